@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.20)
+project(PriorModel VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Performance models from noise-free counts")
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+
+option(PM_BUILD_PASS "Build the compiler plugin and its runtime (needs LLVM and Clang)" ON)
+option(PM_BUILD_MODELER "Build pm-model and the other programs" ON)
+option(PM_BUILD_TESTS "Build the tests (needs GoogleTest, RapidCheck and lit)" OFF)
+option(PM_WERROR "Treat compiler warnings as errors" OFF)
+
+include(ProjectDefaults)
+
+if(PM_BUILD_MODELER)
+  include(ModelerDependencies)
+  add_subdirectory(modeler)
+endif()
+add_subdirectory(tools)
+
+if(PM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,108 @@
+#include "core/names.hpp"
+
+#include <cctype>
+
+namespace pm {
+namespace {
+
+bool starts_at(std::string_view text, std::size_t at, std::string_view word) {
+  return text.substr(at, word.size()) == word;
+}
+
+bool is_identifier_character(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+}
+
+/// Length of the `operator<<` or the like that starts at `at`, or 0.
+std::size_t operator_length(std::string_view text, std::size_t at) {
+  constexpr std::string_view keyword = "operator";
+  if (text[at] != 'o' || !starts_at(text, at, keyword) ||
+      (at > 0 && is_identifier_character(text[at - 1])))
+    return 0;
+  const std::size_t end = at + keyword.size();
+  // In `operator->name` the arrow follows a function that is simply called "operator".
+  if (starts_at(text, end, "->") && end + 2 < text.size() && is_identifier_character(text[end + 2]))
+    return 0;
+  // In `operator-->name` the second dash belongs to the separator.
+  if (starts_at(text, end, "-->"))
+    return keyword.size() + 1;
+  for (const std::string_view symbol :
+       {"->*", "<=>", "<<=", ">>=", "->", "<<", ">>", "<=", ">=", "--", "()", "<", ">"})
+    if (starts_at(text, end, symbol))
+      return keyword.size() + symbol.size();
+  return 0;
+}
+
+std::vector<std::string_view> split(std::string_view name, bool mind_parentheses, int& depth) {
+  std::vector<std::string_view> regions;
+  std::size_t start = 0;
+  depth = 0;
+  for (std::size_t at = 0; at < name.size();) {
+    if (const std::size_t length = operator_length(name, at)) {
+      at += length;
+    } else if (starts_at(name, at, "->") && (depth == 0 || !mind_parentheses)) {
+      regions.push_back(name.substr(start, at - start));
+      start = at += 2;
+    } else {
+      depth += static_cast<int>(name[at] == '(') - static_cast<int>(name[at] == ')');
+      ++at;
+    }
+  }
+  regions.push_back(name.substr(start));
+  return regions;
+}
+
+/// Only demangled signatures are shortened: a label such as "Exchange (w/ RMA)" stays whole.
+bool looks_like_cxx(std::string_view region) {
+  const std::size_t bracket = region.find_first_of("(<");
+  return region.find("::") != std::string_view::npos ||
+         (bracket != std::string_view::npos && bracket > 0 &&
+          is_identifier_character(region[bracket - 1]));
+}
+
+} // namespace
+
+std::vector<std::string_view> split_call_path(std::string_view name) {
+  int unclosed = 0;
+  auto regions = split(name, true, unclosed);
+  return unclosed == 0 ? regions : split(name, false, unclosed);
+}
+
+std::string short_region_name(std::string_view region) {
+  if (!looks_like_cxx(region))
+    return std::string(region);
+  constexpr std::string_view anonymous = "(anonymous namespace)::";
+  std::string name;
+  int depth = 0;
+  bool past_return_type = false;
+  for (std::size_t at = 0; at < region.size();) {
+    if (starts_at(region, at, anonymous)) {
+      at += anonymous.size();
+      continue;
+    }
+    if (const std::size_t length = operator_length(region, at)) {
+      if (depth == 0)
+        name += region.substr(at, length);
+      at += length;
+      continue;
+    }
+    const char c = region[at++];
+    if (c == '(' || c == '<') {
+      past_return_type = past_return_type || (depth == 0 && c == '(');
+      ++depth;
+    } else if ((c == ')' || c == '>') && depth > 0) {
+      --depth;
+    } else if (depth == 0 && c == ' ' && name.find("operator") == std::string::npos &&
+               !past_return_type) {
+      name.clear();
+    } else if (depth == 0) {
+      name += c;
+    }
+  }
+  for (std::size_t found = 0; (found = name.find(" const")) != std::string::npos;)
+    name.erase(found, std::string_view(" const").size());
+  name.erase(name.find_last_not_of(' ') + 1);
+  return name.empty() ? std::string(region) : name;
+}
+
+} // namespace pm

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pm {
+
+/// The regions of a call path, at least one. The arrows of `operator->` and those inside
+/// brackets do not separate regions.
+std::vector<std::string_view> split_call_path(std::string_view name);
+
+/// A region's name for a table: without return type, template arguments and parameters.
+std::string short_region_name(std::string_view region);
+
+} // namespace pm

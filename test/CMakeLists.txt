@@ -1,0 +1,3 @@
+if(PM_BUILD_MODELER)
+  add_subdirectory(unit)
+endif()

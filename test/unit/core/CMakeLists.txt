@@ -1,0 +1,3 @@
+pm_add_unit_test(core
+  SOURCES experiment_test.cpp
+  LIBRARIES pm_core)

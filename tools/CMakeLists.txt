@@ -1,0 +1,2 @@
+if(PM_BUILD_MODELER)
+endif()
