@@ -7,3 +7,4 @@ function(pm_add_modeler_library name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(io)

@@ -14,3 +14,4 @@ function(pm_add_unit_test name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(io)

@@ -1,0 +1,148 @@
+#include "io/collector.hpp"
+
+#include "core/input_error.hpp"
+#include "io/input_file.hpp"
+#include "io/limits.hpp"
+#include "io/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace pm::io {
+namespace {
+
+/// Control characters would break the lines of a table or an export, or command the terminal.
+std::string printable(std::string_view name) {
+  std::string clean = to_utf8(name);
+  std::replace_if(
+      clean.begin(), clean.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+  return std::string(trim(clean));
+}
+
+std::vector<std::string> checked_parameters(const std::string& source,
+                                            const std::vector<std::string>& names,
+                                            std::size_t line) {
+  if (names.size() > limit::parameters)
+    throw InputError(source, line,
+                     fmt::format("{} parameters are more than the limit of {}", names.size(),
+                                 limit::parameters));
+  std::vector<std::string> parameters;
+  for (const std::string& name : names) {
+    std::string clean = printable(name);
+    if (clean.empty())
+      throw InputError(source, line, "a parameter has no name");
+    if (std::find(parameters.begin(), parameters.end(), clean) != parameters.end())
+      throw InputError(source, line, fmt::format("parameter {} is named twice", quote(clean)));
+    parameters.push_back(std::move(clean));
+  }
+  return parameters;
+}
+
+/// A point all of whose values were left out must not count as measured.
+void drop_unused_points(Experiment& experiment) {
+  std::vector<bool> used(experiment.points.size());
+  for (const CallPath& path : experiment.call_paths) {
+    for (const auto& [metric, series] : path.metrics)
+      for (const Sample& sample : series)
+        used[sample.point] = true;
+    for (const RankSpread& spread : path.spreads)
+      used[spread.point] = true;
+  }
+  if (std::find(used.begin(), used.end(), false) == used.end())
+    return;
+  std::vector<Point> points;
+  std::vector<std::uint32_t> new_index;
+  for (std::size_t i = 0; i < used.size(); ++i) {
+    new_index.push_back(static_cast<std::uint32_t>(points.size()));
+    if (used[i])
+      points.push_back(experiment.points[i]);
+  }
+  experiment.points = std::move(points);
+  for (CallPath& path : experiment.call_paths) {
+    for (auto& [metric, series] : path.metrics)
+      for (Sample& sample : series)
+        sample.point = new_index[sample.point];
+    for (RankSpread& spread : path.spreads)
+      spread.point = new_index[spread.point];
+  }
+}
+
+} // namespace
+
+Collector::Collector(const std::string& source, const std::vector<std::string>& parameters,
+                     std::size_t line)
+    : source_(source), builder_(checked_parameters(source, parameters, line)) {}
+
+std::uint32_t Collector::point(const Point& values, std::size_t line) {
+  if (values.size() != parameters().size())
+    throw InputError(source_, line,
+                     fmt::format("a point has {}, but there {} {} ({})",
+                                 count_of(values.size(), "value"),
+                                 parameters().size() == 1 ? "is" : "are",
+                                 count_of(parameters().size(), "parameter"),
+                                 list_some(parameters(), limit::parameters)));
+  for (std::size_t i = 0; i < values.size(); ++i)
+    if (!std::isfinite(values[i]))
+      throw InputError(source_, line,
+                       fmt::format("parameter {} is not a finite number", quote(parameters()[i])));
+  return builder_.point(values);
+}
+
+std::string Collector::checked_name(std::string_view name, std::string_view fallback,
+                                    std::size_t line) const {
+  if (name.size() > limit::name_bytes)
+    throw InputError(source_, line,
+                     fmt::format("the name {} is longer than the limit of {} MiB", quote(name),
+                                 limit::name_bytes / limit::mebibyte));
+  const std::string clean = printable(name);
+  return clean.empty() ? std::string(fallback) : clean;
+}
+
+CallPath& Collector::call_path(std::string_view name, std::size_t line) {
+  return builder_.call_path(checked_name(name, default_call_path, line));
+}
+
+Series& Collector::series(std::string_view path, std::string_view metric, std::size_t line) {
+  series_key_.assign(path).append(1, '\0').append(metric);
+  Series*& found = series_[series_key_];
+  if (found == nullptr) {
+    name_bytes_ += series_key_.size();
+    check_size(source_, "the sum of all names", name_bytes_, limit::document_bytes);
+    found = &call_path(path, line).metrics[checked_name(metric, default_metric, line)];
+  }
+  return *found;
+}
+
+void Collector::add(Series& series, const Sample& sample, std::size_t line) {
+  if (std::isfinite(sample.value))
+    series.push_back(sample);
+  else if (not_finite_count_++ == 0)
+    first_not_finite_line_ = line;
+}
+
+void Collector::declare_count(std::string_view metric) {
+  count_metrics_.insert(checked_name(metric, default_metric, 0));
+}
+
+Experiment Collector::finish() && {
+  Experiment experiment = std::move(builder_).finish();
+  if (experiment.call_paths.empty())
+    throw InputError(source_, first_not_finite_line_,
+                     not_finite_count_ > 0 ? "every value is NaN or infinite"
+                                           : "there are no measurements");
+  if (not_finite_count_ > 0)
+    warn(InputError(source_, first_not_finite_line_,
+                    not_finite_count_ == 1
+                        ? "left out a value that is NaN or infinite"
+                        : fmt::format("left out a value that is NaN or infinite, and {} more",
+                                      not_finite_count_ - 1))
+             .what());
+  drop_unused_points(experiment);
+  experiment.count_metrics = std::move(count_metrics_);
+  experiment.warnings = std::move(warnings_);
+  return experiment;
+}
+
+} // namespace pm::io

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/experiment.hpp"
+
+#include <filesystem>
+#include <functional>
+
+namespace pm {
+
+/// docs/input-formats.md describes each.
+enum class InputFormat : std::uint8_t {
+  detect,
+  dumps,
+  text,
+  json,
+  json_lines, ///< TaLPas too.
+  table,
+  cube,
+  experiment,
+};
+
+/// How the threads of a Score-P profile become one value.
+enum class ThreadReduction : std::uint8_t {
+  per_rank,       ///< One value a rank, which then goes through the rank reduction.
+  all_threads,    ///< Every thread counts as a rank.
+  active_threads, ///< Every thread whose value is not 0 counts as a rank.
+};
+
+/// The statistics that an .extra-p file keeps in place of the repetitions.
+enum class StoredStatistic : std::uint8_t { mean, median, minimum, maximum };
+
+struct ReadOptions {
+  InputFormat format = InputFormat::detect;
+  RankReduction ranks = RankReduction::mean;
+  ThreadReduction threads = ThreadReduction::per_rank;
+  StoredStatistic statistic = StoredStatistic::mean;
+  bool include_partial = false;           ///< Use the dumps of runs that ended early.
+  std::vector<std::string> count_metrics; ///< Metrics that the user declares noise-free.
+  std::vector<std::string> parameters;    ///< The columns of a table that are parameters.
+  /// Called as the files of a folder are read, never from two threads at once.
+  std::function<void(std::size_t done, std::size_t total)> progress;
+};
+
+/// Reads a file, a folder of dumps or Score-P profiles, or standard input for `-`.
+/// Throws InputError; what it leaves out or doubts is in Experiment::warnings.
+Experiment read_experiment(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// The same for the contents of one file; `name` appears in messages.
+Experiment parse_experiment(const std::string& name, std::string contents,
+                            const ReadOptions& options = {});
+
+} // namespace pm
