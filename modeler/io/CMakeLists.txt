@@ -1,15 +1,42 @@
-find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(pugixml REQUIRED)
+# The CMake packages of these two differ among distributions, and libzip's needs its programs.
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+find_path(LIBZIP_INCLUDE_DIR zip.h REQUIRED)
+find_library(LIBZIP_LIBRARY zip REQUIRED)
 
 pm_add_modeler_library(io
   SOURCES
     collector.cpp
+    cube/anchor.cpp
+    cube/cube_reader.cpp
+    cube/inflate.cpp
+    cube/metric_rows.cpp
+    cube/profile.cpp
+    cube/run_folder.cpp
+    cube/tar.cpp
+    detect_format.cpp
+    dump/dump_file.cpp
+    dump/dump_reader.cpp
+    dump/run_checks.cpp
+    dump/run_set.cpp
+    dump/symbols.cpp
+    extra_p_experiment_reader.cpp
+    extra_p_json.cpp
+    extra_p_text_reader.cpp
+    find_inputs.cpp
     input_file.cpp
     json.cpp
     json_lines_reader.cpp
+    parallel_read.cpp
     read_experiment.cpp
+    score_p_bytes.cpp
+    table/columns.cpp
+    table/numbers.cpp
+    table/rows.cpp
+    table/table_reader.cpp
     text.cpp
     write_experiment.cpp
   PUBLIC pm_core
-  PRIVATE ZLIB::ZLIB)
-target_include_directories(pm_io SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}")
+  PRIVATE Boost::headers pugixml::pugixml TBB::tbb ZLIB::ZLIB "${LIBZIP_LIBRARY}")
+target_include_directories(pm_io SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}" "${LIBZIP_INCLUDE_DIR}")

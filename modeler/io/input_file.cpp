@@ -18,7 +18,7 @@
 namespace pm::io {
 namespace {
 
-constexpr unsigned block_size = 1U << 16U;
+constexpr unsigned block_size = InputFile::head_size;
 
 std::string decode_utf16(const std::string& file, std::string_view bytes, bool big_endian) {
   std::u16string units;

@@ -20,7 +20,9 @@ public:
 
   [[nodiscard]] const std::string& name() const { return name_; }
 
-  /// The first 64 KiB or more, until something is read.
+  static constexpr unsigned head_size = 1U << 16U;
+
+  /// The first `head_size` bytes or so, until something is read.
   [[nodiscard]] std::string_view head() const { return buffer_; }
 
   /// The next line without its ending, valid until the next call.

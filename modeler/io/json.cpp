@@ -69,7 +69,7 @@ public:
   [[nodiscard]] std::string exceeded_limit() const {
     return depth_ == limit::json_depth
                ? fmt::format("JSON is nested deeper than the limit of {}", limit::json_depth)
-               : fmt::format("JSON holds more values than the limit of {}", limit::json_values);
+               : fmt::format("JSON holds more values than the limit of {}", limit::values);
   }
 
 private:
@@ -83,7 +83,7 @@ private:
 
   bool add(JsonType type, Span text) {
     document_.nodes_.push_back({type, count() + 1, std::exchange(key_, {}), text});
-    return count() <= limit::json_values;
+    return count() <= limit::values;
   }
   bool open(JsonType type) {
     if (depth_ == limit::json_depth)

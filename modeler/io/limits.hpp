@@ -16,7 +16,8 @@ inline constexpr std::size_t line_bytes = 64 * mebibyte;
 inline constexpr std::size_t compression_ratio = 500;
 
 inline constexpr std::size_t json_depth = 100;
-inline constexpr std::size_t json_values = 50'000'000;
+/// Values in one JSON document or one profile.
+inline constexpr std::size_t values = 50'000'000;
 inline constexpr std::size_t call_depth = 2'000;
 inline constexpr std::size_t name_bytes = mebibyte;
 inline constexpr std::size_t parameters = 32;

@@ -29,14 +29,17 @@ enum class ThreadReduction : std::uint8_t {
 /// The statistics that an .extra-p file keeps in place of the repetitions.
 enum class StoredStatistic : std::uint8_t { mean, median, minimum, maximum };
 
+enum class DecimalMark : std::uint8_t { detect, point, comma };
+
 struct ReadOptions {
   InputFormat format = InputFormat::detect;
   RankReduction ranks = RankReduction::mean;
   ThreadReduction threads = ThreadReduction::per_rank;
   StoredStatistic statistic = StoredStatistic::mean;
-  bool include_partial = false;           ///< Use the dumps of runs that ended early.
-  std::vector<std::string> count_metrics; ///< Metrics that the user declares noise-free.
-  std::vector<std::string> parameters;    ///< The columns of a table that are parameters.
+  bool include_partial = false;              ///< Use the dumps of runs that ended early.
+  std::vector<std::string> count_metrics;    ///< Metrics that the user declares noise-free.
+  std::vector<std::string> parameters;       ///< The columns of a table that are parameters.
+  DecimalMark decimal = DecimalMark::detect; ///< That of a table's numbers.
   /// Called as the files of a folder are read, never from two threads at once.
   std::function<void(std::size_t done, std::size_t total)> progress;
 };
@@ -44,6 +47,10 @@ struct ReadOptions {
 /// Reads a file, a folder of dumps or Score-P profiles, or standard input for `-`.
 /// Throws InputError; what it leaves out or doubts is in Experiment::warnings.
 Experiment read_experiment(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// The same for one path, or for several that hold dumps or Score-P profiles.
+Experiment read_experiments(const std::vector<std::filesystem::path>& paths,
+                            const ReadOptions& options = {});
 
 /// The same for the contents of one file; `name` appears in messages.
 Experiment parse_experiment(const std::string& name, std::string contents,

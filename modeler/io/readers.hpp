@@ -6,7 +6,28 @@
 /// One reader a format. Each throws InputError.
 namespace pm::io {
 
+struct RunSet;
+
+Experiment experiment_from_runs(RunSet set, const std::string& source, const ReadOptions& options);
+
+Experiment read_extra_p_text(InputFile& file);
+
+/// Both the current layout and the older one with identifiers.
+Experiment read_extra_p_json(InputFile& file);
+
 /// Extra-P's JSON Lines and TaLPas.
 Experiment read_json_lines(InputFile& file);
+
+/// A ZIP archive that Extra-P saved.
+Experiment read_extra_p_experiment(InputFile& file, const ReadOptions& options);
+
+Experiment read_table(InputFile& file, const ReadOptions& options);
+
+/// Score-P profiles, each in a folder whose name gives its parameters.
+Experiment read_cube_series(const std::vector<std::filesystem::path>& paths,
+                            const std::string& source, const ReadOptions& options);
+
+/// One profile. Unless its folder names parameters, the only one is `p`, its number of ranks.
+Experiment read_cube_profile(InputFile& file, const ReadOptions& options);
 
 } // namespace pm::io

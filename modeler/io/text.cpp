@@ -1,5 +1,7 @@
 #include "io/text.hpp"
 
+#include "core/names.hpp"
+
 #include <fmt/format.h>
 #include <rapidjson/encodings.h>
 #include <rapidjson/memorystream.h>
@@ -104,6 +106,10 @@ std::string to_utf8(std::string_view text) {
     rapidjson::UTF8<>::Encode(converted, byte >= 0x80 && byte < 0xA0 ? windows[byte - 0x80] : byte);
   }
   return {converted.GetString(), converted.GetSize()};
+}
+
+std::string as_one_region(std::string_view name) {
+  return fmt::format("{}", fmt::join(split_call_path(name), "→"));
 }
 
 std::string quote(std::string_view text) {

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace pm::io {
+
+bool looks_like_tar(std::string_view head);
+
+/// Views of an archive's files, by their names without folders. Checksums are not compared,
+/// because CubeWriter 4.8 writes wrong ones.
+std::map<std::string, std::string_view> tar_members(const std::string& file,
+                                                    std::string_view archive);
+
+} // namespace pm::io

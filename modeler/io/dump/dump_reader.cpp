@@ -1,0 +1,137 @@
+#include "core/metrics.hpp"
+#include "core/names.hpp"
+#include "io/collector.hpp"
+#include "io/dump/run_checks.hpp"
+#include "io/limits.hpp"
+#include "io/readers.hpp"
+
+#include <algorithm>
+
+namespace pm::io {
+namespace {
+
+/// Regions go by their short names, except where two siblings would share one.
+std::vector<std::string> name_call_paths(const CallTree& tree, const std::string& source) {
+  std::vector<std::string> short_names;
+  for (const CallTree::Region& region : tree.regions())
+    short_names.push_back(short_region_name(region.signature));
+  std::map<std::pair<std::optional<std::uint32_t>, std::string_view>, int> siblings;
+  for (const CallTree::Node& node : tree.nodes())
+    ++siblings[{node.parent, short_names[node.region]}];
+
+  std::vector<std::string> names;
+  std::size_t bytes = 0;
+  for (const CallTree::Node& node : tree.nodes()) {
+    const CallTree::Region& region = tree.regions()[node.region];
+    const bool is_symbol = region.symbols.count(region.signature) == 0;
+    const bool clashes = siblings[{node.parent, short_names[node.region]}] > 1;
+    const std::string& own = is_symbol && !clashes ? short_names[node.region] : region.signature;
+    names.push_back(node.parent ? names[*node.parent] + "->" + own : own);
+    check_size(source, "the sum of all names", bytes += names.back().size(), limit::document_bytes);
+  }
+  return names;
+}
+
+/// Where the samples of one node go.
+struct Destination {
+  CallPath* path = nullptr;
+  std::map<std::uint32_t, Series*> series; ///< For every metric that any run gives the node.
+};
+
+class SampleWriter {
+public:
+  SampleWriter(const RunSet& set, const std::vector<std::string>& names, RankReduction reduction,
+               Collector& collector)
+      : reduction_(reduction), collector_(collector), destinations_(names.size()) {
+    const CallTree& tree = set.tree;
+    for (const std::string& name : tree.metrics()) {
+      is_counter_.push_back(metric::is_counter(name));
+      is_average_.push_back(name == metric::communicator_size);
+    }
+    for (const Run& run : set.runs) {
+      for (const RunPath& path : run.paths) {
+        Destination& to = destinations_[path.node];
+        if (to.path == nullptr) {
+          to.path = &collector.call_path(names[path.node], 0);
+          to.path->location = tree.regions()[tree.nodes()[path.node].region].location;
+        }
+        for (const DumpFile::Value& value : path.values)
+          if (Series*& series = to.series[value.metric]; series == nullptr)
+            series = &collector.series(names[path.node], tree.metrics()[value.metric], 0);
+      }
+    }
+  }
+
+  void write(const RunHeader& run, const RunPath& path, std::uint32_t point) {
+    const Destination& to = destinations_[path.node];
+    auto next = path.values.begin();
+    for (const auto& [metric, series] : to.series) {
+      const bool is_present = next != path.values.end() && next->metric == metric;
+      const double value = is_present ? reduce(*next++, run, path) : 0;
+      const bool is_time = metric == time_index;
+      if (is_time ? is_present && run.times <= TimeQuality::oversubscribed
+                  : is_present || is_counter_[metric])
+        collector_.add(*series, {point, is_time && run.times != TimeQuality::real, value}, 0);
+    }
+    const RankTotals blocks = path.totals(blocks_index);
+    to.path->spreads.push_back({point, run.ranks, active_ranks(run, path), blocks.sum / run.ranks,
+                                maximum(blocks, run, path)});
+  }
+
+private:
+  static std::uint32_t active_ranks(const RunHeader& run, const RunPath& path) {
+    return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(path.ranks, 1, run.ranks));
+  }
+
+  /// Where one rank wrote several files, their largest maximum can be below the mean.
+  static double maximum(RankTotals totals, const RunHeader& run, const RunPath& path) {
+    return path.ranks > run.ranks || run.ranks == 1 ? std::max(totals.max, totals.sum / run.ranks)
+                                                    : totals.max;
+  }
+
+  [[nodiscard]] double reduce(const DumpFile::Value& value, const RunHeader& run,
+                              const RunPath& path) const {
+    const RankTotals totals = value.totals;
+    if (is_average_[value.metric])
+      return reduction_ == RankReduction::max
+                 ? totals.max
+                 : totals.sum / static_cast<double>(std::max<std::uint64_t>(path.ranks, 1));
+    if (reduction_ == RankReduction::max)
+      return maximum(totals, run, path);
+    return reduction_ == RankReduction::sum ? totals.sum : totals.sum / run.ranks;
+  }
+
+  RankReduction reduction_;
+  Collector& collector_;
+  std::vector<Destination> destinations_;
+  std::vector<bool> is_counter_;
+  std::vector<bool> is_average_;
+};
+
+} // namespace
+
+Experiment experiment_from_runs(RunSet set, const std::string& source, const ReadOptions& options) {
+  drop_unusable_runs(set, source, options.include_partial);
+  const std::vector<std::string> parameters = common_parameters(set.runs);
+  const std::vector<std::string> names = name_call_paths(set.tree, source);
+  warn_about_measurements(set, names);
+
+  Collector collector(source, parameters, 0);
+  for (std::string& warning : set.warnings)
+    collector.warn(std::move(warning));
+  SampleWriter writer(set, names, options.ranks, collector);
+  for (Run& run : set.runs) {
+    Point values;
+    for (const std::string& name : parameters)
+      values.push_back(run.header.parameters.at(name));
+    const std::uint32_t point = collector.point(values, 0);
+    for (const RunPath& path : run.paths)
+      writer.write(run.header, path, point);
+    run.paths = {};
+  }
+  Experiment experiment = std::move(collector).finish();
+  experiment.ranks = options.ranks;
+  return experiment;
+}
+
+} // namespace pm::io

@@ -1,0 +1,226 @@
+#include "io/dump/run_set.hpp"
+
+#include "core/input_error.hpp"
+#include "core/metrics.hpp"
+#include "io/dump/symbols.hpp"
+#include "io/limits.hpp"
+#include "io/parallel_read.hpp"
+#include "io/text.hpp"
+
+#include <boost/container_hash/hash.hpp>
+#include <fmt/format.h>
+
+namespace pm::io {
+namespace {
+
+/// Sorts records by key and folds those with equal keys into the first.
+template <typename Record, typename Key, typename Fold>
+void fold_equal(std::vector<Record>& records, Key Record::*key, Fold fold) {
+  std::stable_sort(records.begin(), records.end(),
+                   [key](const Record& a, const Record& b) { return a.*key < b.*key; });
+  std::vector<Record> folded;
+  folded.reserve(records.size());
+  for (Record& record : records) {
+    if (!folded.empty() && folded.back().*key == record.*key)
+      fold(folded.back(), record);
+    else
+      folded.push_back(std::move(record));
+  }
+  records = std::move(folded);
+}
+
+void merge_paths(std::vector<RunPath>& paths) {
+  fold_equal(paths, &RunPath::node, [](RunPath& into, const RunPath& path) {
+    into.ranks += path.ranks;
+    into.values.insert(into.values.end(), path.values.begin(), path.values.end());
+  });
+  for (RunPath& path : paths)
+    fold_equal(path.values, &DumpFile::Value::metric, [](auto& into, const auto& value) {
+      into.totals.sum += value.totals.sum;
+      into.totals.max = std::max(into.totals.max, value.totals.max);
+    });
+}
+
+std::size_t hash_of(const DumpFile& dump, const std::vector<RunPath>& paths) {
+  std::size_t hash = dump.first_rank;
+  for (const RunPath& path : paths) {
+    boost::hash_combine(hash, path.node);
+    for (const DumpFile::Value& value : path.values)
+      boost::hash_combine(hash, value.totals.sum);
+  }
+  return hash;
+}
+
+bool contradicts(const RunHeader& a, const RunHeader& b) {
+  return std::any_of(a.parameters.begin(), a.parameters.end(), [&](const auto& parameter) {
+    const auto other = b.parameters.find(parameter.first);
+    return other != b.parameters.end() && other->second != parameter.second;
+  });
+}
+
+/// Adds what any file of a run may say; the rest of `into` stays.
+void merge_header(RunHeader& into, const RunHeader& other) {
+  into.parameters.insert(other.parameters.begin(), other.parameters.end());
+  into.ranks = std::max(into.ranks, other.ranks);
+  into.times = std::max(into.times, other.times);
+  if (into.partial.empty())
+    into.partial = other.partial;
+  if (into.parameter_error.empty())
+    into.parameter_error = other.parameter_error;
+}
+
+template <typename Key>
+std::pair<std::uint32_t, bool> number(std::unordered_map<Key, std::uint32_t>& numbers,
+                                      const Key& key) {
+  const auto [entry, is_new] = numbers.try_emplace(key, static_cast<std::uint32_t>(numbers.size()));
+  return {entry->second, is_new};
+}
+
+} // namespace
+
+std::uint32_t CallTree::add_region(const DumpFile::Region& region) {
+  const auto [entry, is_new_symbol] = region_of_symbol_.try_emplace(region.symbol);
+  if (is_new_symbol) {
+    std::string signature = demangle(region.symbol);
+    const auto [index, is_new] = number(region_of_signature_, signature);
+    if (is_new)
+      regions_.push_back({std::move(signature), {}, {}});
+    regions_[index].symbols.insert(region.symbol);
+    entry->second = index;
+  }
+  if (std::string& location = regions_[entry->second].location; location.empty())
+    location = region.location;
+  return entry->second;
+}
+
+std::uint32_t CallTree::add_node(std::optional<std::uint32_t> parent, std::uint32_t region) {
+  const std::uint64_t key = (parent ? *parent + std::uint64_t{1} : 0) << 32U | region;
+  const auto [index, is_new] = number(node_index_, key);
+  if (is_new)
+    nodes_.push_back({parent, region, parent ? nodes_[*parent].depth + 1 : 1});
+  return index;
+}
+
+std::uint32_t CallTree::add_metric(const std::string& name) {
+  const auto [index, is_new] = number(metric_index_, name);
+  if (is_new)
+    metrics_.push_back(name);
+  return index;
+}
+
+RankTotals RunPath::totals(std::uint32_t metric) const {
+  const auto found = std::partition_point(
+      values.begin(), values.end(), [&](const DumpFile::Value& v) { return v.metric < metric; });
+  return found != values.end() && found->metric == metric ? found->totals : RankTotals();
+}
+
+RunMerger::RunMerger() {
+  for (const char* name : {metric::time, metric::visits, metric::blocks})
+    set_.tree.add_metric(name);
+}
+
+std::vector<RunPath> RunMerger::renumber(DumpFile& dump) {
+  CallTree& tree = set_.tree;
+  std::vector<std::uint32_t> regions;
+  for (const DumpFile::Region& region : dump.regions)
+    regions.push_back(tree.add_region(region));
+  std::vector<std::uint32_t> metrics;
+  for (const std::string& metric : dump.metrics)
+    metrics.push_back(tree.add_metric(metric));
+
+  std::vector<RunPath> paths;
+  for (DumpFile::Path& path : dump.paths) {
+    const auto parent = path.parent ? std::optional(paths[*path.parent].node) : std::nullopt;
+    const std::uint32_t node = tree.add_node(parent, regions[path.region]);
+    if (tree.nodes()[node].depth > limit::call_depth)
+      throw InputError(dump.run.file, fmt::format("the call tree is deeper than the limit of {}",
+                                                  limit::call_depth));
+    for (DumpFile::Value& value : path.values)
+      value.metric = metrics[value.metric];
+    paths.push_back({node, path.ranks, std::move(path.values)});
+  }
+  return paths;
+}
+
+std::size_t RunMerger::find_run(const RunHeader& header) {
+  std::size_t index = run_index_.try_emplace(header.id, set_.runs.size()).first->second;
+  // A dump that was copied and relabelled keeps its identity, but is another run.
+  if (index < set_.runs.size() && contradicts(set_.runs[index].header, header)) {
+    std::string key = header.id;
+    for (const auto& [name, value] : header.parameters)
+      key += fmt::format("\n{}={}", name, value);
+    index = run_index_.try_emplace(key, set_.runs.size()).first->second;
+  }
+  if (index == set_.runs.size()) {
+    set_.runs.push_back({header, {}});
+    parts_.emplace_back();
+  }
+  return index;
+}
+
+void RunMerger::add(DumpFile& dump) {
+  std::vector<RunPath> paths = renumber(dump);
+  const bool has_main = std::any_of(dump.regions.begin(), dump.regions.end(),
+                                    [](const auto& region) { return region.symbol == "main"; });
+  const Part part{dump.first_rank, dump.rank_count, has_main, hash_of(dump, paths)};
+  const std::size_t index = find_run(dump.run);
+  Run& run = set_.runs[index];
+  std::vector<Part>& parts = parts_[index];
+
+  // Forked children, which have no ranks, may well count the same.
+  const auto is_same = [&](const Part& other) { return other.content_hash == part.content_hash; };
+  if (part.rank_count > 0 && std::any_of(parts.begin(), parts.end(), is_same)) {
+    copies_.push_back(dump.run.file);
+    return;
+  }
+  parts.push_back(part);
+  const auto precedence = [](const Part& p) {
+    return std::tuple(p.first_rank, !p.has_main, p.rank_count == 0);
+  };
+  if (precedence(parts.back()) < precedence(parts.front())) {
+    std::swap(parts.front(), parts.back());
+    std::swap(run.header, dump.run);
+  }
+  merge_header(run.header, dump.run);
+  std::move(paths.begin(), paths.end(), std::back_inserter(run.paths));
+  merge_paths(run.paths);
+}
+
+std::uint64_t RunMerger::covered_ranks(std::vector<Part> parts) {
+  std::sort(parts.begin(), parts.end(),
+            [](const Part& a, const Part& b) { return a.first_rank < b.first_rank; });
+  std::uint64_t covered = 0;
+  std::uint32_t next = 0;
+  for (const Part& part : parts) {
+    const std::uint32_t end = std::max(next, part.first_rank + part.rank_count);
+    covered += end - std::max(next, part.first_rank);
+    next = end;
+  }
+  return covered;
+}
+
+RunSet RunMerger::finish() && {
+  for (std::size_t i = 0; i < set_.runs.size(); ++i) {
+    RunHeader& run = set_.runs[i].header;
+    const std::uint64_t covered = covered_ranks(parts_[i]);
+    if (run.partial.empty() && covered < run.ranks)
+      run.partial = fmt::format("only {} of {} left a dump", covered, count_of(run.ranks, "rank"));
+  }
+  if (!copies_.empty())
+    set_.warnings.push_back("left out copies of other dumps: " + list_some(copies_));
+  return std::move(set_);
+}
+
+RunSet read_runs(const std::vector<std::filesystem::path>& files, const ReadOptions& options) {
+  RunMerger merger;
+  parallel_read(
+      files.size(), options,
+      [&](std::size_t i) {
+        InputFile file(files[i]);
+        return parse_dump(file);
+      },
+      [&](std::size_t /*index*/, DumpFile& dump) { merger.add(dump); });
+  return std::move(merger).finish();
+}
+
+} // namespace pm::io

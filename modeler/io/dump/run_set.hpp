@@ -1,0 +1,97 @@
+#pragma once
+
+#include "io/dump/dump_file.hpp"
+#include "io/read_experiment.hpp"
+
+#include <unordered_map>
+
+namespace pm::io {
+
+/// The call paths and metrics of all dumps, each numbered once.
+class CallTree {
+public:
+  struct Region {
+    std::string signature;         ///< Demangled.
+    std::set<std::string> symbols; ///< Several for a constructor's variants.
+    std::string location;
+  };
+  struct Node {
+    std::optional<std::uint32_t> parent; ///< An earlier node.
+    std::uint32_t region = 0;
+    std::uint32_t depth = 0;
+  };
+
+  std::uint32_t add_region(const DumpFile::Region& region);
+  std::uint32_t add_node(std::optional<std::uint32_t> parent, std::uint32_t region);
+  std::uint32_t add_metric(const std::string& name);
+
+  [[nodiscard]] const std::vector<Region>& regions() const { return regions_; }
+  [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
+  [[nodiscard]] const std::vector<std::string>& metrics() const { return metrics_; }
+
+private:
+  std::vector<Region> regions_;
+  std::vector<Node> nodes_;
+  std::vector<std::string> metrics_;
+  std::unordered_map<std::string, std::uint32_t> region_of_symbol_;
+  std::unordered_map<std::string, std::uint32_t> region_of_signature_;
+  std::unordered_map<std::uint64_t, std::uint32_t> node_index_;
+  std::unordered_map<std::string, std::uint32_t> metric_index_;
+};
+
+/// One call path in one run.
+struct RunPath {
+  std::uint32_t node = 0;
+  std::uint64_t ranks = 0;             ///< Those that entered, added up over the run's files.
+  std::vector<DumpFile::Value> values; ///< In the order of the tree's metrics.
+
+  /// The totals of a metric, 0 if it is missing.
+  [[nodiscard]] RankTotals totals(std::uint32_t metric) const;
+};
+
+/// One repetition: the files of a run, merged.
+struct Run {
+  RunHeader header;
+  std::vector<RunPath> paths; ///< In the order of the tree's nodes.
+};
+
+/// Metrics that every RunSet numbers alike.
+inline constexpr std::uint32_t time_index = 0;
+inline constexpr std::uint32_t visits_index = 1;
+inline constexpr std::uint32_t blocks_index = 2;
+
+struct RunSet {
+  CallTree tree;
+  std::vector<Run> runs;
+  std::vector<std::string> warnings;
+};
+
+/// Gathers dump files into runs.
+class RunMerger {
+public:
+  RunMerger();
+  void add(DumpFile& dump);
+  /// Runs that ended early are marked so, but still there.
+  RunSet finish() &&;
+
+private:
+  struct Part {
+    std::uint32_t first_rank = 0;
+    std::uint32_t rank_count = 0;
+    bool has_main = false;
+    std::size_t content_hash = 0;
+  };
+
+  std::vector<RunPath> renumber(DumpFile& dump);
+  std::size_t find_run(const RunHeader& header);
+  static std::uint64_t covered_ranks(std::vector<Part> parts);
+
+  RunSet set_;
+  std::vector<std::vector<Part>> parts_; ///< For each run; the first describes it.
+  std::unordered_map<std::string, std::size_t> run_index_;
+  std::vector<std::string> copies_;
+};
+
+RunSet read_runs(const std::vector<std::filesystem::path>& files, const ReadOptions& options);
+
+} // namespace pm::io

@@ -1,0 +1,136 @@
+#include "io/find_inputs.hpp"
+
+#include "core/input_error.hpp"
+#include "io/detect_format.hpp"
+#include "io/dump/dump_file.hpp"
+#include "io/text.hpp"
+
+#include <algorithm>
+
+namespace pm::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Listing {
+  std::vector<fs::path> dumps;
+  std::vector<fs::path> profiles;
+  std::vector<fs::path> folders;
+  std::vector<std::string> foreign; ///< JSON files that are no dumps.
+  std::vector<std::string> others;
+};
+
+void classify(const fs::directory_entry& entry, Listing& listing) {
+  const std::string name = lower_case(entry.path().filename().string());
+  const std::string_view plain = std::string_view(name).substr(
+      0, name.size() - (ends_with(name, ".gz") ? std::string_view(".gz").size() : 0));
+  std::error_code vanished;
+  if (starts_with(name, ".") || name == "__macosx")
+    return;
+  if (entry.is_directory(vanished))
+    listing.folders.push_back(entry.path());
+  else if (!entry.is_regular_file(vanished))
+    return;
+  else if (ends_with(plain, ".cubex"))
+    listing.profiles.push_back(entry.path());
+  else if (!ends_with(plain, ".json"))
+    listing.others.push_back(entry.path().string());
+  else if (ends_with(plain, dump_suffix) ||
+           detect_format(InputFile(entry.path()).head()) == InputFormat::dumps)
+    listing.dumps.push_back(entry.path());
+  else
+    listing.foreign.push_back(entry.path().string());
+}
+
+Listing list(const std::vector<fs::path>& folders) {
+  Listing listing;
+  for (const fs::path& folder : folders) {
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator();
+         entry.increment(error))
+      classify(*entry, listing);
+    if (error)
+      throw InputError(folder.string(), "cannot list the folder: " + error.message());
+  }
+  std::sort(listing.foreign.begin(), listing.foreign.end());
+  std::sort(listing.others.begin(), listing.others.end());
+  return listing;
+}
+
+[[noreturn]] void fail_on_folder(const fs::path& folder, const Listing& top, InputFormat format) {
+  const std::string wanted = format == InputFormat::dumps ? "dumps (*.pm.json)"
+                             : format == InputFormat::cube
+                                 ? "Score-P profiles (*/*.cubex)"
+                                 : "dumps (*.pm.json) or Score-P profiles";
+  std::vector<std::string> files = top.foreign;
+  files.insert(files.end(), top.others.begin(), top.others.end());
+  if (files.empty() && top.folders.empty() && top.dumps.empty() && top.profiles.empty())
+    throw InputError(folder.string(), "the folder is empty: it has no " + wanted);
+  throw InputError(folder.string(),
+                   "the folder has no " + wanted +
+                       (files.empty() ? ""
+                                      : ", only " + list_some(files) +
+                                            "; to read another format, name the file itself"));
+}
+
+InputSet search_folder(const fs::path& folder, InputFormat format) {
+  constexpr int deepest_level = 3;
+  const Listing top = list({folder});
+  Listing level = top;
+  for (int depth = 0; depth < deepest_level; ++depth) {
+    if (!level.dumps.empty() && format != InputFormat::cube) {
+      InputSet found{InputFormat::dumps, {}, std::move(level.dumps), {}};
+      if (!level.foreign.empty())
+        found.warnings.push_back("left out files that are not dumps: " + list_some(level.foreign));
+      return found;
+    }
+    Listing below = list(level.folders);
+    // A profile beside the run folders is a stray.
+    if (!level.profiles.empty() && below.profiles.empty() && format != InputFormat::dumps)
+      return {InputFormat::cube, {}, std::move(level.profiles), {}};
+    if (!below.profiles.empty() && format != InputFormat::dumps)
+      return {InputFormat::cube, {}, std::move(below.profiles), {}};
+    level = std::move(below);
+  }
+  fail_on_folder(folder, top, format);
+}
+
+InputSet single_file(const fs::path& file, InputFormat format) {
+  if (format == InputFormat::detect && ends_with(file.string(), dump_suffix))
+    format = InputFormat::dumps;
+  if (format == InputFormat::detect)
+    format = detect_format(InputFile(file).head()).value_or(InputFormat::detect);
+  if (format != InputFormat::dumps && format != InputFormat::cube)
+    throw InputError(file.string(),
+                     "only dumps and Score-P profiles can be read from several paths");
+  return {format, {}, {file}, {}};
+}
+
+} // namespace
+
+InputSet find_inputs(const std::vector<fs::path>& paths, InputFormat format) {
+  if (paths.empty())
+    throw InputError("no input is given");
+  if (format != InputFormat::detect && format != InputFormat::dumps && format != InputFormat::cube)
+    throw InputError(paths.front().string(),
+                     "this format is read from one file, not from a folder or several files");
+  InputSet all;
+  std::vector<std::string> names;
+  for (const fs::path& path : paths) {
+    std::error_code missing;
+    const InputSet found =
+        fs::is_directory(path, missing) ? search_folder(path, format) : single_file(path, format);
+    if (!all.files.empty() && found.format != all.format)
+      throw InputError(path.string(), "dumps and Score-P profiles cannot be read together");
+    all.format = found.format;
+    all.files.insert(all.files.end(), found.files.begin(), found.files.end());
+    all.warnings.insert(all.warnings.end(), found.warnings.begin(), found.warnings.end());
+    names.push_back(path.string());
+  }
+  all.name = list_some(names);
+  std::sort(all.files.begin(), all.files.end());
+  all.files.erase(std::unique(all.files.begin(), all.files.end()), all.files.end());
+  return all;
+}
+
+} // namespace pm::io

@@ -1,0 +1,83 @@
+#include "io/score_p_bytes.hpp"
+
+#include "core/metrics.hpp"
+#include "io/text.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace pm::io {
+namespace {
+
+constexpr const char* sent_metric = "bytes_sent";
+constexpr const char* received_metric = "bytes_received";
+
+/// Score-P counts a collective as if each rank sent its data to each receiver itself. The cost
+/// table wants the buffer, or the whole vector. Nothing comes back if that needs the unknown
+/// number of ranks.
+std::optional<double> cost_table_bytes(std::string_view operation, double sent, double received,
+                                       std::optional<double> ranks) {
+  const auto is = [&](std::string_view name) { return starts_with(operation, name); };
+  if (is("bcast") || is("allgather") || is("alltoall"))
+    return received;
+  if (is("reduce"))
+    return sent;
+  if (!is("allreduce") && !is("scatter") && !is("gather") && !is("scan") && !is("exscan"))
+    return sent + received;
+  if (!ranks || *ranks < 1)
+    return std::nullopt;
+  if (is("allreduce"))
+    return sent / *ranks;
+  if (is("scatter") || is("gather"))
+    return (is("scatter") ? received : sent) * *ranks;
+  return (sent + received) / (is("scan") ? *ranks + 1 : std::max(*ranks - 1, 1.0));
+}
+
+std::optional<double> ranks_at(const Experiment& experiment, const CallPath& path,
+                               std::uint32_t point) {
+  for (const RankSpread& spread : path.spreads)
+    if (spread.point == point)
+      return spread.ranks;
+  for (std::size_t i = 0; i < experiment.parameters.size(); ++i)
+    if (experiment.parameters[i] == "p")
+      return experiment.points[point][i];
+  return std::nullopt;
+}
+
+void derive_bytes(const Experiment& experiment, CallPath& path) {
+  const std::string region = lower_case(path.region);
+  const Series* const sent = path.find(sent_metric);
+  const Series* const received = path.find(received_metric);
+  if (!starts_with(region, "mpi_") || path.find(metric::bytes) || !sent || !received)
+    return;
+  const auto same_point = [](const Sample& a, const Sample& b) { return a.point == b.point; };
+  if (!std::equal(sent->begin(), sent->end(), received->begin(), received->end(), same_point))
+    return;
+  std::string_view operation = std::string_view(region).substr(4);
+  operation.remove_prefix(starts_with(operation, "i") ? 1 : 0);
+
+  Series bytes;
+  for (std::size_t i = 0; i < sent->size(); ++i) {
+    const std::uint32_t point = (*sent)[i].point;
+    const auto value = cost_table_bytes(operation, (*sent)[i].value, (*received)[i].value,
+                                        ranks_at(experiment, path, point));
+    if (!value || !std::isfinite(*value))
+      return;
+    bytes.push_back({point, false, *value});
+  }
+  if (std::any_of(bytes.begin(), bytes.end(), [](const Sample& s) { return s.value != 0; }))
+    path.metrics[metric::bytes] = std::move(bytes);
+}
+
+} // namespace
+
+void adopt_score_p_bytes(Experiment& experiment) {
+  for (CallPath& path : experiment.call_paths) {
+    for (const char* name : {sent_metric, received_metric})
+      if (path.find(name) != nullptr)
+        experiment.count_metrics.insert(name);
+    derive_bytes(experiment, path);
+  }
+}
+
+} // namespace pm::io
