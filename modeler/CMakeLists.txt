@@ -7,4 +7,6 @@ function(pm_add_modeler_library name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(fit)
+add_subdirectory(search)
 add_subdirectory(io)

@@ -1,5 +1,9 @@
 pm_add_modeler_library(core
   SOURCES
     experiment_builder.cpp
+    formula.cpp
     input_error.cpp
-    names.cpp)
+    model.cpp
+    model_text.cpp
+    names.cpp
+    shape.cpp)

@@ -1,0 +1,305 @@
+#include "analysis/model_experiment.hpp"
+
+#include "analysis/diagnostics.hpp"
+#include "analysis/preparation.hpp"
+#include "core/input_error.hpp"
+#include "core/metrics.hpp"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace pm {
+namespace {
+
+/// One call path on its way to its models.
+struct PathState {
+  std::optional<CountModel> visits;
+  PathCounts counts;
+  std::optional<Prior> prior;
+};
+
+/// A series' times as the fit takes them.
+struct Times {
+  Observations observations;
+  bool are_oversubscribed = false;
+};
+
+MetricModel count_result(const std::string& metric, const CountModel& count) {
+  MetricModel model{metric, Basis::counts, *count.fitted, count.formula.growth(), count.exactness};
+  model.variation = count.variation;
+  return model;
+}
+
+MetricModel time_result(const std::string& metric, const TimeModel& time) {
+  return {metric,       time.prior.empty() ? Basis::classic : Basis::prior,
+          time.fitted,  time.growth,
+          std::nullopt, time.prior,
+          time.noise};
+}
+
+class Modeler {
+public:
+  Modeler(ExperimentModels& models, const ModelOptions& options)
+      : models_(models), experiment_(models.experiment), options_(options),
+        design_(experiment_.points), counter_(design_, options.for_predictions),
+        priors_(experiment_, counter_, models.ranks_parameter),
+        states_(experiment_.call_paths.size()), counted_(design_.size()) {
+    models_.call_paths.resize(states_.size());
+    for (const CallPath& path : experiment_.call_paths)
+      if (const Series* visits = path.find(metric::visits))
+        for (const Sample& sample : *visits)
+          counted_[sample.point] = true;
+  }
+
+  void run() {
+    warn_about_design(design_, models_.experiment);
+    if (options_.method != Method::classic) {
+      model_visits();
+      for_each_path([&](std::size_t i) { model_counts(i); });
+      require_priors();
+      find_usual_costs();
+      model_imbalance();
+    }
+    for_each_path([&](std::size_t i) { model_metrics(i); });
+  }
+
+private:
+  template <typename Work>
+  void for_each_path(const Work& work) const {
+    tbb::parallel_for(std::size_t{0}, states_.size(), work);
+  }
+
+  /// Visits that have no formula of their own may have one per visit of the parent.
+  void model_visits() {
+    const auto visits_of = [&](std::size_t i) {
+      const Series* series = experiment_.call_paths[i].find(metric::visits);
+      return series == nullptr ? std::nullopt : std::optional(Observations::of(*series));
+    };
+    for_each_path([&](std::size_t i) {
+      if (const auto visits = visits_of(i))
+        states_[i].visits = counter_.exactly(*visits, {});
+    });
+    for (std::size_t i = 0; i < states_.size(); ++i) {
+      const auto visits = states_[i].visits ? std::nullopt : visits_of(i);
+      if (!visits)
+        continue;
+      CountModeler::Related related;
+      if (const auto parent = experiment_.call_paths[i].parent)
+        if (const auto& parent_visits = states_[*parent].visits)
+          related.push_back(&*parent_visits);
+      states_[i].visits = counter_.model(*visits, related);
+    }
+  }
+
+  void model_counts(std::size_t i) {
+    PathState& state = states_[i];
+    const CallPath& path = experiment_.call_paths[i];
+    state.counts = model_path_counts(experiment_, path, counter_, std::move(state.visits));
+    state.prior = priors_(path, state.counts);
+  }
+
+  void require_priors() const {
+    if (options_.method == Method::prior &&
+        std::all_of(states_.begin(), states_.end(),
+                    [](const PathState& state) { return state.counts.empty(); }))
+      throw InputError(options_.source,
+                       "--method prior needs counts (blocks, bytes or visits), and there are "
+                       "none; use --method classic, or declare a metric noise-free");
+  }
+
+  [[nodiscard]] Times times_of(const Series& series, bool has_prior) const {
+    Series real;
+    std::copy_if(series.begin(), series.end(), std::back_inserter(real),
+                 [](const Sample& sample) { return !sample.oversubscribed; });
+    Observations observations = Observations::of(real, options_.measure);
+    if (real.size() == series.size() || options_.oversubscribed == OversubscribedTimes::ignore)
+      return {observations};
+    const auto suffice = [&] {
+      const Design& timed = design_.subset(observations.points);
+      return has_prior || (has_enough_levels(timed) && timed.axes().size() == design_.axes().size());
+    };
+    if (options_.oversubscribed == OversubscribedTimes::automatic &&
+        observations.size() >= least_levels && suffice())
+      return {observations};
+    return {Observations::of(series, options_.measure), true};
+  }
+
+  /// The cost of a block, and of a message, that most of the program's work has. It anchors the
+  /// costs that a call path's own times leave open, and keeps the fit free of any unit of time.
+  void find_usual_costs() {
+    std::map<std::pair<std::string, PriorKind>, std::vector<std::pair<double, double>>> ratios;
+    for (std::size_t i = 0; i < states_.size(); ++i) {
+      const std::optional<Prior>& prior = states_[i].prior;
+      const Column nominal = prior ? prior->nominal_total() : Column{};
+      for (const auto& [metric, series] : experiment_.call_paths[i].metrics) {
+        if (!prior || is_count_metric(experiment_, metric))
+          continue;
+        const Observations times = times_of(series, true).observations;
+        const double units = times.size() > 0 ? mean(pick(nominal, times.points)) : 0;
+        if (units > 0 && mean(times.medians()) > 0)
+          ratios[{metric, prior->kind}].emplace_back(mean(times.medians()) / units,
+                                                     std::sqrt(units));
+      }
+    }
+    for (auto& [key, values] : ratios)
+      usual_costs_[key] = weighted_quantile(std::move(values), 0.5);
+  }
+
+  /// The blocks by which the busiest rank leads the mean, which the others spend waiting.
+  void model_imbalance() {
+    Column gaps(design_.size());
+    Column totals(design_.size());
+    for (const CallPath& path : experiment_.call_paths)
+      for (std::size_t i = 0; i < path.spreads.size(); ++i)
+        if (const RankSpread& run = path.spreads[i];
+            i == 0 || path.spreads[i - 1].point != run.point) {
+          gaps[run.point] += run.max_blocks - run.mean_blocks;
+          totals[run.point] += run.mean_blocks;
+        }
+    Observations observations;
+    for (std::uint32_t point = 0; point < gaps.size(); ++point)
+      if (totals[point] > 0) {
+        observations.points.push_back(point);
+        observations.repetitions.push_back({gaps[point]});
+      }
+    if (mean(gaps) > 0.01 * mean(totals))
+      if (const auto gap = counter_.model(observations, {}))
+        imbalance_ = priors_.part_of(*gap);
+  }
+
+  [[nodiscard]] const Prior* prior_for(const PathState& state, const std::string& metric) const {
+    if (!state.prior || metric == "min_time" || metric == "max_time")
+      return nullptr;
+    return metric == models_.cost_metric || !state.prior->visits ? &*state.prior : nullptr;
+  }
+
+  std::optional<MetricModel> model_noisy(const PathState& state, const std::string& metric,
+                                         const Series& series, CallPathModels& result) const {
+    const bool is_cost = metric == models_.cost_metric;
+    const bool is_signed =
+        std::any_of(series.begin(), series.end(), [](const Sample& s) { return s.value < 0; });
+    const Prior* prior = is_signed && !is_cost ? nullptr : prior_for(state, metric);
+    Times times = times_of(series, prior != nullptr);
+    // Subtracting children from an inclusive time can leave a little less than nothing.
+    if (is_signed && (metric == metric::time || prior != nullptr)) {
+      for (Column& values : times.observations.repetitions)
+        for (double& value : values)
+          value = std::max(value, 0.0);
+      result.diagnostics.push_back({"negative_time", "Negative times were taken as 0."});
+    }
+    if (times.observations.size() == 0)
+      return std::nullopt;
+
+    std::optional<TimeModel> time;
+    if (prior != nullptr) {
+      const auto usual = usual_costs_.find({metric, prior->kind});
+      time = fit_prior(design_, times.observations, *prior,
+                       {options_.for_predictions, !times.are_oversubscribed,
+                        usual == usual_costs_.end() ? 0 : usual->second,
+                        imbalance_ ? &*imbalance_ : nullptr});
+    } else {
+      time = fit_alone(design_, times.observations, options_.for_predictions);
+    }
+    if (!time)
+      return std::nullopt;
+    if (is_cost)
+      diagnose_time(experiment_.parameters, *time, times.observations, result);
+    if (is_cost && times.are_oversubscribed)
+      result.diagnostics.push_back(
+          {"oversubscribed", "Fitted to times of runs with more ranks than cores, which say "
+                             "little about a real machine."});
+    MetricModel model = time_result(metric, *time);
+    model.quality = quality_of(model.fitted.model, experiment_.points, times.observations);
+    return model;
+  }
+
+  void model_metrics(std::size_t i) {
+    const PathState state = std::move(states_[i]);
+    const CallPath& path = experiment_.call_paths[i];
+    CallPathModels& result = models_.call_paths[i];
+    std::vector<std::string> unmodelled;
+    for (const auto& [metric, series] : path.metrics) {
+      std::optional<MetricModel> model;
+      if (const CountModel* count = find_count(state.counts, metric)) {
+        model = count_result(metric, *count);
+        model->quality =
+            quality_of(model->fitted.model, experiment_.points, Observations::of(series));
+      } else if (options_.method == Method::classic && metric::is_counter(metric)) {
+        continue;
+      } else if (options_.method == Method::classic || !is_count_metric(experiment_, metric)) {
+        model = model_noisy(state, metric, series, result);
+      }
+      if (model)
+        result.metrics.push_back(*std::move(model));
+      else if (!metric::is_counter(metric))
+        unmodelled.push_back(metric);
+    }
+    if (!unmodelled.empty())
+      result.diagnostics.push_back(
+          {"too_few_points",
+           fmt::format("No model of {}: too few points; each parameter needs {} values.",
+                       fmt::join(unmodelled, ", "), least_levels)});
+    diagnose_counts(state.counts, state.prior ? &*state.prior : nullptr, result);
+    diagnose_coverage(experiment_, path, counted_, result);
+  }
+
+  ExperimentModels& models_;
+  const Experiment& experiment_;
+  const ModelOptions& options_;
+  Design design_;
+  CountModeler counter_;
+  PriorBuilder priors_;
+  std::vector<PathState> states_;
+  std::vector<bool> counted_;
+  std::map<std::pair<std::string, PriorKind>, double> usual_costs_;
+  std::optional<PriorPart> imbalance_;
+};
+
+Point dearest_point(const ExperimentModels& models) {
+  Model total;
+  for (const MetricModel* part : models.summands(models.cost_metric))
+    total += part->fitted.model;
+  // Under strong scaling the dearest run is the smallest, so ranks are taken at their largest.
+  const auto key = [&](const Point& at) {
+    return std::pair(models.ranks_parameter ? at[*models.ranks_parameter] : 0, total(at));
+  };
+  const auto& points = models.experiment.points;
+  return *std::max_element(points.rbegin(), points.rend(),
+                           [&](const Point& a, const Point& b) { return key(a) < key(b); });
+}
+
+void warn_about_gaps(ExperimentModels& models, const std::string& source) {
+  std::size_t modelled = 0;
+  std::size_t without_cost = 0;
+  for (std::size_t i = 0; i < models.call_paths.size(); ++i) {
+    const CallPathModels& path = models.call_paths[i];
+    modelled += path.metrics.size();
+    if (path.persists && path.find(models.cost_metric) == nullptr &&
+        models.experiment.call_paths[i].find(models.cost_metric) != nullptr)
+      ++without_cost;
+  }
+  if (modelled == 0)
+    throw InputError(source, fmt::format("too few points: no call path has {} values of each "
+                                         "parameter that varies in it",
+                                         least_levels));
+  if (without_cost > 0)
+    models.experiment.warnings.push_back(
+        fmt::format("{} call path(s) have too few points for a model of {}, so the whole "
+                    "program's model lacks them",
+                    without_cost, models.cost_metric));
+}
+
+} // namespace
+
+ExperimentModels model_experiment(Experiment experiment, const ModelOptions& options) {
+  ExperimentModels models = prepare(std::move(experiment), options.source, options.ranks_parameter);
+  Modeler(models, options).run();
+  warn_about_gaps(models, options.source);
+  models.largest_point = dearest_point(models);
+  return models;
+}
+
+} // namespace pm

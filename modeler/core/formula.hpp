@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/shape.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace pm {
+
+struct Term {
+  double coefficient = 0;
+  Shape shape;
+};
+
+/// A sum in performance model normal form. Terms are sorted, distinct and not zero.
+class Formula {
+public:
+  Formula() = default;
+  explicit Formula(double constant) : Formula(constant, Shape{}) {}
+  Formula(double coefficient, const Shape& shape);
+
+  /// All terms, the constant among them.
+  [[nodiscard]] const std::vector<Term>& terms() const { return terms_; }
+  [[nodiscard]] double constant() const;
+  [[nodiscard]] bool is_zero() const { return terms_.empty(); }
+  [[nodiscard]] bool is_constant() const;
+  [[nodiscard]] double operator()(const Point& at) const;
+
+  /// The fastest-growing factor of each parameter among the positive terms that contain it.
+  [[nodiscard]] Shape growth() const;
+  /// The positive terms that no other positive term outgrows in every parameter.
+  [[nodiscard]] std::vector<Term> leading_terms() const;
+  /// The k for which this is k * other, if there is one.
+  [[nodiscard]] std::optional<double> ratio_to(const Formula& other) const;
+
+  Formula& operator+=(const Term& term);
+  Formula& operator+=(const Formula& other);
+  friend Formula operator+(Formula a, const Formula& b) { return a += b; }
+  friend Formula operator-(Formula a, const Formula& b) { return a += b * -1; }
+  friend Formula operator*(Formula formula, double scale);
+  friend Formula operator*(const Formula& a, const Formula& b);
+
+private:
+  std::vector<Term> terms_;
+};
+
+/// The smallest and the largest measured value of each parameter.
+struct Range {
+  Point low;
+  Point high;
+
+  static Range of(const std::vector<Point>& points);
+};
+
+/// False when the formula turns negative somewhere in the range or at larger values.
+bool stays_non_negative(const Formula& formula, const Range& range);
+
+} // namespace pm

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/model.hpp"
+#include "fit/least_squares.hpp"
+
+#include <memory>
+
+namespace pm {
+
+/// A value, and bounds that hold the noise-free value with 95 % confidence.
+struct Interval {
+  double value = 0;
+  double low = 0;
+  double high = 0;
+
+  /// Bounds add up in full: the errors of call paths measured in the same runs are correlated.
+  Interval& operator+=(const Interval& other);
+};
+
+struct FittedModel;
+
+/// One column of a linear model.
+struct Regressor {
+  Model model;
+  /// The inexact count behind it, whose relative doubt it inherits.
+  std::shared_ptr<const FittedModel> doubt;
+};
+
+/// One hypothesis with its fitted coefficients.
+struct Estimate {
+  std::vector<Regressor> regressors;
+  Column coefficients;
+  Columns covariance; ///< Empty when the coefficients are certain.
+  double degrees_of_freedom = 60;
+  double weight = 1; ///< Its share of belief among the estimates of one model.
+
+  static Estimate certain(Model model, double weight = 1);
+  [[nodiscard]] Model model() const;
+};
+
+/// A model and what is known about its error.
+struct FittedModel {
+  Model model;
+  /// The hypotheses that the data supports, the model's own first. None: it is exact.
+  std::vector<Estimate> estimates;
+  /// Relative error that more runs would not average out.
+  double misfit = 0;
+  /// For a sum of models, which has no estimates of its own.
+  std::vector<std::shared_ptr<const FittedModel>> summands;
+
+  [[nodiscard]] Interval predict(const Point& at) const;
+};
+
+} // namespace pm

@@ -1,0 +1,263 @@
+#include "priors/count_model.hpp"
+
+#include "search/classic.hpp"
+#include "search/exact_fit.hpp"
+#include "search/exact_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace pm {
+namespace {
+
+/// A rival this much more complex than the simplest form casts no doubt on it.
+constexpr double far_fetched = 2;
+/// A count that follows another is likelier than one with a formula of its own.
+constexpr double related_bonus = 2;
+constexpr std::size_t most_ratios = 4;
+
+CountModel describe(const Design& design, const Observations& counts, FittedModel fitted,
+                    Exactness exactness) {
+  CountModel model{fitted.model.normal_form(),
+                   nullptr,
+                   exactness,
+                   counts.points,
+                   counts.means(),
+                   counts.relative_spread().value_or(0)};
+  if (exactness != Exactness::exact) {
+    double total = 0;
+    for (std::size_t i = 0; i < model.points.size(); ++i) {
+      model.error += std::abs(fitted.model(design.points()[model.points[i]]) - model.values[i]);
+      total += std::abs(model.values[i]);
+    }
+    model.error = total > 0 ? model.error / total : 0;
+    fitted.misfit = std::max(fitted.misfit, model.error);
+    if (fitted.estimates.empty())
+      fitted.estimates.push_back(Estimate::certain(fitted.model));
+  }
+  model.fitted = std::make_shared<FittedModel>(std::move(fitted));
+  return model;
+}
+
+bool agree_far_out(const Formula& a, const Formula& b, const Range& range) {
+  Point far = range.high;
+  for (double& value : far)
+    value *= 64;
+  return std::abs(a(far) - b(far)) <= 0.1 * std::abs(a(far));
+}
+
+struct Recovered {
+  FittedModel fitted;
+  Exactness exactness;
+};
+
+std::optional<Recovered> recover(const Design& experiment, const Observations& counts) {
+  if (counts.relative_spread().value_or(0) > 0 || counts.size() == 0)
+    return std::nullopt;
+  const Design& design = experiment.subset(counts.points);
+  const ReducedCounts reduced = drop_idle_parameters(design, counts.means());
+  const ExactForms forms = has_enough_levels(*reduced.design) ? recover_exactly(reduced) : ExactForms{};
+  if (forms.empty())
+    return std::nullopt;
+
+  const ExactForm& best = forms.front();
+  const Formula formula = best.smooth();
+  const bool is_signed = *std::min_element(reduced.counts.begin(), reduced.counts.end()) < 0;
+  const auto bounded = [&](const Formula& each) {
+    return is_signed ? Model(each) : Model::non_negative(each, experiment.range());
+  };
+  Recovered recovered{{bounded(formula)},
+                      best.is_rounded() ? Exactness::rounded : Exactness::exact};
+  std::vector<Estimate> estimates{Estimate::certain(recovered.fitted.model)};
+  for (const ExactForm& rival : forms)
+    if ((!best.is_checked || rival.complexity() < best.complexity() + far_fetched) &&
+        !agree_far_out(formula, rival.smooth(), design.range()))
+      estimates.push_back(Estimate::certain(bounded(rival.smooth())));
+  if (!best.is_checked || estimates.size() > 1) {
+    recovered.exactness = Exactness::unchecked;
+    recovered.fitted.estimates = std::move(estimates);
+  }
+  return recovered;
+}
+
+/// counts / divisor where the divisor is not 0, provided that the counts are 0 where it is.
+std::optional<Observations> ratio_of(const Design& design, const Observations& counts,
+                                     const CountModel& divisor) {
+  if (!std::includes(divisor.points.begin(), divisor.points.end(), counts.points.begin(),
+                     counts.points.end()))
+    return std::nullopt;
+  const Column divisors = divisor.at(design, counts.points);
+  for (std::size_t i = 0; i < counts.size(); ++i)
+    if (!(divisors[i] > 0) && counts.repetitions[i].back() != 0)
+      return std::nullopt;
+  Observations ratio = counts.divided_by(divisors);
+  return ratio.size() >= least_levels ? std::optional(std::move(ratio)) : std::nullopt;
+}
+
+/// How far from constant a ratio is.
+double unevenness(const Observations& ratio) {
+  const Column values = ratio.means();
+  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  return *most > 0 ? (*most - *least) / *most : HUGE_VAL;
+}
+
+struct Ratio {
+  const CountModel* divisor;
+  Observations values;
+  double unevenness;
+};
+
+/// The ratios to the related counts that are not multiples of each other, the most even first.
+std::vector<Ratio> ratios_of(const Design& design, const Observations& counts,
+                             const CountModeler::Related& related) {
+  std::vector<Ratio> ratios;
+  for (const CountModel* divisor : related) {
+    const auto is_twin = [&](const Ratio& earlier) {
+      return earlier.divisor->exactness == Exactness::exact &&
+             divisor->formula.ratio_to(earlier.divisor->formula);
+    };
+    if (divisor->formula.is_constant() || std::any_of(ratios.begin(), ratios.end(), is_twin))
+      continue;
+    if (auto ratio = ratio_of(design, counts, *divisor))
+      ratios.push_back({divisor, *ratio, unevenness(*ratio)});
+  }
+  std::stable_sort(ratios.begin(), ratios.end(),
+                   [](const Ratio& a, const Ratio& b) { return a.unevenness < b.unevenness; });
+  return ratios;
+}
+
+Observations single_values(const Column& values) {
+  Observations observations;
+  for (const double value : values) {
+    observations.points.push_back(static_cast<std::uint32_t>(observations.size()));
+    observations.repetitions.push_back({value});
+  }
+  return observations;
+}
+
+/// The search's best formula, and its evidence per point, which does not depend on the unit.
+struct Approximation {
+  FittedModel fitted;
+  double evidence;
+};
+
+std::optional<Approximation> approximate(const Design& experiment, Observations counts,
+                                         bool with_rivals) {
+  const Design* design = &experiment.subset(counts.points);
+  const auto samples = static_cast<double>(counts.samples());
+  if (counts.relative_spread().value_or(0) == 0) {
+    const ReducedCounts reduced = drop_idle_parameters(*design, counts.means());
+    design = reduced.design;
+    counts = single_values(reduced.counts);
+  }
+  if (!has_enough_levels(*design))
+    return std::nullopt;
+  counts.may_be_disturbed = false;
+  SearchedFit fit = fit_classic(*design, counts, {true, with_rivals});
+  const double spare = fit.fit.degrees_of_freedom * samples / static_cast<double>(counts.samples());
+  return Approximation{std::move(fit.fitted),
+                       -spare * std::log(std::max(fit.fit.noise.scatter, 2e-3)) - fit.penalty};
+}
+
+} // namespace
+
+bool has_enough_levels(const Design& design) {
+  return std::all_of(design.axes().begin(), design.axes().end(),
+                     [](const Axis& axis) { return axis.levels.size() >= least_levels; });
+}
+
+Column CountModel::at(const Design& design, const Indices& wanted) const {
+  Column result;
+  result.reserve(wanted.size());
+  auto place = points.begin();
+  for (const std::uint32_t point : wanted) {
+    place = std::lower_bound(place, points.end(), point);
+    const bool is_measured = place != points.end() && *place == point;
+    result.push_back(is_measured ? values[place - points.begin()]
+                                 : fitted->model(design.points()[point]));
+  }
+  return result;
+}
+
+Regressor CountModel::regressor() const {
+  return {fitted->model, exactness == Exactness::exact ? nullptr : fitted};
+}
+
+FittedModel times_count(FittedModel cost, const CountModel& count) {
+  const Regressor units = count.regressor();
+  const auto multiply = [&](const Model& model) {
+    return model.pieces.empty() ? units.model * model.smooth : model * count.formula;
+  };
+  if (cost.estimates.empty() && units.doubt)
+    cost.estimates.push_back(Estimate::certain(cost.model));
+  cost.model = multiply(cost.model);
+  for (Estimate& estimate : cost.estimates)
+    for (Regressor& regressor : estimate.regressors)
+      regressor = {multiply(regressor.model), regressor.doubt ? regressor.doubt : units.doubt};
+  return cost;
+}
+
+std::optional<CountModel> CountModeler::exactly(const Observations& counts,
+                                                const Related& related) const {
+  const std::vector<Ratio> ratios = ratios_of(design_, counts, related);
+  const auto through = [&](const Ratio& ratio) -> std::optional<CountModel> {
+    auto factor = is_exact(ratio.divisor->exactness) ? recover(design_, ratio.values) : std::nullopt;
+    if (!factor || !is_exact(factor->exactness))
+      return std::nullopt;
+    return describe(design_, counts, times_count(std::move(factor->fitted), *ratio.divisor),
+                    std::max(factor->exactness, ratio.divisor->exactness));
+  };
+  // A multiple of a known count needs no search.
+  if (!ratios.empty() && ratios.front().unevenness < 1e-13)
+    if (auto model = through(ratios.front()))
+      return model;
+  if (auto direct = recover(design_, counts); direct && is_exact(direct->exactness))
+    return describe(design_, counts, std::move(direct->fitted), direct->exactness);
+  for (std::size_t i = 0; i < std::min(ratios.size(), most_ratios); ++i)
+    if (auto model = through(ratios[i]))
+      return model;
+  return std::nullopt;
+}
+
+std::optional<CountModel> CountModeler::approximately(const Observations& counts,
+                                                      const Related& related) const {
+  const std::vector<Ratio> ratios = ratios_of(design_, counts, related);
+  for (std::size_t i = 0; i < std::min(ratios.size(), most_ratios); ++i)
+    if (const Ratio& ratio = ratios[i]; !is_exact(ratio.divisor->exactness))
+      if (auto factor = recover(design_, ratio.values); factor && is_exact(factor->exactness))
+        return describe(design_, counts, times_count(std::move(factor->fitted), *ratio.divisor),
+                        ratio.divisor->exactness);
+  if (auto unchecked = recover(design_, counts))
+    return describe(design_, counts, std::move(unchecked->fitted), Exactness::unchecked);
+
+  std::optional<Approximation> best = approximate(design_, counts, with_rivals_);
+  if (!best)
+    return std::nullopt;
+  if (!ratios.empty())
+    if (auto factor = approximate(design_, ratios.front().values, with_rivals_);
+        factor && factor->evidence + related_bonus > best->evidence)
+      best->fitted = times_count(std::move(factor->fitted), *ratios.front().divisor);
+  return describe(design_, counts, std::move(best->fitted), Exactness::approximate);
+}
+
+std::optional<CountModel> CountModeler::model(const Observations& counts,
+                                              const Related& related) const {
+  auto exact = exactly(counts, related);
+  return exact ? exact : approximately(counts, related);
+}
+
+CountModel CountModeler::sum(const Observations& counts, const Related& parts) const {
+  Estimate estimate;
+  Exactness worst = Exactness::exact;
+  for (const CountModel* part : parts) {
+    estimate.regressors.push_back(part->regressor());
+    estimate.coefficients.push_back(1);
+    worst = std::max(worst, part->exactness);
+  }
+  FittedModel fitted{estimate.model()};
+  if (worst != Exactness::exact)
+    fitted.estimates.push_back(std::move(estimate));
+  return describe(design_, counts, std::move(fitted), worst);
+}
+
+} // namespace pm

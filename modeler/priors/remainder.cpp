@@ -1,0 +1,87 @@
+#include "priors/remainder.hpp"
+
+#include "search/regimes.hpp"
+
+#include <cmath>
+
+namespace pm {
+namespace {
+
+/// The freedom in one more part whose form is given, as a negative log-probability.
+constexpr double imbalance_penalty = 2;
+/// A cause with a reason goes before a searched formula that fits about as well: it levels off
+/// where a power would keep growing.
+constexpr double unknown_penalty = 3;
+
+std::size_t dearest_part(const PriorColumns& prior, const CostFit& fit) {
+  std::size_t dearest = 0;
+  for (std::size_t j = 0; j < prior.columns.size(); ++j)
+    if (fit.costs[j] * mean(prior.columns[j]) > fit.costs[dearest] * mean(prior.columns[dearest]))
+      dearest = j;
+  return dearest;
+}
+
+std::vector<SearchedFit> regime_fits(const Design& design, const Observations& times,
+                                     const PriorColumns& prior, const CostFit& fit) {
+  const std::size_t dearest = dearest_part(prior, fit);
+  const Formula work = prior.regressors[dearest].model.normal_form();
+  if (work.is_constant())
+    return {};
+  std::vector<Regressor> others{{Model(Formula(1)), nullptr}};
+  Model rest;
+  for (std::size_t j = 0; j < prior.regressors.size(); ++j)
+    if (j != dearest && !prior.regressors[j].model.normal_form().is_constant())
+      rest += prior.regressors[j].model * Formula(fit.costs[j]);
+  if (!rest.normal_form().is_zero())
+    others.push_back({rest, nullptr});
+
+  // Sizes are told in the parameters, not in blocks, so that a break reads as a problem size.
+  const std::vector<Term> leading = work.leading_terms();
+  std::vector<SearchedFit> fits;
+  for (SizedWork& sized :
+       sizes_of(design, work * (leading.empty() ? 1 : 1 / leading.back().coefficient))) {
+    sized.doubt = prior.regressors[dearest].doubt;
+    if (auto regimes = fit_regimes(design, times, sized, others))
+      fits.push_back(*std::move(regimes));
+  }
+  return fits;
+}
+
+SearchedFit fit_with_imbalance(const Observations& times, PriorColumns prior,
+                               const PriorPart& imbalance) {
+  prior.add(imbalance, times.points, {});
+  SearchedFit result{{}, fit_costs(prior.columns, prior.beliefs, times), imbalance_penalty};
+  result.fitted.estimates.push_back(estimate_of(std::move(prior.regressors), result.fit));
+  result.fitted.model = result.fitted.estimates.front().model();
+  return result;
+}
+
+} // namespace
+
+void PriorColumns::add(const PriorPart& part, const Indices& points, CostBelief belief) {
+  regressors.push_back(part.regressor);
+  columns.push_back(pick(part.values, points));
+  beliefs.push_back(belief);
+}
+
+std::optional<Remainder> explain_remainder(const Design& design, const Observations& times,
+                                           const PriorColumns& prior, const CostFit& fit,
+                                           const PriorPart* imbalance, bool with_rivals) {
+  std::optional<Remainder> best;
+  const auto consider = [&](Cause cause, SearchedFit candidate) {
+    if (!best || candidate.evidence() > best->fit.evidence())
+      best = {cause, std::move(candidate)};
+  };
+  for (SearchedFit& regimes : regime_fits(design, times, prior, fit))
+    consider(Cause::regimes, std::move(regimes));
+  if (imbalance != nullptr)
+    consider(Cause::imbalance, fit_with_imbalance(times, prior, *imbalance));
+  if (has_enough_levels(design)) {
+    SearchedFit searched = fit_classic(design, times, {false, with_rivals});
+    searched.penalty += best ? unknown_penalty : 0;
+    consider(Cause::unknown, std::move(searched));
+  }
+  return best;
+}
+
+} // namespace pm

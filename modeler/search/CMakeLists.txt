@@ -1,0 +1,14 @@
+pm_add_modeler_library(search
+  SOURCES
+    atom.cpp
+    catalog.cpp
+    classic.cpp
+    design.cpp
+    exact_fit.cpp
+    exact_line.cpp
+    exact_search.cpp
+    hypothesis_search.cpp
+    regimes.cpp
+    rounding.cpp
+    subset_search.cpp
+  PUBLIC pm_fit)

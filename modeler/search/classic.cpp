@@ -1,0 +1,140 @@
+#include "search/classic.hpp"
+
+#include "search/hypothesis_search.hpp"
+
+namespace pm {
+namespace {
+
+constexpr double least_time_error = 1e-3;
+constexpr double least_count_error = 2e-3;
+constexpr std::size_t most_rivals = 60;
+/// The truth is seldom in the catalog, so scores are trusted less than probabilities would be.
+constexpr double rival_temperature = 2;
+constexpr double last_rival = 12;
+
+struct Problem {
+  const Design& design;
+  const Observations& observations;
+  const ClassicOptions& options;
+  bool is_signed;
+  double repetition_scatter;
+
+  [[nodiscard]] SearchData data(Column values, Column weights, const Column& runs) const {
+    SearchData data{std::move(values), std::move(weights)};
+    for (const double count : runs)
+      data.points += std::min(count, 1.0);
+    data.points = std::max(data.points, 1.0);
+    const double least = options.is_count ? least_count_error : least_time_error;
+    data.least_variance =
+        std::max(least * least * mean(runs), repetition_scatter * repetition_scatter);
+    data.negative_penalty = options.is_count ? 0.7 : 2.5;
+    data.is_signed = is_signed;
+    return data;
+  }
+
+  [[nodiscard]] Columns columns(const std::vector<Shape>& shapes) const {
+    Columns result;
+    for (const Shape& shape : shapes)
+      result.push_back(design.column(shape));
+    return result;
+  }
+
+  [[nodiscard]] bool allows(const std::vector<Shape>& shapes, const Column& coefficients) const {
+    Formula formula;
+    for (std::size_t j = 0; j < shapes.size(); ++j)
+      formula += Term{coefficients[j], shapes[j]};
+    return is_signed || stays_non_negative(formula, design.range());
+  }
+};
+
+std::vector<Regressor> regressors_of(const std::vector<Shape>& shapes) {
+  std::vector<Regressor> regressors;
+  regressors.reserve(shapes.size());
+  for (const Shape& shape : shapes)
+    regressors.push_back({Model(Formula(1, shape)), nullptr});
+  return regressors;
+}
+
+struct Choice {
+  Hypothesis hypothesis;
+  CostFit fit;
+};
+
+/// The best hypothesis that stays non-negative once it is fitted robustly.
+Choice choose(const Problem& problem, const HypothesisSearch& search, const Choice* earlier) {
+  for (const std::size_t count : {1, 40})
+    for (const Hypothesis& hypothesis : search.best(count)) {
+      if (earlier != nullptr && hypothesis.size == earlier->hypothesis.size &&
+          hypothesis.terms == earlier->hypothesis.terms)
+        return {hypothesis, earlier->fit};
+      const std::vector<Shape> shapes = search.shapes(hypothesis);
+      CostFit fit = fit_coefficients(problem.columns(shapes), problem.observations);
+      if (problem.allows(shapes, fit.costs))
+        return {hypothesis, std::move(fit)};
+    }
+  return {Hypothesis{}.with(0), fit_coefficients(problem.columns({Shape{}}), problem.observations)};
+}
+
+void add_rivals(const Problem& problem, HypothesisSearch& search, const Choice& choice,
+                FittedModel& fitted) {
+  search.expand(12, 6);
+  const Column weights = choice.fit.cleaned.weights();
+  for (const Hypothesis& rival : search.best(most_rivals)) {
+    const double behind = rival.score - choice.hypothesis.score;
+    if (behind > last_rival || rival.terms == choice.hypothesis.terms)
+      continue;
+    const std::vector<Shape> shapes = search.shapes(rival);
+    const Columns columns = problem.columns(shapes);
+    const LinearProblem linear{columns, choice.fit.cleaned.values, weights};
+    Estimate estimate{regressors_of(shapes), solve_least_squares(linear).coefficients,
+                      unit_covariance(linear), choice.fit.degrees_of_freedom,
+                      std::exp(-std::max(behind, 0.0) / rival_temperature)};
+    for (Column& row : estimate.covariance)
+      for (double& entry : row)
+        entry *= rival.variance;
+    if (problem.allows(shapes, estimate.coefficients))
+      fitted.estimates.push_back(std::move(estimate));
+  }
+}
+
+} // namespace
+
+Estimate estimate_of(std::vector<Regressor> regressors, const CostFit& fit) {
+  return {std::move(regressors), fit.costs, fit.covariance, fit.degrees_of_freedom};
+}
+
+SearchedFit fit_classic(const Design& design, const Observations& observations,
+                        const ClassicOptions& options) {
+  const PointEstimates points = estimate_points(observations);
+  const Problem problem{design, observations, options,
+                        *std::min_element(points.values.begin(), points.values.end()) < 0,
+                        points.scatter};
+  const auto axes = static_cast<int>(design.axes().size());
+
+  // The first search weighs errors by the values. Its fit then tells the disturbed runs, and
+  // gives weights that the noise has not touched, for the second.
+  Column weights = relative_weights(points.values);
+  for (std::size_t i = 0; i < weights.size(); ++i)
+    weights[i] *= std::sqrt(points.runs[i]);
+  HypothesisSearch first(design, problem.data(points.values, weights, points.runs));
+  first.seed();
+  first.expand(2 * axes * axes - axes, 2);
+  const Choice rough = choose(problem, first, nullptr);
+
+  const Cleaned& cleaned = rough.fit.cleaned;
+  HypothesisSearch second(design, problem.data(cleaned.values, cleaned.weights(), cleaned.runs));
+  second.seed();
+  for (const Hypothesis& hypothesis : first.best(8))
+    second.consider(hypothesis);
+  second.expand(2 * axes + 1, 3);
+  Choice choice = choose(problem, second, &rough);
+
+  FittedModel fitted;
+  fitted.estimates.push_back(estimate_of(regressors_of(second.shapes(choice.hypothesis)), choice.fit));
+  fitted.model = fitted.estimates.front().model();
+  if (options.with_rivals)
+    add_rivals(problem, second, choice, fitted);
+  return {std::move(fitted), std::move(choice.fit), choice.hypothesis.penalty};
+}
+
+} // namespace pm

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/formula.hpp"
+#include "fit/least_squares.hpp"
+
+#include <memory>
+#include <mutex>
+
+namespace pm {
+
+using Indices = std::vector<std::uint32_t>;
+
+/// A parameter that varies in a design.
+struct Axis {
+  std::size_t parameter = 0;
+  Column levels;    ///< Its distinct values, ascending.
+  Indices level_of; ///< For each point.
+  /// Sets of points that differ in this parameter alone, longest first, each ascending.
+  std::vector<Indices> lines;
+  /// factors[level][entry] is the value of a catalog entry; 0 for one that is negative or
+  /// undefined at some level.
+  Columns factors;
+};
+
+/// A set of distinct points, with everything about them that all series on them can share.
+/// Safe to use from several threads.
+class Design {
+public:
+  explicit Design(std::vector<Point> points);
+
+  [[nodiscard]] const std::vector<Point>& points() const { return points_; }
+  [[nodiscard]] std::size_t size() const { return points_.size(); }
+  [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
+  [[nodiscard]] const Range& range() const { return range_; }
+
+  /// The design of some of the points, in the order given. It lives as long as this one.
+  [[nodiscard]] const Design& subset(const Indices& points) const;
+
+  struct Projection {
+    std::unique_ptr<Design> design;
+    Indices image_of; ///< For each point, its index in `design`.
+  };
+  /// The design that is left when one parameter is ignored.
+  [[nodiscard]] const Projection& without(std::size_t parameter) const;
+
+  /// False when some two parameters never leave a common centre together, so that the points
+  /// cannot tell their sum from their product.
+  [[nodiscard]] bool shows_interactions() const { return shows_interactions_; }
+  /// False when a parameter is a power of the others, such as n = 100 p in every run.
+  [[nodiscard]] bool separates_parameters() const { return separates_parameters_; }
+
+  /// The value of a formula or a model at each point.
+  template <typename Function>
+  [[nodiscard]] Column column(const Function& function) const {
+    Column values;
+    values.reserve(size());
+    for (const Point& point : points_)
+      values.push_back(function(point));
+    return values;
+  }
+
+private:
+  std::vector<Point> points_;
+  Range range_;
+  std::vector<Axis> axes_;
+  bool shows_interactions_ = true;
+  bool separates_parameters_ = true;
+
+  mutable std::mutex mutex_;
+  mutable std::map<Indices, std::unique_ptr<Design>> subsets_;
+  mutable std::map<std::size_t, Projection> projections_;
+};
+
+/// values[indices[0]], values[indices[1]], ...
+Column pick(const Column& values, const Indices& indices);
+
+} // namespace pm

@@ -1,0 +1,129 @@
+#include "search/exact_line.hpp"
+
+#include "search/catalog.hpp"
+#include "search/rounding.hpp"
+
+#include <cmath>
+
+namespace pm {
+namespace {
+
+constexpr int highest_power = 6;
+constexpr int lowest_power = -3;
+constexpr double everyday_complexity = 1.25;
+constexpr double common_complexity = 2.55;
+
+/// The catalog up to a complexity; the constant comes first.
+std::vector<Shape> catalog_shapes(const Design& design, double most_complex) {
+  std::vector<Shape> shapes;
+  for (const CatalogEntry& entry : catalog())
+    if (entry.complexity <= most_complex)
+      shapes.push_back(Shape::of(design.axes().front().parameter, entry.factor));
+  return shapes;
+}
+
+Dictionary dictionary_of(const Design& design, const std::vector<Shape>& shapes) {
+  Dictionary dictionary;
+  for (const Shape& shape : shapes)
+    dictionary.add(design, Atom::of(shape));
+  return dictionary;
+}
+
+ExactForms find_one_term(const ExactFitter& fitter, const Dictionary& dictionary) {
+  ExactForms forms = fitter.fit_subsets(dictionary, 0, 1);
+  return forms.empty() ? fitter.fit_subsets(dictionary, 1, 1) : forms;
+}
+
+/// c * (x + a)^k has two unknowns however many terms it expands to. x may be a root, as the
+/// side of a cube of cells or of ranks is.
+ExactForms find_shifted_power(const ExactFitter& fitter) {
+  const Design& design = fitter.design();
+  const std::size_t parameter = design.axes().front().parameter;
+  const std::size_t last = design.size() - 1;
+  ExactForms forms;
+  for (const int root : {1, 2, 3}) {
+    const Shape side = Shape::of(parameter, Factor::of(1, root));
+    const double x0 = side(design.points()[last - 1]);
+    const double x1 = side(design.points()[last]);
+    for (int power = 2; power <= highest_power && design.size() > 2; ++power) {
+      const double ratio = std::pow(fitter.counts()[last] / fitter.counts()[last - 1], 1.0 / power);
+      const double shift = (x1 - ratio * x0) / (ratio - 1);
+      if (!(std::abs(shift - std::round(shift)) < 1e-5) || std::round(shift) == 0)
+        continue;
+      Atom atom{Formula(1), {}, complexity_of(Factor::of(power, root)) + 2};
+      for (int i = 0; i < power; ++i)
+        atom.plain = atom.plain * (Formula(1, side) + Formula(std::round(shift)));
+      Dictionary single;
+      single.add(design, atom);
+      if (auto form = fitter.fit(single))
+        forms.push_back(*std::move(form));
+    }
+  }
+  return forms;
+}
+
+/// Polynomials in x, its square root or its cube root, with one point left over to check them.
+ExactForms find_polynomial(const ExactFitter& fitter) {
+  const Design& design = fitter.design();
+  const int length = std::min(static_cast<int>(design.size()) - 1, highest_power + 1);
+  ExactForms forms;
+  for (int root = 1; root <= 3 && forms.empty(); ++root)
+    for (int lowest = lowest_power; lowest <= 3; ++lowest) {
+      Dictionary ladder;
+      for (int power = lowest; power < lowest + length && power <= highest_power * root; ++power)
+        ladder.add(design,
+                   Atom::of(Shape::of(design.axes().front().parameter, Factor::of(power, root))));
+      if (auto form = fitter.fit(ladder))
+        forms.push_back(*std::move(form));
+    }
+  sort_by_complexity(forms);
+  return forms;
+}
+
+ExactForms find_several_terms(const ExactFitter& fitter, const Dictionary& all,
+                              const Dictionary& common) {
+  const Design& design = fitter.design();
+  ExactForms forms = fitter.fit_subsets(common, 0, 2);
+  if (forms.empty())
+    forms = find_shifted_power(fitter);
+  if (forms.empty())
+    forms = fitter.fit_subsets(common, 1, 2);
+  if (forms.empty())
+    forms = find_polynomial(fitter);
+  if (forms.empty())
+    forms = fitter.fit_subsets(all, 0, 2);
+  // One spare point is too weak a check on thousands of exotic candidates.
+  if (forms.empty() && design.size() > 4)
+    forms = fitter.fit_subsets(all, 1, 2);
+  if (forms.empty())
+    forms = fitter.fit_subsets(common, 0, 3);
+  if (forms.empty())
+    forms = fitter.fit_subsets(common, 1, 3);
+  if (forms.empty())
+    forms = fitter.fit_subsets(common, 1, 4);
+  return forms;
+}
+
+} // namespace
+
+ExactForms recover_line(const ExactFitter& fitter) {
+  const Design& design = fitter.design();
+  const std::vector<Shape> everyday = catalog_shapes(design, everyday_complexity);
+  if (ExactForms forms = find_one_term(fitter, dictionary_of(design, everyday)); !forms.empty())
+    return forms;
+
+  const std::vector<Shape> shapes = catalog_shapes(design, HUGE_VAL);
+  const Dictionary all = dictionary_of(design, shapes);
+  const Dictionary common = dictionary_of(design, catalog_shapes(design, common_complexity));
+  ExactForms forms = find_one_term(fitter, all);
+  // One rounded term goes before several exact ones, which small counts can meet by chance.
+  if (forms.empty())
+    forms = find_rounded_function(fitter);
+  if (forms.empty())
+    forms = find_several_terms(fitter, all, common);
+  if (forms.empty())
+    forms = find_rounded_fraction(fitter, shapes);
+  return forms;
+}
+
+} // namespace pm

@@ -1,0 +1,230 @@
+#include "search/rounding.hpp"
+
+#include "search/catalog.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace pm {
+namespace {
+
+constexpr Factor logarithm = Factor::of(0, 1, 1);
+constexpr double rounding_complexity = 0.8;
+constexpr std::size_t most_multipliers = 16;
+
+std::vector<Shape> multipliers(const Design& design) {
+  std::vector<Factor> powers{Factor{}, Factor::of(1), Factor::of(2)};
+  if (design.axes().size() == 1)
+    powers.insert(powers.end(), {Factor::of(3), Factor::of(-1)});
+  return shapes_over(design, powers, most_multipliers);
+}
+
+std::size_t distinct_values(Column values) {
+  std::sort(values.begin(), values.end());
+  return std::unique(values.begin(), values.end()) - values.begin();
+}
+
+/// Logarithms and roots of one parameter, and the logarithm of each product of parameters.
+std::vector<Atom> slow_functions(const Design& design) {
+  std::vector<Atom> functions;
+  for (const Shape& product : shapes_over(design, {Factor{}, Factor::of(1)}, most_multipliers)) {
+    Atom log{Formula(), {}, complexity_of(logarithm)};
+    for (const Axis& axis : design.axes())
+      if (!product.factors[axis.parameter].is_one())
+        log.plain += Term{1, Shape::of(axis.parameter, logarithm)};
+    if (log.plain.is_zero())
+      continue;
+    functions.push_back(log);
+    // A loop that halves its counter down to zero makes one more trip.
+    functions.push_back({log.plain + Formula(1), {}, log.complexity + 0.2});
+    if (design.axes().size() == 1)
+      for (const double base : {3.0, 4.0, 8.0, 10.0})
+        functions.push_back({log.plain * (1 / std::log2(base)), {}, log.complexity + 2});
+  }
+  if (design.axes().size() == 1)
+    for (const CatalogEntry& entry : catalog())
+      if (entry.factor.log == 0 && entry.factor.sixtieths > 0 &&
+          entry.factor.sixtieths % Factor::unit != 0 && entry.complexity < 3.5)
+        functions.push_back(Atom::of(Shape::of(design.axes().front().parameter, entry.factor)));
+  return functions;
+}
+
+/// The function rounded, unless that changes nothing here or leaves too few steps to know it by.
+std::optional<Atom> round_function(const Design& design, const Atom& function,
+                                   Direction direction) {
+  const Column values = design.column(function);
+  Column steps;
+  double added = 0;
+  double largest_change = 0;
+  for (const double value : values) {
+    if (!std::isfinite(value))
+      return std::nullopt;
+    steps.push_back(rounded(value, direction));
+    added += steps.back() - value;
+    largest_change = std::max(largest_change, std::abs(steps.back() - value));
+  }
+  const auto& factors = function.plain.terms().back().shape.factors;
+  const bool is_log = std::find(factors.begin(), factors.end(), logarithm) != factors.end();
+  if (largest_change < 1e-9 || distinct_values(steps) < (is_log ? 2U : 3U))
+    return std::nullopt;
+  // Half a trip is a lasting share of a logarithm, but soon nothing beside a power.
+  const double bias = is_log ? added / static_cast<double>(values.size()) : 0;
+  return Atom{Formula(1),
+              {{function.plain, direction, bias}},
+              function.complexity + rounding_complexity};
+}
+
+/// The a for which rounding a * base gives the steps, the simplest if there are many.
+std::optional<double> fraction_giving(const Column& steps, const Column& base,
+                                      Direction direction) {
+  const double below = direction == Direction::down ? 0 : 1;
+  double low = 0;
+  double high = HUGE_VAL;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (!(base[i] > 0)) {
+      if (base[i] != 0 || steps[i] != 0)
+        return std::nullopt;
+      continue;
+    }
+    low = std::max(low, (steps[i] - below) / base[i]);
+    high = std::min(high, (steps[i] - below + 1) / base[i]);
+    if (!(low < high))
+      return std::nullopt;
+  }
+  // The end at which nothing is rounded away belongs to the interval.
+  const double shift = direction == Direction::down ? 1 - 1e-13 : 1 + 1e-13;
+  low *= shift;
+  high *= shift;
+  // Programs divide by round numbers.
+  for (const double radix : {10.0, 2.0})
+    if (const double power = std::pow(radix, std::ceil(std::log(low) / std::log(radix)));
+        power < high && power > low)
+      return power;
+  return low > 0 && std::isfinite(high) ? std::optional(simplest_between(low, high)) : std::nullopt;
+}
+
+/// The counts in units of the largest number that divides them all, if they have one.
+std::optional<Column> whole_steps(Column counts) {
+  const double largest = *std::max_element(counts.begin(), counts.end());
+  double unit = 0;
+  for (const double count : counts) {
+    if (!(count >= 0) || !std::isfinite(count))
+      return std::nullopt;
+    unit = common_divisor(unit, count, 1e-13 * largest);
+  }
+  if (!(unit > 1e-11 * largest))
+    return std::nullopt;
+  for (double& count : counts)
+    count = std::round(count / unit);
+  return counts;
+}
+
+/// A constant plus a multiple of floor(x / m), which is what a whole function's blocks look like.
+void add_offset_fractions(const ExactFitter& fitter, ExactForms& forms) {
+  const Design& design = fitter.design();
+  const Axis& axis = design.axes().front();
+  const Column& counts = fitter.counts();
+  const auto [least, most] = std::minmax_element(counts.begin(), counts.end());
+  const double steps = (*most - *least) / fitter.quantum();
+  const double width = axis.levels.back() - axis.levels.front();
+  if (!(steps >= 8) || steps >= width || axis.levels.front() <= 0)
+    return;
+  const Shape linear = Shape::of(axis.parameter, Factor::of(1));
+  Dictionary dictionary;
+  dictionary.add(design, Atom{});
+  // Round divisors first, since neighbouring ones often give the same trips.
+  for (const double multiple : {100.0, 64.0, 10.0, 8.0, 1.0})
+    for (int k = 0; k < 8; ++k)
+      if (const double divisor = multiple * (std::ceil(width / (steps + 1) / multiple) + k);
+          divisor <= width / (steps - 1))
+        for (const Direction direction : {Direction::down, Direction::up})
+          dictionary.add(design, {Formula(1), {{Formula(1 / divisor, linear), direction}}, 3});
+  if (ExactForms found = fitter.fit_subsets(dictionary, 1, 1); !found.empty())
+    forms.push_back(std::move(found.front()));
+}
+
+} // namespace
+
+std::vector<Shape> shapes_over(const Design& design, const std::vector<Factor>& factors,
+                               std::size_t limit) {
+  std::vector<std::pair<double, Shape>> ranked{{0, Shape{}}};
+  for (const Axis& axis : design.axes()) {
+    std::vector<std::pair<double, Shape>> longer;
+    for (const Factor factor : factors)
+      for (const auto& [complexity, shape] : ranked)
+        longer.emplace_back(complexity + complexity_of(factor),
+                            shape * Shape::of(axis.parameter, factor));
+    std::stable_sort(longer.begin(), longer.end(),
+                     [](const auto& a, const auto& b) { return a.first < b.first; });
+    longer.resize(std::min(longer.size(), limit));
+    ranked = std::move(longer);
+  }
+  std::vector<Shape> shapes;
+  shapes.reserve(ranked.size());
+  for (const auto& [complexity, shape] : ranked)
+    shapes.push_back(shape);
+  return shapes;
+}
+
+ExactForms find_rounded_function(const ExactFitter& fitter) {
+  const Design& design = fitter.design();
+  const std::vector<Shape> powers = multipliers(design);
+  Dictionary dictionary;
+  dictionary.add(design, Atom{});
+  for (const Atom& function : slow_functions(design))
+    for (const Direction direction : {Direction::down, Direction::up, Direction::nearest}) {
+      const bool is_common = function.complexity < 2;
+      const auto step = direction == Direction::nearest && !is_common
+                            ? std::nullopt
+                            : round_function(design, function, direction);
+      if (!step)
+        continue;
+      for (const Shape& power : powers) {
+        dictionary.add(design, *step * Atom::of(power));
+        if (function.complexity < 1)
+          dictionary.add(design, *step * *step * Atom::of(power));
+        if (!is_common)
+          break;
+      }
+    }
+  ExactForms forms = fitter.fit_subsets(dictionary, 0, 1);
+  if (forms.empty() && distinct_values(fitter.counts()) > 3)
+    forms = fitter.fit_subsets(dictionary, 1, 1);
+  return forms;
+}
+
+ExactForms find_rounded_fraction(const ExactFitter& fitter, const std::vector<Shape>& shapes) {
+  const Design& design = fitter.design();
+  ExactForms forms;
+  Columns bases;
+  for (const Shape& shape : shapes)
+    bases.push_back(design.column(shape));
+  for (const Shape& multiplier : multipliers(design)) {
+    Column quotients = design.column(multiplier);
+    for (std::size_t i = 0; i < quotients.size(); ++i)
+      quotients[i] = fitter.counts()[i] / quotients[i];
+    const std::optional<Column> steps = whole_steps(quotients);
+    // Few steps fit too many shapes to name one.
+    if (!steps || distinct_values(*steps) < 4)
+      continue;
+    for (std::size_t s = 0; s < shapes.size(); ++s)
+      for (const Direction direction : {Direction::down, Direction::up}) {
+        const std::optional<double> fraction = fraction_giving(*steps, bases[s], direction);
+        if (!fraction)
+          continue;
+        const Atom step{Formula(1),
+                        {{Formula(*fraction, shapes[s]), direction}},
+                        complexity_of(shapes[s]) + 2 * rounding_complexity};
+        Dictionary single;
+        single.add(design, step * Atom::of(multiplier));
+        if (auto form = fitter.fit(single))
+          forms.push_back(*std::move(form));
+      }
+  }
+  if (forms.empty() && design.axes().size() == 1)
+    add_offset_fractions(fitter, forms);
+  sort_by_complexity(forms);
+  return forms;
+}
+
+} // namespace pm
