@@ -6,6 +6,8 @@
 #include <sstream>
 
 #include <unistd.h>
+#define ZLIB_CONST
+#include <zlib.h>
 
 namespace pm::test {
 namespace {
@@ -20,6 +22,37 @@ std::string message_of(const std::function<void()>& read) {
 }
 
 } // namespace
+
+std::filesystem::path fixture_path(const std::string& name) {
+  return std::filesystem::path(PM_FIXTURES) / name;
+}
+
+std::string fixture(const std::string& name) {
+  std::ostringstream contents;
+  contents << std::ifstream(fixture_path(name), std::ios::binary).rdbuf();
+  return contents.str();
+}
+
+std::string replace_all(std::string text, const std::string& from, const std::string& to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+std::string deflated(const std::string& plain, bool gzip) {
+  z_stream stream{};
+  deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + (gzip ? 16 : 0), 8,
+               Z_DEFAULT_STRATEGY);
+  std::string packed(deflateBound(&stream, plain.size()), '\0');
+  stream.next_in = reinterpret_cast<const Bytef*>(plain.data());
+  stream.avail_in = plain.size();
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = packed.size();
+  deflate(&stream, Z_FINISH);
+  packed.resize(stream.total_out);
+  deflateEnd(&stream);
+  return packed;
+}
 
 Experiment parse(const std::string& contents, const ReadOptions& options) {
   return parse_experiment("in", contents, options);

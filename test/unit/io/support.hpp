@@ -6,6 +6,14 @@
 
 namespace pm::test {
 
+std::filesystem::path fixture_path(const std::string& name);
+std::string fixture(const std::string& name);
+
+std::string replace_all(std::string text, const std::string& from, const std::string& to);
+
+/// In zlib's format, or gzip's.
+std::string deflated(const std::string& plain, bool gzip);
+
 /// Reads `contents` as a file named "in".
 Experiment parse(const std::string& contents, const ReadOptions& options = {});
 

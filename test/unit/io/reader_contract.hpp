@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/input_error.hpp"
+#include "io/read_experiment.hpp"
+#include "io/write_experiment.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+namespace pm::test {
+
+inline bool is_well_formed(const Experiment& experiment) {
+  const auto is_sound = [&](const Sample& sample) {
+    return std::isfinite(sample.value) && sample.point < experiment.points.size();
+  };
+  for (const CallPath& path : experiment.call_paths)
+    for (const auto& [metric, series] : path.metrics)
+      if (series.empty() || !std::all_of(series.begin(), series.end(), is_sound))
+        return false;
+  return !experiment.call_paths.empty() &&
+         std::all_of(experiment.points.begin(), experiment.points.end(), [&](const Point& point) {
+           return point.size() == experiment.parameters.size();
+         });
+}
+
+/// Whatever the bytes, reading gives either an error that names the file, or a well-formed
+/// experiment whose export can be read again. The fuzzer and the property tests check this.
+inline bool keeps_reader_contract(const std::string& bytes) {
+  Experiment experiment;
+  try {
+    experiment = parse_experiment("in", bytes);
+  } catch (const InputError& error) {
+    return std::string_view(error.what()).substr(0, 2) == "in";
+  }
+  std::ostringstream exported;
+  write_experiment(exported, experiment, {ExportFormat::json_lines, false});
+  return is_well_formed(experiment) &&
+         parse_experiment("export", exported.str()).call_paths.size() ==
+             experiment.call_paths.size();
+}
+
+} // namespace pm::test
