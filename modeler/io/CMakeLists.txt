@@ -18,6 +18,7 @@ pm_add_modeler_library(io
     detect_format.cpp
     dump/dump_file.cpp
     dump/dump_reader.cpp
+    dump/pilot_filter.cpp
     dump/run_checks.cpp
     dump/run_set.cpp
     dump/symbols.cpp

@@ -4,6 +4,7 @@
 #include "io/dump/run_checks.hpp"
 #include "io/limits.hpp"
 #include "io/readers.hpp"
+#include "io/text.hpp"
 
 #include <algorithm>
 
@@ -23,7 +24,7 @@ std::vector<std::string> name_call_paths(const CallTree& tree, const std::string
   std::size_t bytes = 0;
   for (const CallTree::Node& node : tree.nodes()) {
     const CallTree::Region& region = tree.regions()[node.region];
-    const bool is_symbol = region.symbols.count(region.signature) == 0;
+    const bool is_symbol = starts_with(*region.symbols.begin(), "_Z");
     const bool clashes = siblings[{node.parent, short_names[node.region]}] > 1;
     const std::string& own = is_symbol && !clashes ? short_names[node.region] : region.signature;
     names.push_back(node.parent ? names[*node.parent] + "->" + own : own);

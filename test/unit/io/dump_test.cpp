@@ -1,3 +1,4 @@
+#include "io/dump/pilot_filter.hpp"
 #include "io/support.hpp"
 
 #include <fmt/format.h>
@@ -26,7 +27,7 @@ struct Dump {
 
   [[nodiscard]] std::string text() const {
     std::string regions = R"({"name":"main"})";
-    std::string paths = R"({"parent":-1,"region":0,"ranks":1,"metrics":{"visits":[1,1]}})";
+    std::string paths = R"({"parent":-1,"region":0,"ranks":1,"metrics":{"time":[0.1,0.1],"visits":[1,1]}})";
     for (std::size_t i = 0; i < callees.size(); ++i) {
       regions += fmt::format(R"(,{{"name":"{}"}})", callees[i]);
       paths += fmt::format(R"(,{{"parent":0,"region":{},"ranks":{},"counters":[[0,5,5]],)"
@@ -203,6 +204,22 @@ TEST_F(Dumps, SeveralFoldersAndSubfoldersAreOneExperiment) {
   EXPECT_EQ(read_experiments({folder.path() / "timed", folder.path() / "counted/b.pm.json"})
                 .points.size(),
             2U);
+}
+
+TEST_F(Dumps, TheFilterExcludesShortCallsUntilTheBudgetIsMet) {
+  dump.callees = {"_Z4tinyv", "a *b", "MPI_Test"};
+  dump.time = 0.02;
+  add_run(1);
+  const PilotFilter filter = filter_from_pilot({folder.path()}, 0.01, options);
+  EXPECT_THAT(filter.text, AllOf(HasSubstr("SCOREP_REGION_NAMES_BEGIN\n"), HasSubstr("tiny()"),
+                                 HasSubstr("  EXCLUDE MANGLED _Z4tinyv\n"),
+                                 HasSubstr("  EXCLUDE MANGLED a\\ \\*b\n")));
+  EXPECT_EQ(filter.excluded, 2U);
+  // 31 calls of 1 ms, against 0.14 s outside MPI less the 21 calls there.
+  EXPECT_NEAR(filter.overhead_before, 0.031 / 0.119, 1e-9);
+  EXPECT_NEAR(filter.overhead_after, 0.011 / 0.119, 1e-9);
+  EXPECT_EQ(filter_from_pilot({folder.path()}, 0.2, options).excluded, 1U);
+  EXPECT_EQ(filter_from_pilot({folder.path()}, 0.3, options).excluded, 0U);
 }
 
 TEST_F(Dumps, ErrorsNameTheFileAndTheCause) {

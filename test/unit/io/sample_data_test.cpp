@@ -1,4 +1,5 @@
 // Reads files that Extra-P and Score-P wrote. docs/building.md says where to get them.
+#include "io/cube/profile.hpp"
 #include "io/support.hpp"
 
 #include <fstream>
@@ -29,28 +30,36 @@ std::vector<std::string> cells_of(const std::string& line) {
   return cells;
 }
 
+double inclusive_value(const Experiment& experiment, const CallPath& path, const std::string& metric) {
+  double value = path.metrics.at(metric).at(0).value;
+  for (const CallPath& other : experiment.call_paths) {
+    if (other.name.rfind(path.name + "->", 0) != 0)
+      continue;
+    const double below = other.metrics.at(metric).at(0).value;
+    value = metric == "min_time"   ? std::min(value, below)
+            : metric == "max_time" ? std::max(value, below)
+                                   : value + below;
+  }
+  return value;
+}
+
 TEST_F(SampleData, CallTreeTestEqualsItsCsvFiles) {
   const Experiment experiment = read_experiment(folder / "cubex/call_tree_test");
-  // The rows are in the profile's depth-first order, which here is ours.
-  ASSERT_EQ(experiment.call_paths.size(), 18U);
+  // The rows have no names; they are in the order of the profile's nodes.
+  io::InputFile file(folder / "cubex/call_tree_test/call_tree_test.cubex");
+  const io::Profile profile = io::parse_profile(file, {});
+  ASSERT_EQ(profile.paths.size(), 18U);
   for (const bool inclusive : {false, true}) {
     std::ifstream csv(folder / "cubex/call_tree_test" / (inclusive ? "incl.csv" : "excl.csv"));
     std::string line;
     std::getline(csv, line);
     const std::vector<std::string> metrics = cells_of(line);
-    for (const CallPath& path : experiment.call_paths) {
+    for (const io::Profile::Path& node : profile.paths) {
+      const CallPath& path = call_path(experiment, node.name);
       ASSERT_TRUE(std::getline(csv, line));
       const std::vector<std::string> cells = cells_of(line);
       for (std::size_t i = 2; i < metrics.size(); ++i) {
-        double value = path.metrics.at(metrics[i]).at(0).value;
-        for (const CallPath& other : experiment.call_paths) {
-          if (!inclusive || other.name.rfind(path.name + "->", 0) != 0)
-            continue;
-          const double below = other.metrics.at(metrics[i]).at(0).value;
-          value = metrics[i] == "min_time"   ? std::min(value, below)
-                  : metrics[i] == "max_time" ? std::max(value, below)
-                                             : value + below;
-        }
+        const double value = inclusive ? inclusive_value(experiment, path, metrics[i]) : path.metrics.at(metrics[i]).at(0).value;
         // The files hold six digits.
         EXPECT_NEAR(value, std::stod(cells[i]), 5e-6 * value) << path.name << ' ' << metrics[i];
       }
