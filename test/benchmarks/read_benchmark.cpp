@@ -21,22 +21,24 @@ std::string dump_text(int run, int call_paths) {
   std::vector<std::string> paths;
   for (int i = 0; i < call_paths; ++i) {
     const std::string symbol = fmt::format("_ZN6solver10kernel{:04}EPdi", i);
-    regions.push_back(fmt::format(R"({{"name":"{}","file":"solver.cpp","line":{}}})", symbol, i + 1));
+    regions.push_back(
+        fmt::format(R"({{"name":"{}","file":"solver.cpp","line":{}}})", symbol, i + 1));
     std::vector<std::string> counts;
     for (int loop = 0; loop < loops; ++loop) {
       counters.push_back(fmt::format(R"({{"id":"kernel{}.L{}"}})", i, loop));
       counts.push_back(fmt::format("[{0},{1},{1}]", i * loops + loop, (run + 1) * (i + loop + 7)));
     }
-    paths.push_back(fmt::format(R"({{"parent":{0},"region":{1},"ranks":1,"counters":[{2}],)"
-                                R"("metrics":{{"time":[{3},{3}],"visits":[9,9],"blocks":[{4},{4}]}}}})",
-                                (i + 9) / 10 - 1, i, fmt::join(counts, ","),
-                                (run + 1.0) / (i + 3), run * i));
+    paths.push_back(
+        fmt::format(R"({{"parent":{0},"region":{1},"ranks":1,"counters":[{2}],)"
+                    R"("metrics":{{"time":[{3},{3}],"visits":[9,9],"blocks":[{4},{4}]}}}})",
+                    (i + 9) / 10 - 1, i, fmt::join(counts, ","), (run + 1.0) / (i + 3), run * i));
   }
   return fmt::format(R"({{"format":"priormodel-dump","version":1,"run":"{0}","ranks":1,)"
                      R"("first_rank":0,"rank_count":1,"parameters":{{"p":{1},"n":{2},"m":{3}}},)"
                      R"("times":"real","regions":[{4}],"counters":[{5}],"paths":[{6}]}})",
                      run, 2 << run % 5, 100 << run / 5 % 5, 10 << run / 25 % 5,
-                     fmt::join(regions, ",\n"), fmt::join(counters, ",\n"), fmt::join(paths, ",\n"));
+                     fmt::join(regions, ",\n"), fmt::join(counters, ",\n"),
+                     fmt::join(paths, ",\n"));
 }
 
 std::size_t read_plainly(const fs::path& folder) {

@@ -74,7 +74,8 @@ std::string as_pattern(const std::string& symbol) {
     if (is_space(c) && c != ' ')
       pattern += '?';
     else
-      pattern.append(std::string_view(" *?[#\\").find(c) != std::string_view::npos ? "\\" : "") += c;
+      pattern.append(std::string_view(" *?[#\\").find(c) != std::string_view::npos ? "\\" : "") +=
+          c;
   }
   return pattern;
 }

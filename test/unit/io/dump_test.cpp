@@ -27,7 +27,8 @@ struct Dump {
 
   [[nodiscard]] std::string text() const {
     std::string regions = R"({"name":"main"})";
-    std::string paths = R"({"parent":-1,"region":0,"ranks":1,"metrics":{"time":[0.1,0.1],"visits":[1,1]}})";
+    std::string paths =
+        R"({"parent":-1,"region":0,"ranks":1,"metrics":{"time":[0.1,0.1],"visits":[1,1]}})";
     for (std::size_t i = 0; i < callees.size(); ++i) {
       regions += fmt::format(R"(,{{"name":"{}"}})", callees[i]);
       paths += fmt::format(R"(,{{"parent":0,"region":{},"ranks":{},"counters":[[0,5,5]],)"

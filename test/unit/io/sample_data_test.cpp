@@ -30,7 +30,8 @@ std::vector<std::string> cells_of(const std::string& line) {
   return cells;
 }
 
-double inclusive_value(const Experiment& experiment, const CallPath& path, const std::string& metric) {
+double inclusive_value(const Experiment& experiment, const CallPath& path,
+                       const std::string& metric) {
   double value = path.metrics.at(metric).at(0).value;
   for (const CallPath& other : experiment.call_paths) {
     if (other.name.rfind(path.name + "->", 0) != 0)
@@ -59,7 +60,8 @@ TEST_F(SampleData, CallTreeTestEqualsItsCsvFiles) {
       ASSERT_TRUE(std::getline(csv, line));
       const std::vector<std::string> cells = cells_of(line);
       for (std::size_t i = 2; i < metrics.size(); ++i) {
-        const double value = inclusive ? inclusive_value(experiment, path, metrics[i]) : path.metrics.at(metrics[i]).at(0).value;
+        const double value = inclusive ? inclusive_value(experiment, path, metrics[i])
+                                       : path.metrics.at(metrics[i]).at(0).value;
         // The files hold six digits.
         EXPECT_NEAR(value, std::stod(cells[i]), 5e-6 * value) << path.name << ' ' << metrics[i];
       }
