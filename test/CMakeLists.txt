@@ -1,4 +1,5 @@
 if(PM_BUILD_MODELER)
   add_subdirectory(benchmarks)
   add_subdirectory(unit)
+  add_subdirectory(programs)
 endif()

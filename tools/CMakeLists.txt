@@ -1,4 +1,5 @@
 if(PM_BUILD_MODELER)
   add_subdirectory(design)
   add_subdirectory(pm-benchgen)
+  add_subdirectory(pm-run)
 endif()

@@ -13,6 +13,7 @@ build=(
   libeigen3-dev
   libfmt-dev
   libjs-chart.js
+  libmuparser-dev
   libopenmpi-dev
   libpugixml-dev
   libtbb-dev
@@ -28,13 +29,18 @@ build=(
 )
 test=(
   chromium
+  iproute2
   libbenchmark-dev
   libclang-rt-14-dev
   libgmock-dev
   libgtest-dev
   librapidcheck-dev
+  libsimgrid-dev
   llvm-14-tools
+  munge
   python3
+  python3-matplotlib
+  slurm-wlm
 )
 lint=(
   clang-format-14

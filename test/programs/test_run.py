@@ -1,0 +1,124 @@
+import os
+import signal
+import subprocess
+import unittest
+from pathlib import Path
+
+from harness import FAKE_APP, ProgramTest, dumps, started
+
+GRID = ["pm-run", "--no-model", "--param", "n=1:4:1"]
+COMMAND = ["--", "./app", "{n}"]
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
+    except OSError:
+        return False
+
+
+class RunTest(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.write_script("app", FAKE_APP)
+
+    def test_arguments_arrive_unchanged(self):
+        odd = ["two words", "$HOME;`id`", "*", "", "it's", "--param", "--"]
+        self.call("pm-run", "--no-model", "--point", "n=1e6", "--derive", "half=n/2",
+                  "--env", "GREETING=a $b {n}", "--", "./app", "{half}", *odd)
+        self.assertEqual(dumps()[0].read_text().split("\n")[:-2], ["500000", *odd, "a $b 1000000"])
+        self.assertEqual(started(), ["n=1000000"])
+
+    def test_dry_run_prints_what_a_shell_can_run_and_writes_nothing(self):
+        lines = self.call(*GRID, "--dry-run", *COMMAND, "it's $x").stdout
+        self.assertEqual(os.listdir(), ["app"])
+        os.mkdir("pm-dumps")
+        self.call("sh", input=lines)
+        self.assertEqual(sorted(dump.read_text().split("\n")[:2] for dump in dumps()),
+                         [[n, "it's $x"] for n in "1234"])
+
+    def test_failed_run_is_reported_and_tried_again(self):
+        Path("fail-2").touch()
+        errors = self.call(*GRID, *COMMAND, status=1).stderr
+        self.assertIn("n=2  FAILED: exit status 1", errors)
+        self.assertIn("| output of 2", errors)
+        self.assertEqual(len(dumps()), 3)
+        self.assertIn("3 done, 1 failed", self.call("pm-run", "status").stdout)
+        Path("fail-2").unlink()
+        self.call("pm-run", "pm-dumps", "--no-model")
+        self.assertEqual(started(), ["n=1", "n=2", "n=2", "n=3", "n=4"])
+        self.assertIn("4 done, 0 failed", self.call("pm-run", "status", "pm-dumps").stdout)
+        self.assertEqual(len(os.listdir("pm-dumps/logs")), 4)
+
+    def test_time_limit_stops_the_whole_process_group(self):
+        Path("hang-3").touch()
+        errors = self.call("pm-run", "--point", "n=3", "--time-limit", "2", *COMMAND,
+                           status=1).stderr
+        self.assertIn("over the time limit", errors)
+        self.assertEqual(dumps(), [])
+        self.wait_until(lambda: not is_running(Path("sleeper").read_text().strip()))
+
+    def test_resumes_after_any_signal(self):
+        for stop in (signal.SIGTERM, signal.SIGKILL):
+            with self.subTest(stop):
+                words = [*GRID, "-r", "2", "-o", stop.name, *COMMAND]
+                hang = self.call(*words[:1], "-n", *words[1:]).stdout.splitlines()[2].split()[-1]
+                Path(f"hang-{hang}").touch()
+                Path("sleeper").write_text("")
+                with subprocess.Popen(words, stderr=subprocess.DEVNULL) as process:
+                    self.wait_until(lambda: Path("sleeper").read_text())
+                    process.send_signal(stop)
+                self.assertEqual(process.returncode, -stop)
+                if stop == signal.SIGKILL:
+                    os.kill(int(Path("sleeper").read_text()), signal.SIGKILL)
+                self.assertEqual(len(dumps(stop.name)), 2)
+                Path(f"hang-{hang}").unlink()
+                self.call(*words)
+                self.assertEqual(len(dumps(stop.name)), 8)
+                self.assertEqual(started(), sorted(f"n={n}" for n in "11223344" + hang))
+                Path("started").unlink()
+
+    def test_larger_plan_adds_only_what_is_missing(self):
+        Path("fork-1").touch()
+        self.call(*GRID, *COMMAND)
+        self.assertEqual(len(dumps()), 5)
+        self.call("pm-run", "pm-dumps", "-", "--no-model",
+                  input="points = [{n = 9}, {n = 2}, {n = 1, repetitions = 2}]")
+        self.assertEqual(started(), ["n=1", "n=1", "n=2", "n=3", "n=4", "n=9"])
+
+    def test_two_at_once_share_the_runs(self):
+        words = ["pm-run", "--no-model", "--param", "n=10:49:1", *COMMAND]
+        with subprocess.Popen(words, stderr=subprocess.DEVNULL) as other:
+            self.call(*words)
+        self.assertEqual(other.returncode, 0)
+        self.assertEqual(started(), [f"n={n}" for n in range(10, 50)])
+
+    def test_changed_program_is_not_taken_for_done(self):
+        self.call(*GRID, *COMMAND)
+        self.write_script("app", FAKE_APP + "# changed\n")
+        self.assertIn("another command", self.call(*GRID, *COMMAND, status=2).stderr)
+        self.call(*GRID, "--mix", *COMMAND)
+        self.assertEqual(len(dumps()), 8)
+
+    def test_mistakes_are_named(self):
+        for words, status, message in (
+                ([*GRID, "--", "true"], 1, "wrote no dump"),
+                ([*GRID, "--", "app"], 2, "write ./app"),
+                ([*GRID, "./missing"], 2, "a command belongs after --"),
+                ([*GRID, "--param", "m=1,x", *COMMAND], 2, "--param m=1,x: 'x' is not a number"),
+                ([*GRID, "--launcher", "smpi", *COMMAND, "a b"], 2, "would not pass 'a b'"),
+                ([*GRID, "--build", "false", *COMMAND], 2, "the build failed"),
+                ([*GRID, "-o", "app", *COMMAND], 2, "cannot be the output folder"),
+                ([*GRID, "-", *COMMAND], 2, "the plan is empty")):
+            with self.subTest(message):
+                self.assertIn(message, self.call(*words, status=status, input="").stderr)
+
+    def test_printed_plan_runs_the_same(self):
+        flags = [*GRID, "--where", "n != 2", "--env", "GREETING={n}"]
+        Path("plan.toml").write_text(self.call(*flags, "--print-plan", *COMMAND).stdout)
+        self.assertEqual(self.call("pm-run", "plan.toml", "-n").stdout,
+                         self.call(*flags, "-n", *COMMAND).stdout)
+
+
+if __name__ == "__main__":
+    unittest.main()

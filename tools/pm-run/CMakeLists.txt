@@ -1,0 +1,32 @@
+find_package(tomlplusplus 3 REQUIRED)
+find_package(muparser REQUIRED)
+
+add_library(pm_run STATIC
+  campaign.cpp
+  collect_command.cpp
+  expression.cpp
+  folder.cpp
+  launcher.cpp
+  pilot.cpp
+  plan.cpp
+  plan_file.cpp
+  process.cpp
+  progress.cpp
+  run_command.cpp
+  schedule.cpp
+  slurm.cpp
+  status_command.cpp
+  submit_command.cpp
+  values.cpp)
+target_link_libraries(pm_run
+  PUBLIC pm_core pm_design
+  PRIVATE fmt::fmt muparser::muparser tomlplusplus::tomlplusplus)
+
+add_executable(pm-run main.cpp)
+target_compile_definitions(pm-run PRIVATE PM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(pm-run PRIVATE pm_run CLI11::CLI11)
+install(TARGETS pm-run)
+
+# pm-run waits for other programs, so optimising it would only slow the build.
+target_compile_options(pm_run PRIVATE -O0)
+target_compile_options(pm-run PRIVATE -O0)

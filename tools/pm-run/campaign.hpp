@@ -1,0 +1,43 @@
+#pragma once
+
+#include "folder.hpp"
+
+namespace pm::run {
+
+class Launcher;
+
+/// A plan's runs beside what its output folder already holds.
+class Campaign {
+public:
+  /// Throws InputError for a plan that cannot be run.
+  explicit Campaign(Plan plan);
+
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const Folder& folder() const { return folder_; }
+  [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
+  [[nodiscard]] std::string name_of(const Run& run) const { return names_.of(run); }
+  [[nodiscard]] std::vector<Run> pending() const;
+
+  /// Checks that the programs exist and that the folder's runs are of the same recipe, then
+  /// creates the folder and stores the plan in it.
+  void open() const;
+
+  /// Prints the command lines of the runs on standard output.
+  void print(const std::vector<Run>& runs) const;
+  /// Does the runs one by one, with progress on standard error. Returns how many failed.
+  [[nodiscard]] std::size_t perform(const std::vector<Run>& runs) const;
+
+private:
+  /// Why the run failed, or nothing.
+  [[nodiscard]] std::string attempt(const Run& run, const Launcher& launcher) const;
+
+  Plan plan_;
+  Folder folder_;
+  std::vector<Run> runs_;
+  RunNames names_;
+};
+
+/// `1 run`, `2 runs`.
+std::string count_runs(std::size_t count);
+
+} // namespace pm::run

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "campaign.hpp"
+
+/// The subcommands. Each returns the exit status, and throws InputError for bad input.
+namespace pm::run {
+
+/// What the command line says beyond the plan.
+struct Switches {
+  bool dry_run = false;
+  bool no_model = false;
+  bool wait = false;
+  /// Set inside a batch job: do only the runs with this many ranks, and build nothing.
+  long job_ranks = 0;
+};
+
+int run_command(const Plan& plan, const Switches& switches);
+int submit_command(Plan plan, const Switches& switches);
+int status_command(const Plan& plan);
+int collect_command(const Plan& plan, const Switches& switches);
+
+/// Runs the plan's build and pilot. False if the user has to rebuild before going on.
+bool prepare_program(const Plan& plan);
+
+/// Has pm-model print the models of the output folder.
+int print_models(const Plan& plan);
+/// The pm-model beside this program, or else the one on PATH.
+std::string modeler_program();
+
+} // namespace pm::run

@@ -1,0 +1,102 @@
+#include "launcher.hpp"
+
+#include "core/input_error.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pm::run {
+namespace {
+
+/// Counts do not depend on the network, so any that connects all hosts will do.
+constexpr const char* platform_template = R"(<?xml version='1.0'?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<platform version="4.1">
+  <cluster id="cluster" prefix="host" suffix="" radical="0-{}" speed="1Gf" bw="10GBps" lat="1us"/>
+</platform>
+)";
+
+bool is_open_mpi(const std::string& program) {
+  if (find_program(program).empty())
+    return false;
+  const std::string version = capture({{program, "--version"}, {}}).output;
+  return version.find("Open MPI") != std::string::npos ||
+         version.find("OpenRTE") != std::string::npos;
+}
+
+/// smpirun is a shell script that splits and globs the program's arguments once more.
+void check_smpi_words(const Words& words) {
+  for (const std::string& word : words)
+    if (word.empty() || word.find_first_of(" \t\n*?[") != std::string::npos)
+      throw InputError(fmt::format("smpirun would not pass '{}' on unchanged: it cannot take empty "
+                                   "arguments, spaces or any of * ? [",
+                                   word));
+}
+
+} // namespace
+
+Launcher::Launcher(const Plan& plan, const std::vector<Run>& runs)
+    : folder_(plan.output), kind_(plan.launcher) {
+  const bool parallel = !runs.empty() && runs.front().ranks > 0;
+  if (kind_ == "auto" && !parallel)
+    kind_ = "local";
+  else if (kind_ == "auto")
+    kind_ =
+        std::getenv("SLURM_JOB_ID") != nullptr && plan.launcher_program.empty() ? "srun" : "mpirun";
+  if (kind_ == "local" && (!plan.launcher_args.empty() || !plan.launcher_program.empty()))
+    throw InputError("launcher_args and launcher_program need a launcher; choose one, or name the "
+                     "number of ranks p");
+  program_ = plan.launcher_program;
+  if (program_.empty())
+    program_ = kind_ == "smpi" ? "smpirun" : kind_;
+  open_mpi_ = kind_ == "mpirun" && is_open_mpi(program_);
+  for (const Run& run : runs) {
+    most_ranks_ = std::max(most_ranks_, run.ranks);
+    if (kind_ == "smpi")
+      check_smpi_words(run.command);
+  }
+}
+
+std::filesystem::path Launcher::platform() const {
+  return folder_.state(fmt::format("platform-{}.xml", most_ranks_));
+}
+
+void Launcher::prepare() const {
+  if (kind_ == "local")
+    return;
+  require_program(program_, kind_ == "smpi" ? "; install SimGrid (Debian: libsimgrid-dev)"
+                                            : "; install it, or choose another --launcher");
+  if (kind_ == "smpi")
+    write_file(platform(), fmt::format(platform_template, most_ranks_ - 1));
+}
+
+Words Launcher::options(const Run& run, const Invocation& invocation) const {
+  const std::string ranks = std::to_string(std::max(run.ranks, 1L));
+  if (kind_ == "srun")
+    return {"--ntasks=" + ranks, "--kill-on-bad-exit", "--export=ALL"};
+  if (kind_ == "smpi")
+    return {"-np", ranks, "-platform", platform(), "--cfg=smpi/simulate-computation:no"};
+  Words words = {"-n", ranks};
+  if (open_mpi_) {
+    // Dumps record oversubscription, and its counts are right.
+    words.emplace_back("--oversubscribe");
+    for (const auto& variable : invocation.environment)
+      words.insert(words.end(), {"-x", variable.first});
+  }
+  return words;
+}
+
+Invocation Launcher::invocation(const Run& run, const std::string& dump_folder) const {
+  Invocation result{{}, run.environment};
+  result.environment["PM_OUTPUT_DIR"] = dump_folder;
+  if (kind_ != "local") {
+    result.words = options(run, result);
+    result.words.insert(result.words.begin(), program_);
+    result.words.insert(result.words.end(), run.launcher_args.begin(), run.launcher_args.end());
+  }
+  result.words.insert(result.words.end(), run.command.begin(), run.command.end());
+  return result;
+}
+
+} // namespace pm::run

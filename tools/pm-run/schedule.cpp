@@ -1,0 +1,116 @@
+#include "schedule.hpp"
+
+#include "core/input_error.hpp"
+#include "design/design.hpp"
+#include "expression.hpp"
+#include "values.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+#include <set>
+
+namespace pm::run {
+namespace {
+
+constexpr double max_grid_points = 1e6;
+constexpr std::size_t max_runs = 100000;
+
+/// Each configuration with its number of repetitions.
+using Configurations = std::map<Values, long>;
+
+void add_design(Configurations& configurations, const Plan& plan) {
+  auto parameters = plan.parameters;
+  std::vector<std::size_t> lengths;
+  double combinations = 1;
+  for (auto& [name, values] : parameters) {
+    std::sort(values.begin(), values.end());
+    lengths.push_back(values.size());
+    combinations *= static_cast<double>(values.size());
+  }
+  if (combinations > max_grid_points)
+    throw InputError("the grid has more than a million points; give fewer values");
+  for (const GridIndex& index :
+       plan.design == "sparse" ? sparse_design(lengths) : full_design(lengths)) {
+    Values point;
+    auto position = index.begin();
+    for (const auto& [name, values] : parameters)
+      point[name] = values[*position++];
+    if (plan.where.empty() || evaluate(plan.where, with_derived(point, plan.derived)) != 0)
+      configurations[point] = plan.repetitions;
+  }
+}
+
+void add_points(Configurations& configurations, const Plan& plan) {
+  std::set<std::string> names;
+  for (const auto& entry : plan.parameters)
+    names.insert(entry.first);
+  for (const Values& point : plan.points)
+    for (const auto& entry : point)
+      names.insert(entry.first);
+  names.erase(repetitions_key);
+
+  for (Values point : plan.points) {
+    const auto own = point.extract(repetitions_key);
+    for (const auto& [name, values] : plan.parameters)
+      if (values.size() == 1)
+        point.emplace(name, values.front());
+    configurations[point] = own ? std::lround(own.mapped()) : plan.repetitions;
+  }
+  for (const auto& entry : configurations)
+    for (const std::string& name : names)
+      if (entry.first.count(name) == 0)
+        throw InputError(
+            fmt::format("the point {} has no value for {}", format_values(entry.first), name));
+}
+
+long ranks_of(const Plan& plan, const Values& values) {
+  if (plan.launcher == "local" || (plan.ranks.empty() && values.count("p") == 0))
+    return 0;
+  const double ranks = evaluate(plan.ranks.empty() ? "p" : plan.ranks, values);
+  if (ranks < 1 || ranks > 1e9 || std::abs(ranks - std::round(ranks)) > 1e-9)
+    throw InputError(fmt::format("{} is no number of ranks (at {})", format_number(ranks),
+                                 format_values(values)));
+  return std::lround(ranks);
+}
+
+Run first_run(const Plan& plan, const Values& point) {
+  const Values values = with_derived(point, plan.derived);
+  Run run{point, 1, ranks_of(plan, values), {}, {}, {}};
+  for (const std::string& word : plan.command)
+    run.command.push_back(expand(word, values));
+  for (const std::string& word : plan.launcher_args)
+    run.launcher_args.push_back(expand(word, values));
+  for (const auto& [name, text] : plan.environment)
+    run.environment[name] = expand(text, values);
+  run.environment["PM_PARAMS"] = format_values(point);
+  return run;
+}
+
+} // namespace
+
+std::vector<Run> schedule(const Plan& plan) {
+  Configurations configurations;
+  if (plan.design != "points" && !plan.parameters.empty())
+    add_design(configurations, plan);
+  add_points(configurations, plan);
+  if (configurations.empty() && !plan.where.empty() && plan.design != "points")
+    throw InputError("no configuration meets the condition " + plan.where);
+
+  std::vector<Run> runs;
+  for (const auto& [point, repetitions] : configurations) {
+    if (runs.size() + repetitions > max_runs)
+      throw InputError(
+          fmt::format("the plan has more than {} runs; try design = \"sparse\"", max_runs));
+    for (Run run = first_run(plan, point); run.repetition <= repetitions; ++run.repetition)
+      runs.push_back(run);
+  }
+  std::shuffle(runs.begin(), runs.end(), std::mt19937_64(plan.seed));
+  std::stable_sort(runs.begin(), runs.end(),
+                   [](const Run& a, const Run& b) { return a.repetition < b.repetition; });
+  return runs;
+}
+
+} // namespace pm::run
