@@ -11,6 +11,11 @@ option(PM_WERROR "Treat compiler warnings as errors" OFF)
 
 include(ProjectDefaults)
 
+if(PM_BUILD_PASS)
+  include(PluginToolchain)
+  add_subdirectory(runtime)
+  add_subdirectory(llvm-pass)
+endif()
 if(PM_BUILD_MODELER)
   include(ModelerDependencies)
   add_subdirectory(modeler)

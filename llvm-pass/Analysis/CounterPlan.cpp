@@ -1,0 +1,223 @@
+#include "Analysis/CounterPlan.h"
+
+#include "Analysis/Selection.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace pm {
+namespace {
+
+constexpr uint64_t HeaviestGroup = 1U << 30U;
+
+/// Sorts blocks into groups that run equally often, so that one increment
+/// counts them all. The first block leads its group: the entry for a call, the
+/// header for a trip, and any other for a branch.
+class BlockGroups {
+public:
+  BlockGroups(const Shape &Flow, const Selection &Chosen)
+      : Flow(Flow), Chosen(Chosen) {
+    for (BasicBlock *Block : Flow.Order)
+      place(*Block);
+    for (const BasicBlock *Block : reverse(Flow.Order))
+      hoistCommonWeight(*Block);
+  }
+
+  /// 0 unless the block leads a group.
+  [[nodiscard]] uint32_t weightLedBy(const BasicBlock *Block) const {
+    return std::min(Weights.lookup(Block), HeaviestGroup);
+  }
+
+private:
+  uint64_t ownWeight(BasicBlock &Block) const {
+    uint64_t Weight = 1;
+    for (const CallBase *Call : callsIn(Block))
+      if (const FunctionFacts *Callee = Chosen.factsOf(*Call))
+        Weight += Callee->BlocksPerCall;
+    return Weight;
+  }
+
+  [[nodiscard]] uint64_t fixedNestWeight(const Loop &L) const {
+    uint64_t Trip = 0;
+    for (BasicBlock *Block : L.blocks())
+      if (Flow.Loops.getLoopFor(Block) == &L && Flow.runsEveryTrip(*Block, L))
+        Trip += ownWeight(*Block);
+    for (const Loop *Child : L)
+      if (Flow.runsEveryTrip(*Child->getHeader(), L))
+        Trip += 1 + fixedNestWeight(*Child);
+    return Flow.fixedTrips(&L) * Trip;
+  }
+
+  /// The nearest dominator that lies in `L` and in none of its inner loops.
+  const BasicBlock *dominatorWithin(const BasicBlock *Block,
+                                    const Loop *L) const {
+    do
+      Block = Flow.Dominators.getNode(Block)->getIDom()->getBlock();
+    while (Flow.Loops.getLoopFor(Block) != L);
+    return Block;
+  }
+
+  /// Whether every way on from `From` meets `To` before the trip or call ends.
+  bool alwaysReaches(const BasicBlock *From, const BasicBlock *To,
+                     const Loop *L) const {
+    SmallPtrSet<const BasicBlock *, 16> Seen = {To};
+    SmallVector<const BasicBlock *> Pending(successors(From));
+    while (!Pending.empty()) {
+      const BasicBlock *Block = Pending.pop_back_val();
+      if (Flow.isCold(*Block) || !Seen.insert(Block).second)
+        continue;
+      if (succ_empty(Block) ||
+          (L && (Block == L->getHeader() || !L->contains(Block))))
+        return false;
+      append_range(Pending, successors(Block));
+    }
+    return true;
+  }
+
+  const BasicBlock *findLeader(const BasicBlock &Block, const Loop *L) const {
+    if (Block.isEntryBlock() || (L && &Block == L->getHeader()) ||
+        Flow.Irreducible)
+      return &Block;
+    if (L && Flow.runsEveryTrip(Block, *L))
+      return L->getHeader();
+    const BasicBlock *Dominator = dominatorWithin(&Block, L);
+    const BasicBlock *Leader = Leaders.lookup(Dominator);
+    return Leader && alwaysReaches(Dominator, &Block, L) ? Leader : &Block;
+  }
+
+  void place(BasicBlock &Block) {
+    const Loop *L = Flow.Loops.getLoopFor(&Block);
+    if (L && &Block == L->getHeader())
+      if (const BasicBlock *Outer =
+              Leaders.lookup(dominatorWithin(&Block, L->getParentLoop())))
+        Weights[Outer] += !L->isLoopLatch(&Block) + fixedNestWeight(*L);
+    const bool InColdLoop = L && Flow.isCold(*L->getHeader());
+    if (Flow.fixedTrips(L) || (Flow.isCold(Block) && !InColdLoop))
+      return;
+    const BasicBlock *Leader = findLeader(Block, L);
+    Leaders[&Block] = Leader;
+    Weights[Leader] += ownWeight(Block);
+  }
+
+  /// One arm of a branch always runs, so the lightest needs no counter.
+  void hoistCommonWeight(const BasicBlock &Block) {
+    const BasicBlock *Leader = Leaders.lookup(&Block);
+    SmallPtrSet<const BasicBlock *, 4> Arms;
+    uint64_t Common = UINT64_MAX;
+    for (const BasicBlock *Arm : successors(&Block)) {
+      if (Flow.isCold(*Arm))
+        continue;
+      if (Leaders.lookup(Arm) != Arm || !Arm->getUniquePredecessor() ||
+          Flow.Loops.getLoopFor(Arm) != Flow.Loops.getLoopFor(&Block))
+        return;
+      Arms.insert(Arm);
+      Common = std::min(Common, Weights[Arm]);
+    }
+    if (!Leader || Arms.empty())
+      return;
+    for (const BasicBlock *Arm : Arms)
+      Weights[Arm] -= Common;
+    Weights[Leader] += Common;
+  }
+
+  const Shape &Flow;
+  const Selection &Chosen;
+  DenseMap<const BasicBlock *, const BasicBlock *> Leaders;
+  DenseMap<const BasicBlock *, uint64_t> Weights;
+};
+
+uint32_t lineOf(const DebugLoc &Location) {
+  return Location ? Location.getLine() : 0;
+}
+
+class Planner {
+public:
+  Planner(const FunctionFacts &Facts, const Selection &Chosen)
+      : Facts(Facts), Flow(*Facts.Flow), Groups(Flow, Chosen) {}
+
+  CounterPlan run() && {
+    // Numbered as in the source, so that ids do not depend on the -O level.
+    for (const BasicBlock &Block : Flow.Body)
+      if (Flow.Loops.isLoopHeader(&Block))
+        Ordinals.try_emplace(Flow.Loops.getLoopFor(&Block),
+                             Ordinals.size() + 1);
+    for (BasicBlock &Block : Flow.Body) {
+      if (!Flow.Dominators.isReachableFromEntry(&Block))
+        continue;
+      countGroup(Block);
+      countCopies(Block);
+    }
+    return std::move(Plan);
+  }
+
+private:
+  unsigned addCounter(PmCounterKind Kind, const Loop *L, uint32_t Weight) {
+    const DISubprogram *Subprogram = Flow.Body.getSubprogram();
+    uint32_t Line = Subprogram ? Subprogram->getLine() : 0;
+    if (L)
+      Line = lineOf(L->getStartLoc());
+    Plan.Counters.push_back({Kind, Ordinals.lookup(L), Line, Weight});
+    return Plan.Counters.size() - 1;
+  }
+
+  void countAtStart(BasicBlock &Block, unsigned Counter, uint64_t Amount) {
+    auto Position = Block.getFirstInsertionPt();
+    while (isa<AllocaInst>(*Position))
+      ++Position;
+    Plan.Increments.push_back({&*Position, Counter, Amount});
+  }
+
+  void countGroup(BasicBlock &Block) {
+    const uint32_t Weight = Groups.weightLedBy(&Block);
+    const Loop *L = Flow.Loops.getLoopFor(&Block);
+    if (!Weight || (!L && !Facts.countsCalls()))
+      return;
+    if (Block.isEntryBlock()) {
+      countAtStart(Block, addCounter(pm_counter_body, nullptr, Weight), 1);
+    } else if (L && &Block == L->getHeader()) {
+      const unsigned Counter = addCounter(pm_counter_body, L, Weight);
+      for (BasicBlock *Latch : L->blocks())
+        if (L->isLoopLatch(Latch))
+          Plan.Increments.push_back({Latch->getTerminator(), Counter, 1});
+    } else {
+      if (!BranchCounters.count(L))
+        BranchCounters[L] = addCounter(pm_counter_branches, L, 1);
+      countAtStart(Block, BranchCounters[L], Weight);
+    }
+  }
+
+  void countCopies(BasicBlock &Block) {
+    for (CallBase *Call : callsIn(Block)) {
+      Value *Length = copiedLength(*Call);
+      if (!Length || isa<Constant>(Length))
+        continue;
+      Plan.Increments.push_back(
+          {Call, static_cast<unsigned>(Plan.Counters.size()), 1, Length});
+      Plan.Counters.push_back(
+          {pm_counter_copy, ++Copies, lineOf(Call->getDebugLoc()), 1});
+    }
+  }
+
+  const FunctionFacts &Facts;
+  const Shape &Flow;
+  BlockGroups Groups;
+  CounterPlan Plan;
+  DenseMap<const Loop *, uint32_t> Ordinals;
+  DenseMap<const Loop *, unsigned> BranchCounters;
+  uint32_t Copies = 0;
+};
+
+} // namespace
+
+CounterPlan planCounters(const FunctionFacts &Facts, const Selection &Chosen) {
+  return Planner(Facts, Chosen).run();
+}
+
+uint64_t blocksPerCall(const FunctionFacts &Facts, const Selection &Chosen) {
+  return BlockGroups(*Facts.Flow, Chosen)
+      .weightLedBy(&Facts.Flow->Body.getEntryBlock());
+}
+
+} // namespace pm

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "Analysis/Calls.h"
+#include "Analysis/Shape.h"
+
+#include "llvm/ADT/MapVector.h"
+
+#include <memory>
+
+namespace pm {
+
+class Filter;
+
+/// What is known of a function together with all that it calls.
+struct FunctionFacts {
+  std::unique_ptr<Shape> Flow;
+  std::string Id; ///< What its counters' ids start with, if not its own name.
+  bool Timed = false;
+  bool Recursive = false;
+  bool IsLibrary = false;
+  bool LeadsToTimed = false;
+  bool LeadsToLoop = false;
+  bool MayThrow = false;
+  /// It may end the process, fork, jump or throw, so its caller must not hold
+  /// counts in registers across it.
+  bool MayEscape = false;
+  /// It may return in another region than it was called in.
+  bool MarksRegions = false;
+  /// What a call adds to its caller's block, if the function counts no calls.
+  uint64_t BlocksPerCall = 0;
+
+  /// Whether it counts its own calls and branches, and not only its loops.
+  [[nodiscard]] bool countsCalls() const {
+    return Timed || Recursive || Flow->Irreducible;
+  }
+};
+
+/// Chooses the functions that become call paths.
+class Selection {
+public:
+  Selection(llvm::Module &M, const Filter &Timing,
+            llvm::TargetLibraryInfo &Library);
+
+  /// Callees come before their callers.
+  [[nodiscard]] const auto &functions() const { return Functions; }
+
+  [[nodiscard]] CallKind kindOf(const llvm::CallBase &Call) const {
+    return classifyCall(Call, Library);
+  }
+
+  /// Null unless the callee is instrumented here.
+  [[nodiscard]] const FunctionFacts *factsOf(const llvm::CallBase &Call) const;
+
+  [[nodiscard]] bool mayThrow(const llvm::CallBase &Call) const;
+  [[nodiscard]] bool mayEscape(const llvm::CallBase &Call) const;
+
+private:
+  void gatherEffects(FunctionFacts &Facts) const;
+  void choose(FunctionFacts &Facts, const Filter &Timing) const;
+  void nameParallelBodies(const llvm::Function &F, const std::string &Id);
+
+  const llvm::TargetLibraryInfo &Library;
+  llvm::MapVector<const llvm::Function *, FunctionFacts> Functions;
+};
+
+/// The calls in a block.
+inline auto callsIn(llvm::BasicBlock &Block) {
+  return llvm::map_range(
+      llvm::make_filter_range(Block,
+                              [](const llvm::Instruction &I) {
+                                return llvm::isa<llvm::CallBase>(I);
+                              }),
+      [](llvm::Instruction &I) { return llvm::cast<llvm::CallBase>(&I); });
+}
+
+/// The calls in a function, in a list that stays valid while it is rewritten.
+std::vector<llvm::CallBase *> callsIn(llvm::Function &F);
+
+} // namespace pm

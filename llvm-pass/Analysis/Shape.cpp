@@ -1,0 +1,142 @@
+#include "Analysis/Shape.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+
+namespace pm {
+
+/// Covers loops over the corners of a cell or over a small matrix.
+static constexpr unsigned LongestFixedNest = 64;
+
+using TripsByHeader = DenseMap<const BasicBlock *, unsigned>;
+
+static bool comparesWithConstant(const BasicBlock &Block) {
+  const auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+  const auto *Test = Branch && Branch->isConditional()
+                         ? dyn_cast<ICmpInst>(Branch->getCondition())
+                         : nullptr;
+  return Test && any_of(Test->operands(), [](const Value *Operand) {
+           return isa<Constant, GetElementPtrInst>(Operand);
+         });
+}
+
+static TripsByHeader constantTrips(Function &F, DominatorTree &Dominators,
+                                   LoopInfo &Loops,
+                                   TargetLibraryInfo &Library) {
+  AssumptionCache Assumptions(F);
+  ScalarEvolution Evolution(F, Library, Assumptions, Dominators, Loops);
+  TripsByHeader Trips;
+  for (const Loop *L : Loops.getLoopsInPreorder()) {
+    for (const BasicBlock *Test : {L->getHeader(), L->getLoopLatch()}) {
+      if (!Test || !L->isLoopExiting(Test) || !comparesWithConstant(*Test))
+        continue;
+      if (const unsigned Tests = Evolution.getSmallConstantTripCount(L, Test))
+        Trips[L->getHeader()] =
+            Test == L->getLoopLatch() ? Tests : std::max(Tests - 1, 1U);
+    }
+  }
+  return Trips;
+}
+
+/// Without optimisation the induction variables are in memory. A copy in SSA
+/// form gives the same answers as -O2, and the original stays debuggable.
+static TripsByHeader constantTripsOfCopy(Function &F,
+                                         TargetLibraryInfo &Library) {
+  ValueToValueMapTy Copies;
+  Function *Copy = CloneFunction(&F, Copies);
+  DominatorTree Dominators(*Copy);
+  SmallVector<AllocaInst *> Variables;
+  for (Instruction &I : Copy->getEntryBlock())
+    if (auto *Variable = dyn_cast<AllocaInst>(&I))
+      if (isAllocaPromotable(Variable))
+        Variables.push_back(Variable);
+  PromoteMemToReg(Variables, Dominators);
+  LoopInfo Loops(Dominators);
+  const TripsByHeader OfCopy = constantTrips(*Copy, Dominators, Loops, Library);
+  TripsByHeader Trips;
+  for (const BasicBlock &Block : F)
+    Trips[&Block] = OfCopy.lookup(cast<BasicBlock>(Copies[&Block]));
+  Copy->eraseFromParent();
+  return Trips;
+}
+
+static bool keepsVariablesInMemory(const Function &F) {
+  return any_of(F.getEntryBlock(), [](const Instruction &I) {
+    const auto *Variable = dyn_cast<AllocaInst>(&I);
+    return Variable && isAllocaPromotable(Variable);
+  });
+}
+
+Shape::Shape(Function &F, TargetLibraryInfo &Library)
+    : Body(F), Dominators(F), Loops(Dominators) {
+  for (Loop *L : Loops.getLoopsInPreorder()) {
+    if (!L->getLoopPreheader())
+      InsertPreheaderForLoop(L, &Dominators, &Loops, nullptr, false);
+    formDedicatedExitBlocks(L, &Dominators, &Loops, nullptr, false);
+  }
+  ReversePostOrderTraversal<Function *> Traversal(&F);
+  Order.assign(Traversal.begin(), Traversal.end());
+  Irreducible = containsIrreducibleCFG<const BasicBlock *>(Traversal, Loops);
+  findColdBlocks();
+  if (!Loops.empty())
+    findFixedLoops(Library);
+}
+
+void Shape::findColdBlocks() {
+  SmallVector<const BasicBlock *> Pending = {&Body.getEntryBlock()};
+  while (!Pending.empty()) {
+    const BasicBlock *Block = Pending.pop_back_val();
+    if (!Block->isEHPad() && Normal.insert(Block).second)
+      append_range(Pending, successors(Block));
+  }
+  for (const BasicBlock *Block : reverse(Order))
+    if (!isa<ReturnInst>(Block->getTerminator()) &&
+        all_of(successors(Block),
+               [&](const BasicBlock *Next) { return isCold(*Next); }))
+      Doomed.insert(Block);
+  // A function that always ends that way does its work on the way there.
+  if (none_of(Order, [](const BasicBlock *Block) {
+        return isa<ReturnInst>(Block->getTerminator());
+      }))
+    Doomed.clear();
+}
+
+void Shape::findFixedLoops(TargetLibraryInfo &Library) {
+  const TripsByHeader Trips =
+      keepsVariablesInMemory(Body)
+          ? constantTripsOfCopy(Body, Library)
+          : constantTrips(Body, Dominators, Loops, Library);
+  DenseMap<const Loop *, uint64_t> NestLength;
+  const auto Preorder = Loops.getLoopsInPreorder();
+  for (const Loop *L : reverse(Preorder)) {
+    uint64_t Inner = 1;
+    for (const Loop *Child : *L)
+      Inner = std::max<uint64_t>(Inner, fixedTrips(Child) ? NestLength[Child]
+                                                          : UINT32_MAX);
+    const unsigned Own = Trips.lookup(L->getHeader());
+    NestLength[L] = Own * Inner;
+    if (Own && Own * Inner <= LongestFixedNest)
+      FixedTrips[L] = Own;
+  }
+}
+
+bool Shape::runsEveryTrip(const BasicBlock &Block, const Loop &L) const {
+  return all_of(predecessors(L.getHeader()), [&](const BasicBlock *Latch) {
+    return !L.contains(Latch) || Dominators.dominates(&Block, Latch);
+  });
+}
+
+bool Shape::hasUnboundedLoop() const {
+  return Irreducible || any_of(Loops, [&](const Loop *L) {
+           return !fixedTrips(L) && !isCold(*L->getHeader());
+         });
+}
+
+} // namespace pm

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+
+namespace llvm {
+class TargetLibraryInfo;
+} // namespace llvm
+
+namespace pm {
+
+/// A function's control flow, as far as cost is concerned.
+class Shape {
+public:
+  /// Gives each loop a preheader and exits of its own, which changes no
+  /// behaviour, and then analyses the function.
+  Shape(llvm::Function &F, llvm::TargetLibraryInfo &Library);
+
+  /// Runs only while an exception is handled.
+  [[nodiscard]] bool isExceptional(const llvm::BasicBlock &Block) const {
+    return !Normal.count(&Block);
+  }
+
+  /// Exceptional, or on a loop-free way to a throw, an exit or an abort.
+  [[nodiscard]] bool isCold(const llvm::BasicBlock &Block) const {
+    return isExceptional(Block) || Doomed.count(&Block);
+  }
+
+  /// The trips of a loop whose whole nest is short and of constant length,
+  /// which makes it as good as straight code. 0 for other loops.
+  [[nodiscard]] unsigned fixedTrips(const llvm::Loop *L) const {
+    return FixedTrips.lookup(L);
+  }
+
+  /// Whether the block runs on every completed trip of the loop.
+  [[nodiscard]] bool runsEveryTrip(const llvm::BasicBlock &Block,
+                                   const llvm::Loop &L) const;
+
+  [[nodiscard]] bool hasUnboundedLoop() const;
+
+  llvm::Function &Body;
+  llvm::DominatorTree Dominators;
+  llvm::LoopInfo Loops;
+  std::vector<llvm::BasicBlock *> Order; ///< Reverse post-order.
+  bool Irreducible = false;              ///< Has a cycle that is no loop.
+
+private:
+  void findColdBlocks();
+  void findFixedLoops(llvm::TargetLibraryInfo &Library);
+
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 8> Normal;
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 4> Doomed;
+  llvm::DenseMap<const llvm::Loop *, unsigned> FixedTrips;
+};
+
+} // namespace pm

@@ -1,0 +1,164 @@
+#include "Rewrite/Counters.h"
+
+#include "Analysis/Selection.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+
+namespace pm {
+namespace {
+
+/// The root of the type tree that the function's accesses are tagged with.
+MDNode *aliasRootOf(Function &F) {
+  for (const Instruction &I : instructions(F)) {
+    const MDNode *Tag = I.getMetadata(LLVMContext::MD_tbaa);
+    if (!Tag || Tag->getNumOperands() < 3)
+      continue;
+    auto *Type = dyn_cast<MDNode>(Tag->getOperand(1));
+    while (Type && Type->getNumOperands() > 1 &&
+           isa<MDString>(Type->getOperand(0)))
+      Type = dyn_cast<MDNode>(Type->getOperand(1));
+    return Type && Type->getNumOperands() == 1 ? Type : nullptr;
+  }
+  return nullptr;
+}
+
+/// A type beside `char`, so that counters alias nothing of the program's.
+MDNode *counterAliasTag(Function &F) {
+  MDBuilder Metadata(F.getContext());
+  MDNode *Root = aliasRootOf(F);
+  if (!Root) // It may yet be inlined into code that has tags.
+    Root = Metadata.createTBAARoot(
+        F.getName().contains("_Z") ? "Simple C++ TBAA" : "Simple C/C++ TBAA");
+  MDNode *Type = Metadata.createTBAAScalarTypeNode("PriorModel counter", Root);
+  return Metadata.createTBAAStructTagNode(Type, Type, 0);
+}
+
+class CounterWriter {
+public:
+  CounterWriter(const Shape &Flow, const Selection &Chosen,
+                CounterSource Source, bool AskOncePerNest)
+      : Flow(Flow), Source(Source), AskOncePerNest(AskOncePerNest),
+        AliasTag(counterAliasTag(Flow.Body)) {
+    for (BasicBlock *Block : Flow.Order) {
+      const Loop *L = Flow.Loops.getLoopFor(Block);
+      if (L && any_of(callsIn(*Block), [&](const CallBase *Call) {
+            return !isHook(*Call) && Chosen.mayEscape(*Call);
+          }))
+        for (; L; L = L->getParentLoop())
+          OpenLoops.insert(L);
+    }
+  }
+
+  void write(const Increment &Step) {
+    Builder B(Step.Before);
+    Value *Amount = B.getInt64(Step.Amount);
+    if (Step.Length)
+      Amount =
+          B.CreateMul(B.CreateZExtOrTrunc(Step.Length, B.getInt64Ty()), Amount);
+    const Loop *Closed = outermostClosedLoop(*Step.Before->getParent());
+    if (!Closed) {
+      addToMemory(B, countersAt(B), Step.Counter, Amount);
+      return;
+    }
+    AllocaInst *&Register = Registers[Closed][Step.Counter];
+    if (!Register) {
+      Register = Builder(&*Flow.Body.getEntryBlock().begin())
+                     .CreateAlloca(B.getInt64Ty(), nullptr, "pm.count");
+      Builder(Closed->getLoopPreheader()->getTerminator())
+          .CreateStore(B.getInt64(0), Register);
+    }
+    B.CreateStore(B.CreateAdd(B.CreateLoad(B.getInt64Ty(), Register), Amount),
+                  Register);
+  }
+
+  void finish() {
+    SmallVector<AllocaInst *> All;
+    for (const auto &[L, OfLoop] : Registers) {
+      SmallVector<BasicBlock *> Exits;
+      L->getUniqueExitBlocks(Exits);
+      for (BasicBlock *Exit : Exits)
+        if (!Exit->isEHPad()) // Nothing in a closed loop throws.
+          flush(*Exit, OfLoop);
+      append_range(All, make_second_range(OfLoop));
+    }
+    if (!All.empty()) {
+      DominatorTree Dominators(Flow.Body);
+      PromoteMemToReg(All, Dominators);
+    }
+  }
+
+private:
+  using RegistersByCounter = MapVector<unsigned, AllocaInst *>;
+
+  static bool isHook(const CallBase &Call) {
+    const Function *Callee = calleeOf(Call);
+    return Callee && Callee->getName().find(HookPrefix) == 0;
+  }
+
+  [[nodiscard]] const Loop *outermostClosedLoop(const BasicBlock &Block) const {
+    const Loop *Closed = nullptr;
+    for (const Loop *L = Flow.Loops.getLoopFor(&Block);
+         L && !OpenLoops.count(L); L = L->getParentLoop())
+      if (L->getLoopPreheader() && L->hasDedicatedExits())
+        Closed = L;
+    return Closed;
+  }
+
+  Value *countersAt(Builder &B) {
+    const Loop *Nest = Flow.Loops.getLoopFor(B.GetInsertBlock());
+    while (Nest && Nest->getParentLoop())
+      Nest = Nest->getParentLoop();
+    if (!AskOncePerNest || !Nest || !Nest->getLoopPreheader())
+      return Source(B);
+    Value *&Known = NestCounters[Nest];
+    if (!Known) {
+      Builder BeforeNest(Nest->getLoopPreheader()->getTerminator());
+      Known = Source(BeforeNest);
+    }
+    return Known;
+  }
+
+  void addToMemory(Builder &B, Value *Counters, unsigned Index, Value *Amount) {
+    Value *Address =
+        B.CreateConstInBoundsGEP1_32(B.getInt64Ty(), Counters, Index);
+    LoadInst *Old = B.CreateLoad(B.getInt64Ty(), Address);
+    StoreInst *New = B.CreateStore(B.CreateAdd(Old, Amount), Address);
+    Old->setMetadata(LLVMContext::MD_tbaa, AliasTag);
+    New->setMetadata(LLVMContext::MD_tbaa, AliasTag);
+  }
+
+  void flush(BasicBlock &Exit, const RegistersByCounter &OfLoop) {
+    Builder B(&*Exit.getFirstInsertionPt());
+    Value *Counters = countersAt(B);
+    for (const auto &[Index, Register] : OfLoop)
+      addToMemory(B, Counters, Index, B.CreateLoad(B.getInt64Ty(), Register));
+  }
+
+  const Shape &Flow;
+  CounterSource Source;
+  bool AskOncePerNest;
+  MDNode *AliasTag;
+  SmallPtrSet<const Loop *, 8> OpenLoops;
+  MapVector<const Loop *, RegistersByCounter> Registers;
+  DenseMap<const Loop *, Value *> NestCounters;
+};
+
+} // namespace
+
+void insertCounters(const FunctionFacts &Facts, const Selection &Chosen,
+                    ArrayRef<Increment> Increments, CounterSource Source,
+                    bool AskOncePerNest) {
+  if (Increments.empty())
+    return;
+  CounterWriter Writer(*Facts.Flow, Chosen, Source, AskOncePerNest);
+  for (const Increment &Step : Increments)
+    Writer.write(Step);
+  Writer.finish();
+}
+
+} // namespace pm

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "Rewrite/Hooks.h"
+
+namespace pm {
+
+struct FunctionFacts;
+class Selection;
+
+/// Ends the timed call of `Frame` wherever the function returns or unwinds.
+void leaveAtExits(llvm::Function &F, llvm::Value *Frame,
+                  const Selection &Chosen, Hooks &Runtime);
+
+/// Restores the call path where control comes back from a throw or a longjmp.
+/// `Frame` is null if the function is not timed.
+void resumeAfterJumps(const FunctionFacts &Facts, llvm::Value *Frame,
+                      Hooks &Runtime);
+
+/// Where code goes that follows a call when it returns.
+llvm::Instruction *positionAfter(llvm::CallBase &Call);
+
+/// Where code goes that starts the function.
+llvm::Instruction *positionAtEntry(llvm::Function &F);
+
+} // namespace pm

@@ -1,0 +1,148 @@
+#include "Rewrite/Hooks.h"
+
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace pm {
+
+PointerType *Hooks::pointerTo(Type *Element) {
+#if LLVM_VERSION_MAJOR < 17
+  return PointerType::getUnqual(Element);
+#else
+  return PointerType::getUnqual(Element->getContext());
+#endif
+}
+
+Hooks::Hooks(Module &M)
+    : M(M), Pointer(pointerTo(Type::getInt8Ty(M.getContext()))) {}
+
+Constant *Hooks::global(Constant *Contents, bool IsConstant,
+                        unsigned Alignment) {
+  auto *Variable =
+      new GlobalVariable(M, Contents->getType(), IsConstant,
+                         GlobalValue::PrivateLinkage, Contents, "pm.data");
+  Variable->setAlignment(Align(Alignment));
+  if (IsConstant)
+    Variable->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  return ConstantExpr::getPointerCast(Variable, Pointer);
+}
+
+Constant *Hooks::text(StringRef Text) {
+  Constant *&Known = Texts[Text];
+  if (!Known)
+    Known = global(ConstantDataArray::getString(M.getContext(), Text), true, 1);
+  return Known;
+}
+
+Constant *Hooks::describe(const Description &Region) {
+  LLVMContext &Context = M.getContext();
+  if (!Spare || SpareLength < Region.Counters.size()) {
+    SpareLength = 2 * Region.Counters.size() + 16;
+    Spare = global(ConstantAggregateZero::get(
+                       ArrayType::get(Type::getInt64Ty(Context), SpareLength)),
+                   false, alignof(uint64_t));
+  }
+  static_assert(sizeof(PmCounter) == 4 * sizeof(uint32_t));
+  std::vector<uint32_t> Counters;
+  for (const PmCounter &Counter : Region.Counters)
+    Counters.insert(Counters.end(), {Counter.kind, Counter.ordinal,
+                                     Counter.line, Counter.weight});
+  const auto Number = [&](uint64_t Value) {
+    return ConstantInt::get(Type::getInt32Ty(Context), Value);
+  };
+  Constant *Fields[] = {ConstantPointerNull::get(Pointer),
+                        text(Region.Name),
+                        text(Region.Id),
+                        text(Region.File),
+                        global(ConstantDataArray::get(Context, Counters), true,
+                               alignof(PmCounter)),
+                        Spare,
+                        Number(Region.Counters.size()),
+                        Number(Region.Line),
+                        Number(Region.Kind)};
+  return global(ConstantStruct::getAnon(Fields), false, alignof(PmFunction));
+}
+
+Constant *Hooks::describeMpi(StringRef Operation) {
+  Constant *&Known = MpiOperations[Operation];
+  if (!Known)
+    Known = describe({pm_region_mpi, Operation.str()});
+  return Known;
+}
+
+AllocaInst *Hooks::allocate(Function &F, size_t Bytes) {
+  Builder B(&*F.getEntryBlock().begin());
+  B.SetCurrentDebugLocation(DebugLoc());
+  return B.CreateAlloca(
+      ArrayType::get(B.getInt64Ty(), divideCeil(Bytes, sizeof(uint64_t))),
+      nullptr, "pm.frame");
+}
+
+CallInst *Hooks::call(Builder &B, StringRef Name, ArrayRef<Value *> Arguments,
+                      Type *Result) {
+  SmallVector<Value *> Passed;
+  SmallVector<Type *> Types;
+  for (Value *Argument : Arguments) {
+    Passed.push_back(Argument->getType()->isPointerTy()
+                         ? B.CreatePointerCast(Argument, Pointer)
+                         : Argument);
+    Types.push_back(Passed.back()->getType());
+  }
+  auto *Signature =
+      FunctionType::get(Result ? Result : B.getVoidTy(), Types, false);
+  CallInst *Call = B.CreateCall(
+      M.getOrInsertFunction((HookPrefix + Name).str(), Signature), Passed);
+  // On the call and not on the declaration, so that link-time optimisation,
+  // which sees the definition instead, is told as well.
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::WillReturn);
+  return Call;
+}
+
+/// The frame is the last argument. Such a call leaves the program's values in
+/// their registers.
+CallInst *Hooks::callWithFrame(Builder &B, StringRef Name,
+                               ArrayRef<Value *> Arguments, Type *Result) {
+  CallInst *Call = call(B, Name, Arguments, Result);
+  Call->setOnlyAccessesInaccessibleMemOrArgMem();
+#if LLVM_VERSION_MAJOR < 21
+  Call->addParamAttr(Arguments.size() - 1, Attribute::NoCapture);
+#else
+  Call->addParamAttr(
+      Arguments.size() - 1,
+      Attribute::getWithCaptureInfo(M.getContext(), CaptureInfo::none()));
+#endif
+  return Call;
+}
+
+/// To the optimiser a lookup only reads the current call path, so it may be
+/// shared, hoisted out of a loop, or dropped.
+Value *Hooks::lookUp(Builder &B, StringRef Name, ArrayRef<Value *> Arguments) {
+  CallInst *Call = call(B, Name, Arguments, pointerTo(B.getInt64Ty()));
+  Call->setOnlyAccessesInaccessibleMemory();
+  Call->setOnlyReadsMemory();
+  return Call;
+}
+
+Value *Hooks::enter(Builder &B, Value *Region, Value *Frame) {
+  return callWithFrame(B, "enter", {Region, Frame}, pointerTo(B.getInt64Ty()));
+}
+
+void Hooks::leave(Builder &B, Value *Frame) {
+  callWithFrame(B, "leave", Frame);
+}
+
+void Hooks::mark(Builder &B, Value *Frame) { callWithFrame(B, "mark", Frame); }
+
+void Hooks::resume(Builder &B, Value *Frame) {
+  callWithFrame(B, "resume", Frame);
+}
+
+Value *Hooks::counters(Builder &B, Value *Region) {
+  return lookUp(B, "counters", Region);
+}
+
+Value *Hooks::requirements(Builder &B) { return lookUp(B, "requirements", {}); }
+
+} // namespace pm

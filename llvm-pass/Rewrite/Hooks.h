@@ -1,0 +1,71 @@
+#pragma once
+
+#include "abi.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace pm {
+
+using Builder = llvm::IRBuilder<>;
+
+/// The names of the runtime's entry points start like this.
+inline constexpr const char *HookPrefix = "pm_rt_";
+
+/// The contents of a PmFunction.
+struct Description {
+  PmRegionKind Kind;
+  std::string Name;
+  std::string Id = {};
+  std::string File = {};
+  unsigned Line = 0;
+  llvm::ArrayRef<PmCounter> Counters = {};
+};
+
+/// Emits the calls and the data of abi.h.
+class Hooks {
+public:
+  explicit Hooks(llvm::Module &M);
+
+  llvm::Constant *describe(const Description &Region);
+  /// One description for all calls of an operation in the module.
+  llvm::Constant *describeMpi(llvm::StringRef Operation);
+
+  /// Stack space in the function's entry block.
+  static llvm::AllocaInst *allocate(llvm::Function &F, size_t Bytes);
+
+  llvm::Value *enter(Builder &B, llvm::Value *Region, llvm::Value *Frame);
+  void leave(Builder &B, llvm::Value *Frame);
+  void mark(Builder &B, llvm::Value *Frame);
+  void resume(Builder &B, llvm::Value *Frame);
+  llvm::Value *counters(Builder &B, llvm::Value *Region);
+  llvm::Value *requirements(Builder &B);
+
+  /// Calls a hook that may read and write any memory.
+  llvm::CallInst *call(Builder &B, llvm::StringRef Name,
+                       llvm::ArrayRef<llvm::Value *> Arguments,
+                       llvm::Type *Result = nullptr);
+
+  /// A pointer to anything, in every version of LLVM.
+  [[nodiscard]] llvm::PointerType *pointerType() const { return Pointer; }
+  static llvm::PointerType *pointerTo(llvm::Type *Element);
+
+private:
+  llvm::CallInst *callWithFrame(Builder &B, llvm::StringRef Name,
+                                llvm::ArrayRef<llvm::Value *> Arguments,
+                                llvm::Type *Result = nullptr);
+  llvm::Value *lookUp(Builder &B, llvm::StringRef Name,
+                      llvm::ArrayRef<llvm::Value *> Arguments);
+  llvm::Constant *global(llvm::Constant *Contents, bool IsConstant,
+                         unsigned Alignment);
+  llvm::Constant *text(llvm::StringRef Text);
+
+  llvm::Module &M;
+  llvm::PointerType *Pointer;
+  llvm::StringMap<llvm::Constant *> Texts;
+  llvm::StringMap<llvm::Constant *> MpiOperations;
+  llvm::Constant *Spare = nullptr;
+  size_t SpareLength = 0;
+};
+
+} // namespace pm

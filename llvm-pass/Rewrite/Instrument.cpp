@@ -1,0 +1,107 @@
+#include "Rewrite/Instrument.h"
+
+#include "Analysis/Names.h"
+#include "Analysis/Requirements.h"
+#include "Analysis/Selection.h"
+#include "Options.h"
+#include "Rewrite/CallSites.h"
+#include "Rewrite/Counters.h"
+#include "Rewrite/Exits.h"
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace pm {
+
+static Description describeFunction(const FunctionFacts &Facts,
+                                    PmRegionKind Kind,
+                                    ArrayRef<PmCounter> Counters) {
+  const Function &F = Facts.Flow->Body;
+  Description Region{Kind, Kind == pm_region_timed ? regionName(F) : "",
+                     Facts.Id.empty() ? counterPrefix(F) : Facts.Id};
+  if (const DISubprogram *Subprogram = F.getSubprogram()) {
+    Region.File = Subprogram->getFilename().str();
+    Region.Line = Subprogram->getLine();
+  }
+  Region.Counters = Counters;
+  return Region;
+}
+
+/// A function declared `pure` or `const` now writes counters.
+template <typename FunctionOrCall>
+static void allowSideEffects(FunctionOrCall &Target) {
+#if LLVM_VERSION_MAJOR < 16
+  Target.removeFnAttr(Attribute::ReadNone);
+  Target.removeFnAttr(Attribute::ReadOnly);
+#else
+  Target.removeFnAttr(Attribute::Memory);
+#endif
+}
+
+static void instrumentFunction(const FunctionFacts &Facts,
+                               const Selection &Chosen, const Options &Settings,
+                               Hooks &Runtime) {
+  Function &F = Facts.Flow->Body;
+  const CounterPlan Plan = planCounters(Facts, Chosen);
+  const std::vector<Increment> Requirements =
+      Settings.Requirements ? planRequirements(*Facts.Flow)
+                            : std::vector<Increment>();
+
+  // Between marks the counts belong to the region, so they cannot be kept with
+  // the function's own call path.
+  const bool KeepsOwnCounters = Facts.Timed && !Facts.MarksRegions;
+  Value *Frame = nullptr;
+  Value *Counters = nullptr;
+  if (Facts.Timed) {
+    Frame = Hooks::allocate(F, sizeof(PmFrame));
+    Builder B(positionAtEntry(F));
+    Counters = Runtime.enter(
+        B,
+        Runtime.describe(describeFunction(
+            Facts, pm_region_timed,
+            KeepsOwnCounters ? ArrayRef<PmCounter>(Plan.Counters) : ArrayRef<PmCounter>())),
+        Frame);
+  }
+  Value *Shares = nullptr;
+  if (!KeepsOwnCounters && !Plan.Counters.empty())
+    Shares = Runtime.describe(
+        describeFunction(Facts, pm_region_counted, Plan.Counters));
+  insertCounters(
+      Facts, Chosen, Plan.Increments,
+      [&](Builder &B) {
+        return Shares ? Runtime.counters(B, Shares) : Counters;
+      },
+      !Facts.MarksRegions);
+  insertCounters(
+      Facts, Chosen, Requirements,
+      [&](Builder &B) { return Runtime.requirements(B); }, !Facts.MarksRegions);
+
+  // From here on the control flow changes, and the function's Shape is stale.
+  rewriteCallSites(F, Chosen, Runtime);
+  resumeAfterJumps(Facts, Frame, Runtime);
+  if (Frame)
+    leaveAtExits(F, Frame, Chosen, Runtime);
+
+  if (F.onlyReadsMemory() &&
+      (Facts.Timed || Facts.LeadsToLoop || Settings.Requirements)) {
+    allowSideEffects(F);
+    for (User *U : F.users())
+      if (auto *Call = dyn_cast<CallBase>(U))
+        allowSideEffects(*Call);
+  }
+}
+
+void instrument(Module &M, const Options &Settings) {
+  addMpiForwarders(M);
+  const TargetLibraryInfoImpl Target{Triple(M.getTargetTriple())};
+  TargetLibraryInfo Library(Target);
+  const Selection Chosen(M, Settings.Timing, Library);
+  Hooks Runtime(M);
+  for (const auto &Entry : Chosen.functions())
+    instrumentFunction(Entry.second, Chosen, Settings, Runtime);
+}
+
+} // namespace pm

@@ -1,0 +1,110 @@
+#pragma once
+
+/// What instrumented code and the runtime agree on. The pass links the runtime into every object
+/// file under names that carry a hash of these sources, so objects of different releases never
+/// share state and this header may change freely.
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum PmCounterKind {
+  pm_counter_body,     ///< Blocks that run once a call or once a trip.
+  pm_counter_branches, ///< Blocks that run on a condition.
+  pm_counter_copy,     ///< Bytes of one memcpy, memmove or memset.
+};
+
+/// A copy of this many bytes counts as one block; whole arrays of int or double divide evenly.
+enum { pm_copied_bytes_per_block = 4 };
+
+struct PmCounter {
+  uint32_t kind;
+  uint32_t ordinal; ///< Of the loop or copy in its function, from 1; 0 is the function itself.
+  uint32_t line;
+  uint32_t weight; ///< Blocks for each unit counted.
+};
+
+enum PmRegionKind {
+  pm_region_timed,
+  pm_region_counted, ///< Not a call path: its counters are shares of the timed caller.
+  pm_region_mpi,
+  pm_region_marked, ///< Named by the program.
+};
+
+/// Describes a function, an OpenMP region or an MPI operation.
+struct PmFunction {
+  struct PmRegion* region; ///< The runtime's copy, which outlives dlclose. Null at first.
+  const char* name;        ///< Empty for a counted function.
+  const char* id;          ///< What the ids of its counters start with.
+  const char* file;
+  const struct PmCounter* counters;
+  uint64_t* spare; ///< Takes the counts when the runtime cannot.
+  uint32_t counter_count;
+  uint32_t line;
+  uint32_t kind;
+};
+
+/// Lives on the stack of an instrumented function. With it the runtime needs no stack of its own,
+/// which exceptions and longjmp would leave stale.
+struct PmFrame {
+  struct PmThread* thread;
+  struct PmNode* node;
+  struct PmNode* previous;
+};
+
+enum PmModuleFlags { pm_module_requirements = 1 };
+
+enum PmMpiFlags {
+  pm_mpi_fortran = 1,
+  pm_mpi_large_counts = 2, ///< The `_c` functions of MPI 4.
+  pm_mpi_opaque = 4,       ///< A binding whose arguments the runtime cannot read.
+};
+
+enum { pm_mpi_max_arguments = 16, pm_mpi_state_words = 48 };
+
+union PmArgument {
+  void* pointer;
+  int64_t integer;
+};
+
+/// Lives on the stack around an MPI call. The call takes its pointer arguments back from here, so
+/// that the runtime can ask for a status that the program ignores.
+struct PmMpiCall {
+  union PmArgument arguments[pm_mpi_max_arguments];
+  uint64_t state[pm_mpi_state_words];
+};
+
+/// Constructor and destructor of each instrumented object file. The last to go writes the dump.
+void pm_rt_load(uint64_t module_hash, uint32_t flags);
+void pm_rt_unload(void);
+/// Precedes `_exit` and its kin, which skip destructors.
+void pm_rt_exit(void);
+
+/// Starts a timed call and returns its counters.
+uint64_t* pm_rt_enter(struct PmFunction* function, struct PmFrame* frame);
+void pm_rt_leave(const struct PmFrame* frame);
+/// The counters of an untimed function in the current call path.
+uint64_t* pm_rt_counters(struct PmFunction* function);
+/// The current call path's floating-point operations and memory bytes.
+uint64_t* pm_rt_requirements(void);
+
+/// Notes the current call path in an untimed function that may need to resume it.
+void pm_rt_mark(struct PmFrame* frame);
+/// Returns to the frame's call path after an exception or a longjmp.
+void pm_rt_resume(const struct PmFrame* frame);
+/// Moves an OpenMP thread to the call path of the frame that started its team.
+void pm_rt_adopt(const struct PmFrame* frame);
+
+void pm_rt_region_begin(const char* name);
+void pm_rt_region_end(const char* name);
+void pm_rt_set_parameter(const char* name, double value);
+
+void pm_rt_mpi_before(struct PmFunction* function, struct PmMpiCall* call, uint32_t argument_count,
+                      uint32_t flags);
+void pm_rt_mpi_after(struct PmMpiCall* call, int32_t result);
+
+#ifdef __cplusplus
+}
+#endif

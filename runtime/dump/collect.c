@@ -1,0 +1,194 @@
+#include "dump/profile.h"
+#include "run/run.h"
+#include "support/clock.h"
+#include "tree/tree.h"
+
+typedef struct Collector {
+  PmProfile* profile;
+  const PmThread* thread;
+  double nanoseconds_per_tick;
+  double clock_cost;
+} Collector;
+
+static PmTimes quality_of_times(void) {
+  if (pm_run.requirements)
+    return pm_times_requirements;
+  if (pm_run.simulated)
+    return pm_times_simulated;
+  const uint64_t needed = pm_max(pm_run.host_ranks, 1) * pm_working_thread_count();
+  return needed > pm_run.cores ? pm_times_oversubscribed : pm_times_real;
+}
+
+void pm_describe_run(PmProfile* profile, const char* interruption) {
+  PmArena* arena = &profile->arena;
+  profile->run = pm_run.ranks == 1 || pm_run.simulated ? pm_run.process : pm_run.job;
+  profile->ranks = pm_run.ranks;
+  profile->first_rank = pm_run.rank;
+  profile->rank_count = pm_run.forked ? 0 : 1;
+  for (const PmParameter* parameter = pm_parameters(); parameter; parameter = parameter->next)
+    pm_add_parameter(profile, parameter->name, parameter->value);
+  if (pm_run.uses_mpi)
+    pm_add_parameter(profile, "p", pm_format(arena, "%u", profile->ranks));
+  if (pm_parameter_error())
+    profile->parameter_error = pm_escape(arena, pm_parameter_error());
+  // Programs end their helper processes with SIGTERM as a matter of course.
+  profile->partial = pm_run.forked ? NULL : interruption;
+  profile->times = quality_of_times();
+  profile->host = pm_escape(arena, pm_run.host);
+  profile->cores = pm_run.cores;
+  profile->threads = pm_max(pm_thread_count(), 1);
+  profile->build = pm_format(arena, "%x", pm_run.build);
+}
+
+static PM_NOINLINE bool has_own_counts(const PmNode* node) {
+  uint64_t any = node->visits | node->requirements[0] | node->requirements[1];
+  for (uint32_t i = 0; i < node->region->counter_count; ++i)
+    any |= node->counters[i];
+  for (const PmNode* child = pm_first_child(node); child && !any; child = child->next_sibling)
+    any = child->region->kind == pm_region_counted && has_own_counts(child);
+  return any != 0;
+}
+
+static PM_NOINLINE bool has_counts(const PmNode* node) {
+  bool any = has_own_counts(node);
+  for (const PmNode* child = pm_first_child(node); child && !any; child = child->next_sibling)
+    any = has_counts(child);
+  return any;
+}
+
+static const char* counter_id(PmArena* arena, const PmRegion* region, const PmCounter* counter) {
+  PmText id = {.arena = arena};
+  pm_append(&id, "%s", pm_escape(arena, region->id));
+  if (counter->ordinal)
+    pm_append(&id, counter->kind == pm_counter_copy ? ".copy%u" : ".L%u",
+              (uint64_t)counter->ordinal);
+  if (counter->kind == pm_counter_branches)
+    pm_append(&id, ".if");
+  return id.data ? id.data : "";
+}
+
+static PM_NOINLINE void add_counters(PmProfile* profile, PmPath* path, const PmNode* node) {
+  const PmRegion* region = node->region;
+  const char* file = pm_escape(&profile->arena, region->file);
+  for (uint32_t i = 0; i < region->counter_count; ++i) {
+    const PmCounter* counter = &region->counters[i];
+    uint64_t blocks = node->counters[i] * counter->weight;
+    if (counter->kind == pm_counter_copy)
+      blocks /= pm_copied_bytes_per_block;
+    if (!blocks)
+      continue;
+    const char* id = counter_id(&profile->arena, region, counter);
+    PmShare* share =
+        pm_share(profile, path, pm_symbol(profile, &profile->counters, id, file, counter->line));
+    if (share)
+      share->value.max = share->value.sum += blocks;
+    path->values[pm_metric_blocks].sum += blocks;
+  }
+}
+
+static void add_traffic(PmProfile* profile, PmPath* path, const PmTraffic* traffic) {
+  path->metrics |= traffic->metrics;
+  path->values[pm_metric_bytes].sum += traffic->bytes;
+  path->values[pm_metric_messages].sum += traffic->messages;
+  path->values[pm_metric_communicator_size].sum += traffic->communicator_sizes;
+  path->collectives += traffic->collectives;
+  if (traffic->smallest_message <= traffic->largest_message)
+    pm_add_message_sizes(path, traffic->smallest_message, traffic->largest_message);
+
+  const _Atomic uint64_t* partners = traffic->partners;
+  const size_t words = (pm_run.ranks + 63) / 64;
+  if (partners && !path->partners)
+    path->partners = pm_allocate(&profile->arena, words * sizeof(uint64_t));
+  for (size_t i = 0; partners && path->partners && i < words; ++i) {
+    const uint64_t fresh = partners[i] & ~path->partners[i];
+    path->values[pm_metric_partners].sum += (uint64_t)__builtin_popcountll(fresh);
+    path->partners[i] |= fresh;
+  }
+}
+
+/// Threads run side by side, so a path takes as long as it does on its slowest thread.
+static void add_time(const Collector* collector, PmPath* path, double ticks) {
+  if (path->thread != collector->thread)
+    path->thread_time = 0;
+  path->thread = collector->thread;
+  if (ticks > 0)
+    path->thread_time += (uint64_t)(ticks * collector->nanoseconds_per_tick);
+  path->values[pm_metric_time].sum = pm_max(path->values[pm_metric_time].sum, path->thread_time);
+}
+
+static PM_NOINLINE PmPath* add_counts(PmProfile* profile, PmPath* parent, const PmNode* node) {
+  const PmRegion* region = node->region;
+  PmPath* path =
+      pm_child_path(profile, parent,
+                    pm_symbol(profile, &profile->regions, pm_escape(&profile->arena, region->name),
+                              pm_escape(&profile->arena, region->file), region->line));
+  if (!path)
+    return NULL;
+  path->metrics |= 1U << pm_metric_time | 1U << pm_metric_visits;
+  if (region->kind != pm_region_mpi)
+    path->metrics |= 1U << pm_metric_blocks;
+  if (region->kind != pm_region_mpi && pm_run.requirements)
+    path->metrics |= 1U << pm_metric_flops | 1U << pm_metric_memory_bytes;
+  path->ranks = profile->rank_count;
+  path->values[pm_metric_visits].sum += node->visits;
+  path->unclocked_visits += node->visits - pm_min(node->visits, node->clocked_visits);
+  path->values[pm_metric_flops].sum += node->requirements[0];
+  path->values[pm_metric_memory_bytes].sum += node->requirements[1];
+  add_counters(profile, path, node);
+  for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)
+    if (child->region->kind == pm_region_counted)
+      add_counters(profile, path, child);
+  if (node->traffic)
+    add_traffic(profile, path, node->traffic);
+  return path;
+}
+
+/// Adds the call paths below `node`, and returns what they leave of its inclusive ticks.
+static double add_children(const Collector* collector, PmPath* path, const PmNode* node,
+                           double inclusive) {
+  double measured = 0;
+  double unclocked = 0;
+  for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling) {
+    const double ticks = (double)pm_measured_ticks(child);
+    measured += ticks;
+    unclocked += pm_estimated_ticks(child, collector->clock_cost) - ticks;
+  }
+  // The estimates for unclocked calls come out of the caller's time, and cannot exceed it.
+  const double available = inclusive > measured ? inclusive - measured : 0;
+  const double scale = node->visits && unclocked > available ? available / unclocked : 1;
+
+  for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling) {
+    if (child->region->kind == pm_region_counted || !has_counts(child))
+      continue;
+    PmPath* child_path = add_counts(collector->profile, path, child);
+    if (!child_path)
+      continue;
+    const double ticks = (double)pm_measured_ticks(child);
+    const double total = ticks + scale * (pm_estimated_ticks(child, collector->clock_cost) - ticks);
+    add_time(collector, child_path, add_children(collector, child_path, child, total));
+  }
+  return available - scale * unclocked;
+}
+
+static void finish_rank(PmPath* path) {
+  uint64_t* size = &path->values[pm_metric_communicator_size].sum;
+  if (path->collectives)
+    *size = (uint64_t)((double)*size / (double)path->collectives * pm_fixed_one + 0.5);
+  for (int metric = 0; metric < pm_metric_count; ++metric)
+    path->values[metric].max = path->values[metric].sum;
+  for (PmPath* child = path->first_child; child; child = child->next_sibling)
+    finish_rank(child);
+}
+
+void pm_collect(PmProfile* profile) {
+  Collector collector = {profile, NULL, pm_nanoseconds_per_tick(), pm_clock_cost()};
+  profile->overhead_per_call =
+      (uint64_t)(2 * collector.clock_cost * collector.nanoseconds_per_tick) + 1;
+  for (const PmThread* thread = pm_first_thread(); thread; thread = thread->next) {
+    collector.thread = thread;
+    add_children(&collector, &profile->root, thread->root, 0);
+    if (has_own_counts(thread->root))
+      add_counts(profile, &profile->root, thread->root);
+  }
+  finish_rank(&profile->root);
+}

@@ -1,0 +1,192 @@
+/// Reads back what write.c wrote for other ranks. It is no general JSON parser.
+
+#include "dump/profile.h"
+
+#include <stdarg.h>
+
+typedef struct Reader {
+  PmProfile* profile;
+  const char* at;
+  uint64_t capacity; ///< Of each of the three tables.
+  const PmSymbol** regions;
+  const PmSymbol** counters;
+  PmPath** paths;
+} Reader;
+
+static const char* scan_string(Reader* reader, const char* at, const char* ends,
+                               const char** value) {
+  const char* begin = at;
+  while (*at && !strchr(ends, *at))
+    at += at[0] == '\\' && at[1] ? 2 : 1;
+  *value = pm_copy_span(&reader->profile->arena, begin, (size_t)(at - begin));
+  return at;
+}
+
+static const char* scan_number(const char* at, uint64_t* value) {
+  const char* begin = at;
+  for (*value = 0; (*at >= '0' && *at <= '9') || *at == '.'; ++at)
+    if (*at != '.')
+      *value = *value * 10 + (uint64_t)(*at - '0');
+  return at == begin ? NULL : at;
+}
+
+/// Consumes `pattern` whole or not at all, and then a comma if there is one. `%u` reads a whole or
+/// fixed-point number, `%s` the inside of a string, and `%v` the text of a member's value.
+static PM_NOINLINE bool scan(Reader* reader, const char* pattern, ...) {
+  va_list values;
+  va_start(values, pattern);
+  const char* at = reader->at + (*reader->at == '\n');
+  for (; at && *pattern; ++pattern) {
+    if (*pattern != '%')
+      at = *at == *pattern ? at + 1 : NULL;
+    else if (*++pattern == 'u')
+      at = scan_number(at, va_arg(values, uint64_t*));
+    else
+      at = scan_string(reader, at, *pattern == 's' ? "\"" : ",}", va_arg(values, const char**));
+  }
+  va_end(values);
+  if (at)
+    reader->at = at + (*at == ',');
+  return at != NULL;
+}
+
+static PM_NOINLINE unsigned index_of(const char* name, const char* const* names, unsigned count) {
+  unsigned index = 0;
+  while (index < count && !pm_equal(name, names[index]))
+    ++index;
+  return index;
+}
+
+static bool merge_run(Reader* reader) {
+  PmProfile* profile = reader->profile;
+  const char* name = NULL;
+  const char* value = NULL;
+  uint64_t ranks = 0;
+  uint64_t first = 0;
+  uint64_t count = 0;
+  if (!scan(reader,
+            "{\"format\":\"priormodel-dump\",\"version\":1,\n"
+            "\"run\":\"%s\",\"ranks\":%u,\"first_rank\":%u,\"rank_count\":%u,\n\"parameters\":{",
+            &name, &ranks, &first, &count))
+    return false;
+  const bool precedes = first + count == profile->first_rank;
+  if (ranks != profile->ranks || (!precedes && first != profile->first_rank + profile->rank_count))
+    return false;
+  profile->first_rank = pm_min(profile->first_rank, first);
+  profile->rank_count += count;
+
+  while (scan(reader, "\"%s\":%v", &name, &value))
+    pm_add_parameter(profile, name, value);
+  scan(reader, "}");
+  if (scan(reader, "\"parameter_error\":\"%s\"", &value))
+    profile->parameter_error = value;
+  if (scan(reader, "\"partial\":\"%s\"", &value) && (precedes || !profile->partial))
+    profile->partial = value;
+
+  PmProfile other = {0};
+  if (!scan(reader,
+            "\"times\":\"%s\",\"host\":\"%s\",\"cores\":%u,\"threads\":%u,\n"
+            "\"build\":\"%s\",\"overhead_per_call\":%u",
+            &value, &other.host, &other.cores, &other.threads, &other.build,
+            &other.overhead_per_call))
+    return false;
+  profile->times = pm_max(profile->times, index_of(value, pm_times_names, pm_times_count - 1));
+  profile->threads = pm_max(profile->threads, other.threads);
+  if (precedes) {
+    profile->host = other.host;
+    profile->cores = other.cores;
+    profile->build = other.build;
+    profile->overhead_per_call = other.overhead_per_call;
+  }
+  return true;
+}
+
+static PM_NOINLINE bool merge_symbols(Reader* reader, PmSymbols* symbols, const PmSymbol** table) {
+  const char* key = NULL;
+  const char* name = NULL;
+  if (!scan(reader, "\"%s\":[", &key))
+    return false;
+  for (uint64_t i = 0; i < reader->capacity && scan(reader, "{\"%s\":\"%s\"", &key, &name); ++i) {
+    const char* file = "";
+    uint64_t line = 0;
+    scan(reader, "\"file\":\"%s\",\"line\":%u", &file, &line);
+    scan(reader, "}");
+    table[i] = pm_symbol(reader->profile, symbols, name, file, line);
+  }
+  return scan(reader, "]");
+}
+
+static PM_NOINLINE void merge_value(PmValue* total, PmValue value) {
+  total->sum += value.sum;
+  total->max = pm_max(total->max, value.max);
+}
+
+static bool merge_measurements(Reader* reader, PmPath* path) {
+  const char* name = NULL;
+  PmValue value = {0};
+  while (scan(reader, "\"%s\":[%u,%u]", &name, &value.sum, &value.max)) {
+    const unsigned metric = index_of(name, pm_metric_names, pm_metric_count);
+    if (metric == pm_metric_count)
+      return false;
+    path->metrics |= 1U << metric;
+    merge_value(&path->values[metric], value);
+  }
+  scan(reader, "}");
+  if (scan(reader, "\"counters\":[")) {
+    for (uint64_t index = 0; scan(reader, "[%u,%u,%u]", &index, &value.sum, &value.max);) {
+      PmShare* share = index < reader->capacity
+                           ? pm_share(reader->profile, path, reader->counters[index])
+                           : NULL;
+      if (!share)
+        return false;
+      merge_value(&share->value, value);
+    }
+    scan(reader, "]");
+  }
+  if (scan(reader, "\"message_bytes\":[%u,%u]", &value.sum, &value.max))
+    pm_add_message_sizes(path, value.sum, value.max);
+  if (scan(reader, "\"unclocked_visits\":%u", &value.sum))
+    path->unclocked_visits += value.sum;
+  return scan(reader, "}");
+}
+
+static bool merge_paths(Reader* reader) {
+  scan(reader, "\"paths\":[");
+  for (uint64_t i = 0; i < reader->capacity && scan(reader, "{\"parent\":"); ++i) {
+    uint64_t index = 0;
+    uint64_t ranks = 0;
+    PmPath* parent = &reader->profile->root;
+    if (!scan(reader, "-1"))
+      parent = scan(reader, "%u", &index) && index < i ? reader->paths[index] : NULL;
+    if (!scan(reader, "\"region\":%u,\"ranks\":%u,\"metrics\":{", &index, &ranks) ||
+        index >= reader->capacity)
+      return false;
+    PmPath* path = pm_child_path(reader->profile, parent, reader->regions[index]);
+    if (!path || !merge_measurements(reader, path))
+      return false;
+    path->ranks += ranks;
+    reader->paths[i] = path;
+  }
+  return scan(reader, "]}");
+}
+
+static PM_NOINLINE bool merge(PmProfile* profile, const char* json) {
+  Reader reader = {.profile = profile, .at = json};
+  for (const char* at = json; (at = strchr(at, '\n')); ++at)
+    ++reader.capacity; // Each symbol and path has a line.
+  reader.regions = pm_allocate(&profile->arena, reader.capacity * sizeof(PmSymbol*));
+  reader.counters = pm_allocate(&profile->arena, reader.capacity * sizeof(PmSymbol*));
+  reader.paths = pm_allocate(&profile->arena, reader.capacity * sizeof(PmPath*));
+  return !profile->arena.exhausted && merge_run(&reader) &&
+         merge_symbols(&reader, &profile->regions, reader.regions) &&
+         merge_symbols(&reader, &profile->counters, reader.counters) && merge_paths(&reader);
+}
+
+bool pm_merge_profile(PmProfile* profile, const char* json) {
+  PmProfile trial = {.ranks = profile->ranks,
+                     .first_rank = profile->first_rank,
+                     .rank_count = profile->rank_count};
+  const bool readable = merge(&trial, json);
+  pm_release(&trial.arena);
+  return readable && merge(profile, json);
+}

@@ -1,0 +1,71 @@
+#include "dump/profile.h"
+
+enum { bucket_count = 1024 };
+
+const char* const pm_metric_names[pm_metric_count] = {"time",     "comm_size", "visits",
+                                                      "blocks",   "bytes",     "messages",
+                                                      "partners", "flops",     "memory_bytes"};
+
+const char* const pm_times_names[pm_times_count] = {"real", "oversubscribed", "simulated",
+                                                    "requirements"};
+
+const PmSymbol* pm_symbol(PmProfile* profile, PmSymbols* symbols, const char* name,
+                          const char* file, uint64_t line) {
+  if (!symbols->buckets)
+    symbols->buckets = pm_allocate(&profile->arena, bucket_count * sizeof(PmSymbol*));
+  if (!symbols->buckets)
+    return NULL;
+  PmSymbol** link = &symbols->buckets[pm_hash_text(0, name) % bucket_count];
+  for (; *link; link = &(*link)->next_in_bucket)
+    if (pm_equal((*link)->name, name))
+      return *link;
+
+  PmSymbol* symbol = pm_allocate(&profile->arena, sizeof *symbol);
+  if (!symbol)
+    return NULL;
+  *symbol = (PmSymbol){.name = name, .file = file, .line = line};
+  if (symbols->last) {
+    symbol->index = symbols->last->index + 1;
+    symbols->last->next = symbol;
+  } else {
+    symbols->first = symbol;
+  }
+  return *link = symbols->last = symbol;
+}
+
+PmPath* pm_child_path(PmProfile* profile, PmPath* parent, const PmSymbol* region) {
+  if (!parent || !region)
+    return NULL;
+  PmPath** link = &parent->first_child;
+  while (*link && (*link)->region != region)
+    link = &(*link)->next_sibling;
+  if (!*link && (*link = pm_allocate(&profile->arena, sizeof(PmPath))))
+    (*link)->region = region;
+  return *link;
+}
+
+PmShare* pm_share(PmProfile* profile, PmPath* path, const PmSymbol* counter) {
+  if (!counter)
+    return NULL;
+  PmShare** link = &path->shares;
+  while (*link && (*link)->counter != counter)
+    link = &(*link)->next;
+  if (!*link && (*link = pm_allocate(&profile->arena, sizeof(PmShare))))
+    (*link)->counter = counter;
+  return *link;
+}
+
+void pm_add_parameter(PmProfile* profile, const char* name, const char* value) {
+  PmParameter** link = &profile->parameters;
+  while (*link && !pm_equal((*link)->name, name))
+    link = &(*link)->next;
+  if (!*link && (*link = pm_allocate(&profile->arena, sizeof(PmParameter))))
+    **link = (PmParameter){.name = name, .value = value};
+}
+
+void pm_add_message_sizes(PmPath* path, uint64_t smallest, uint64_t largest) {
+  path->smallest_message =
+      path->has_message_sizes ? pm_min(path->smallest_message, smallest) : smallest;
+  path->largest_message = pm_max(path->largest_message, largest);
+  path->has_message_sizes = true;
+}

@@ -1,0 +1,79 @@
+/// Writes the format of docs/dump-format.md. merge.c reads exactly this layout.
+
+#include "dump/profile.h"
+
+static void write_run(const PmProfile* profile, PmText* json) {
+  pm_append(json,
+            "{\"format\":\"priormodel-dump\",\"version\":1,\n"
+            "\"run\":\"%x\",\"ranks\":%u,\"first_rank\":%u,\"rank_count\":%u,\n\"parameters\":{",
+            profile->run, profile->ranks, profile->first_rank, profile->rank_count);
+  for (const PmParameter* parameter = profile->parameters; parameter; parameter = parameter->next)
+    pm_append(json, "\"%s\":%s%s", parameter->name, parameter->value, parameter->next ? "," : "");
+  pm_append(json, "},\n");
+  if (profile->parameter_error)
+    pm_append(json, "\"parameter_error\":\"%s\",\n", profile->parameter_error);
+  if (profile->partial)
+    pm_append(json, "\"partial\":\"%s\",\n", profile->partial);
+  pm_append(json,
+            "\"times\":\"%s\",\"host\":\"%s\",\"cores\":%u,\"threads\":%u,\n"
+            "\"build\":\"%s\",\"overhead_per_call\":%f,\n",
+            pm_times_names[profile->times], profile->host, profile->cores, profile->threads,
+            profile->build, profile->overhead_per_call);
+}
+
+static PM_NOINLINE void write_symbols(const char* list, const char* key, const PmSymbols* symbols,
+                                      PmText* json) {
+  pm_append(json, "\"%s\":[", list);
+  for (const PmSymbol* symbol = symbols->first; symbol; symbol = symbol->next) {
+    pm_append(json, "\n{\"%s\":\"%s\"", key, symbol->name);
+    if (*symbol->file)
+      pm_append(json, ",\"file\":\"%s\",\"line\":%u", symbol->file, symbol->line);
+    pm_append(json, symbol->next ? "}," : "}");
+  }
+  pm_append(json, "],\n");
+}
+
+static void write_measurements(const PmPath* path, bool with_time, PmText* json) {
+  const char* separator = "";
+  pm_append(json, "\"metrics\":{");
+  for (unsigned metric = with_time ? 0 : pm_metric_time + 1; metric < pm_metric_count; ++metric) {
+    if (!(path->metrics >> metric & 1U))
+      continue;
+    pm_append(json, metric < pm_metric_visits ? "%s\"%s\":[%f,%f]" : "%s\"%s\":[%u,%u]", separator,
+              pm_metric_names[metric], path->values[metric].sum, path->values[metric].max);
+    separator = ",";
+  }
+  pm_append(json, path->shares ? "},\"counters\":[" : "}");
+  for (const PmShare* share = path->shares; share; share = share->next)
+    pm_append(json, "[%u,%u,%u]%s", share->counter->index, share->value.sum, share->value.max,
+              share->next ? "," : "]");
+  if (path->has_message_sizes)
+    pm_append(json, ",\"message_bytes\":[%u,%u]", path->smallest_message, path->largest_message);
+  if (path->unclocked_visits)
+    pm_append(json, ",\"unclocked_visits\":%u", path->unclocked_visits);
+}
+
+/// `written` counts the paths so far, of which `parent` is the last.
+static void write_children(const PmProfile* profile, const PmPath* parent, uint64_t* written,
+                           PmText* json) {
+  const uint64_t parent_index = *written - 1;
+  for (const PmPath* path = parent->first_child; path; path = path->next_sibling) {
+    pm_append(json, parent->region ? "%s\n{\"parent\":%u," : "%s\n{\"parent\":-1,",
+              *written ? "," : "", parent_index);
+    pm_append(json, "\"region\":%u,\"ranks\":%u,", path->region->index, path->ranks);
+    write_measurements(path, profile->times < pm_times_simulated, json);
+    pm_append(json, "}");
+    ++*written;
+    write_children(profile, path, written, json);
+  }
+}
+
+void pm_write_profile(const PmProfile* profile, PmText* json) {
+  write_run(profile, json);
+  write_symbols("regions", "name", &profile->regions, json);
+  write_symbols("counters", "id", &profile->counters, json);
+  pm_append(json, "\"paths\":[");
+  uint64_t written = 0;
+  write_children(profile, &profile->root, &written, json);
+  pm_append(json, "]}\n");
+}

@@ -1,0 +1,155 @@
+/// The calls around each MPI call. The runtime sends no message and takes part in no collective; it
+/// only asks local questions, about arguments that MPI has just accepted.
+
+#include "mpi/call.h"
+#include "run/run.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <strings.h>
+
+_Static_assert(sizeof(PmCall) <= sizeof(struct PmMpiCall), "the pass reserves too little");
+
+// Only those exist whose mpi.h the build found.
+#pragma weak pm_mpi_find_openmpi
+#pragma weak pm_mpi_find_mpich
+#pragma weak pm_mpi_find_smpi
+
+PmMpiLibrary pm_mpi;
+PmHandle pm_mpi_world;
+
+enum State { not_running, running, unsupported };
+static atomic_int state;
+
+static const PmOperation* const tables[] = {pm_point_to_point_operations, pm_collective_operations,
+                                            pm_request_operations, pm_environment_operations};
+
+/// PmRegion::mpi_operation packs the table, the row and the mode into bytes.
+enum { only_timed = 1U << 31U, known_operation = 1U << 30U };
+
+static PM_NOINLINE uint32_t find_operation(const char* name, size_t length, PmMode mode) {
+  for (uint32_t table = 0; table < PM_LENGTH(tables); ++table)
+    for (uint32_t row = 0; tables[table][row].name; ++row) {
+      const PmOperation* operation = &tables[table][row];
+      if (strlen(operation->name) == length && strncasecmp(operation->name, name, length) == 0 &&
+          (mode == pm_mode_blocking || operation->measure))
+        return known_operation | (uint32_t)mode << 16U | table << 8U | row;
+    }
+  return 0;
+}
+
+/// MPI names its forms regularly: Bcast, Ibcast and Bcast_init; Put and Rput; File_iread.
+static PM_NOINLINE uint32_t classify(const char* name) {
+  name += strlen("MPI_");
+  const size_t length = strlen(name);
+  const size_t init_length = strlen("_init");
+  char file_name[64] = "File_";
+  uint32_t code = find_operation(name, length, pm_mode_blocking);
+  if (!code && length > init_length && pm_equal(name + length - init_length, "_init"))
+    code = find_operation(name, length - init_length, pm_mode_persistent);
+  if (!code && (name[0] == 'I' || name[0] == 'R'))
+    code = find_operation(name + 1, length - 1, pm_mode_immediate);
+  if (!code && length < sizeof file_name && strncmp(name, "File_i", strlen("File_i")) == 0) {
+    memcpy(file_name + strlen("File_"), name + strlen("File_i"), length - strlen("File_"));
+    code = find_operation(file_name, length - 1, pm_mode_immediate);
+  }
+  return code ? code : only_timed;
+}
+
+static PM_NOINLINE void attach(void) {
+  static atomic_bool lock;
+  pm_lock(&lock);
+  if (state == not_running && !pm_mpi.running_world &&
+      !(pm_mpi_find_openmpi && pm_mpi_find_openmpi(&pm_mpi)) &&
+      !(pm_mpi_find_mpich && pm_mpi_find_mpich(&pm_mpi)) &&
+      !(pm_mpi_find_smpi && pm_mpi_find_smpi(&pm_mpi))) {
+    state = unsupported;
+    if (pm_run.rank == 0)
+      pm_warn("MPI calls are timed, but their bytes are not counted: this MPI library is linked "
+              "statically, or the plugin was built without its mpi.h (see PM_MPI_COMPILERS)");
+  }
+  if (state == not_running && (pm_mpi_world = pm_mpi.running_world())) {
+    const PmCommunicator world = pm_mpi.describe(pm_mpi_world);
+    pm_run.rank = (uint32_t)world.rank;
+    pm_run.ranks = (uint32_t)world.size;
+    pm_run.uses_mpi = true;
+    state = running;
+  }
+  pm_unlock(&lock);
+}
+
+static void choose_operation(PmCall* call, PmFunction* function) {
+  PmThread* thread = pm_thread();
+  PmRegion* region = __atomic_load_n(&function->region, __ATOMIC_ACQUIRE);
+  if (!region && !(thread && (region = (PmRegion*)pm_register(thread, function))))
+    return;
+  uint32_t code = region->mpi_operation;
+  if (!code)
+    region->mpi_operation = code = classify(region->name);
+  if (code == only_timed)
+    return;
+  const PmOperation* operation = &tables[code >> 8U & 0xffU][code & 0xffU];
+  call->mode = code >> 16U & 0xffU;
+  // A function that merely has the name of one of MPI's.
+  if (strlen(operation->layout) <= call->last + 1)
+    call->operation = operation;
+}
+
+void pm_rt_mpi_before(PmFunction* function, struct PmMpiCall* storage, uint32_t argument_count,
+                      uint32_t flags) {
+  PmCall* call = (PmCall*)storage;
+  call->operation = NULL;
+  call->requests = call->heap = NULL;
+  call->fortran = flags & pm_mpi_fortran;
+  call->large_counts = flags & pm_mpi_large_counts;
+  call->last = argument_count - 1 - call->fortran;
+  if (state == not_running)
+    attach();
+  if (state == running && !pm_run.mpi_finalized && !(flags & pm_mpi_opaque))
+    choose_operation(call, function);
+  if (call->operation && call->operation->before)
+    call->operation->before(call);
+  pm_rt_enter(function, &call->frame);
+}
+
+static void record_transfer(const PmCall* call) {
+  PmRequest request = {.transfer = {.destination = -1, .source = -1},
+                       .persistent = call->mode == pm_mode_persistent,
+                       .active = call->mode != pm_mode_persistent};
+  PmTransfer* transfer = &request.transfer;
+  call->operation->measure(call, transfer);
+  if (request.active) {
+    request.poster = pm_traffic(call, transfer->metrics);
+    pm_book(request.poster, transfer);
+  }
+  if (call->mode == pm_mode_blocking) {
+    if (transfer->receives)
+      pm_book_receipt(request.poster, transfer, call->arguments[call->last].pointer);
+    if (transfer->sources)
+      pm_mpi.free_group(transfer->sources);
+    return;
+  }
+  request.address = call->arguments[call->last].pointer;
+  request.handle = pm_handle_at(call, request.address, 0, pm_handle_request);
+  if (request.handle != pm_mpi.null_request)
+    pm_put_request(&request);
+}
+
+void pm_rt_mpi_after(struct PmMpiCall* storage, int32_t result) {
+  PmCall* call = (PmCall*)storage;
+  pm_rt_leave(&call->frame);
+  const int saved_errno = errno;
+  if (state == not_running)
+    attach();
+  if (call->operation) {
+    const int* error_code = call->fortran ? call->arguments[call->last + 1].pointer : &result;
+    const bool succeeded = !error_code || *error_code == 0;
+    if (succeeded && call->operation->measure)
+      record_transfer(call);
+    if (succeeded && call->operation->after)
+      call->operation->after(call);
+  }
+  if (call->heap)
+    free(call->heap);
+  errno = saved_errno;
+}

@@ -1,0 +1,154 @@
+/// The start of measurement, and every way in which a process can end.
+
+#include "dump/profile.h"
+#include "run/parameters.h"
+#include "run/run.h"
+#include "tree/tree.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+// The program may start or end MPI in code that is not instrumented.
+// NOLINTBEGIN(readability-identifier-naming): names from MPI and SimGrid.
+extern int PMPI_Initialized(int* flag) __attribute__((weak));
+extern int PMPI_Finalized(int* flag) __attribute__((weak));
+extern void smpi_exit(int status) __attribute__((weak));
+// NOLINTEND(readability-identifier-naming)
+
+enum Phase { measuring, dumping, finished };
+
+PmRun pm_run;
+static atomic_uint loaded_modules;
+static atomic_int phase;
+static pid_t process_id;
+
+static PM_NOINLINE bool mpi_says(int (*query)(int*)) {
+  int flag = 0;
+  return query && !pm_run.simulated && query(&flag) == 0 && flag;
+}
+
+/// Gives another thread that is writing the dump a few seconds before the process ends.
+static void await_dump(void) {
+  for (int i = 0; i < 5000 && atomic_load(&phase) == dumping; ++i)
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+}
+
+static void write_dump(const char* interruption) {
+  if (pm_this_thread)
+    pm_charge(pm_this_thread, pm_this_thread->current);
+  if (!pm_run.uses_mpi && pm_run.ranks > 0)
+    pm_run.uses_mpi = mpi_says(PMPI_Initialized);
+  if (!pm_run.uses_mpi) {
+    pm_run.rank = 0;
+    pm_run.ranks = 1;
+  } else if (!interruption && !pm_run.forked && !pm_run.mpi_finalized &&
+             !mpi_says(PMPI_Finalized)) {
+    interruption = "ended without MPI_Finalize";
+  }
+  if (pm_parameter_error() && pm_run.rank == 0 && !pm_run.forked)
+    pm_warn("%s. The counts are kept; correct \"parameters\" in the dump and delete its "
+            "\"parameter_error\" to use them",
+            pm_parameter_error());
+
+  PmProfile profile = {0};
+  pm_describe_run(&profile, interruption);
+  pm_collect(&profile);
+  // A rank without counts still reports, or its run would look unfinished.
+  if (profile.root.first_child || (pm_run.ranks > 1 && !pm_run.forked))
+    pm_publish(&profile);
+  pm_release(&profile.arena);
+}
+
+void pm_finish(const char* interruption) {
+  if (getpid() != process_id) // A child of vfork, which shares its parent's counts.
+    return;
+  const int saved_errno = errno;
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &before);
+  int expected = measuring;
+  if (atomic_compare_exchange_strong(&phase, &expected, dumping)) {
+    write_dump(interruption);
+    atomic_store(&phase, finished);
+  }
+  await_dump();
+  sigprocmask(SIG_SETMASK, &before, NULL);
+  errno = saved_errno;
+}
+
+static PM_NOINLINE bool replace_handler(void (*expected)(int), void (*handler)(int)) {
+  struct sigaction action;
+  if (sigaction(SIGTERM, NULL, &action) != 0 || action.sa_handler != expected)
+    return false;
+  action = (struct sigaction){.sa_handler = handler};
+  return sigaction(SIGTERM, &action, NULL) == 0;
+}
+
+static void on_termination(int signal_number) {
+  // A handler of the program's may pass the signal on to us, and would have skipped SIG_DFL.
+  if (!replace_handler(on_termination, on_termination))
+    return;
+  pm_finish("terminated by SIGTERM");
+  replace_handler(on_termination, SIG_DFL);
+  (void)raise(signal_number);
+}
+
+static void on_fork_in_child(void) {
+  process_id = getpid();
+  pm_run.forked = true;
+  pm_threads_reset();
+}
+
+static const char* output_directory(void) {
+  const char* directory = getenv("PM_OUTPUT_DIR");
+  if (!directory || !*directory)
+    directory = "pm-dumps";
+  char* current = pm_allocate(&pm_run.arena, PATH_MAX);
+  if (*directory == '/' || !current || !getcwd(current, PATH_MAX))
+    return pm_copy_text(&pm_run.arena, directory);
+  return pm_format(&pm_run.arena, "%s/%s", current, directory);
+}
+
+static void start(void) {
+  const int saved_errno = errno;
+  const char* every_call = getenv("PM_TIME_EVERY_CALL");
+  pm_time_every_call = every_call && *every_call && !pm_equal(every_call, "0");
+  process_id = getpid();
+  pm_run.simulated = smpi_exit != NULL;
+  pm_run.directory = output_directory();
+  pm_inspect_launch();
+  pm_read_parameters();
+  pm_threads_start();
+  if (!pm_run.simulated) {
+    pthread_atfork(NULL, NULL, on_fork_in_child);
+    replace_handler(SIG_DFL, on_termination);
+  }
+  errno = saved_errno;
+}
+
+void pm_rt_load(uint64_t module_hash, uint32_t flags) {
+  pm_run.build += module_hash;
+  pm_run.requirements |= (flags & pm_module_requirements) != 0;
+  if (atomic_fetch_add(&loaded_modules, 1) == 0 && !process_id) {
+    pm_run.tree = module_hash;
+    start();
+  }
+}
+
+void pm_rt_unload(void) {
+  if (atomic_fetch_sub(&loaded_modules, 1) != 1)
+    return;
+  pm_finish(NULL);
+  replace_handler(on_termination, SIG_DFL);
+  pm_threads_stop();
+}
+
+void pm_rt_exit(void) {
+  pm_finish(NULL);
+}

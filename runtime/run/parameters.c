@@ -1,0 +1,132 @@
+#include "run/parameters.h"
+
+#include "abi.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { number_size = 32 };
+
+typedef struct Entry {
+  PmParameter parameter;
+  char value[number_size];
+} Entry;
+
+static PmArena arena;
+static PmParameter* parameters;
+static const char* error;
+static atomic_bool lock;
+
+const PmParameter* pm_parameters(void) {
+  return parameters;
+}
+
+const char* pm_parameter_error(void) {
+  return error;
+}
+
+/// Names become variables of the models' expressions. Bytes of UTF-8 count as letters.
+static PM_NOINLINE bool is_name(const char* name) {
+  for (const char* at = name; *at; ++at) {
+    const unsigned lower = (unsigned char)*at | 0x20U;
+    const bool letter = (lower >= 'a' && lower <= 'z') || lower >= 0x80 || *at == '_';
+    if (!letter && (at == name || *at < '0' || *at > '9'))
+      return false;
+  }
+  return *name != '\0';
+}
+
+/// Makes the thread use decimal points until restore_locale.
+static PM_NOINLINE locale_t use_c_locale(void) {
+  return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+}
+
+static PM_NOINLINE void restore_locale(locale_t previous) {
+  const locale_t ours = uselocale(previous);
+  if (ours != previous)
+    freelocale(ours);
+}
+
+static PM_NOINLINE PmParameter** find(const char* name) {
+  PmParameter** link = &parameters;
+  while (*link && !pm_equal((*link)->name, name))
+    link = &(*link)->next;
+  return link;
+}
+
+static PM_NOINLINE void store(const char* name, double value, bool from_environment) {
+  PmParameter** link = find(name);
+  if (*link && (*link)->from_environment)
+    return;
+  Entry* entry = *link ? (Entry*)*link : pm_allocate(&arena, sizeof *entry);
+  if (!entry)
+    return;
+  (void)snprintf(entry->value, number_size, "%.15g", value);
+  if (strtod(entry->value, NULL) != value)
+    (void)snprintf(entry->value, number_size, "%.17g", value);
+  if (!*link) {
+    entry->parameter = (PmParameter){pm_escape(&arena, name), entry->value, from_environment, NULL};
+    *link = &entry->parameter;
+  }
+}
+
+static PM_NOINLINE const char* trimmed(const char* begin, const char* end) {
+  while (begin < end && (unsigned char)*begin <= ' ')
+    ++begin;
+  while (begin < end && (unsigned char)end[-1] <= ' ')
+    --end;
+  return pm_copy_span(&arena, begin, (size_t)(end - begin));
+}
+
+/// Stores one `name=value`, or returns what is wrong with it.
+static const char* read_pair(const char* pair) {
+  const char* equals = strchr(pair, '=');
+  if (!equals)
+    return "is not name=value";
+  const char* name = trimmed(pair, equals);
+  if (!is_name(name))
+    return "needs a name of letters, digits and _ that does not start with a digit";
+  char* end = NULL;
+  const double value = strtod(equals + 1, &end);
+  if (end == equals + 1 || *end || !isfinite(value))
+    return "needs a finite number as its value";
+  if (*find(name))
+    return "repeats a name";
+  store(name, value, true);
+  return NULL;
+}
+
+void pm_read_parameters(void) {
+  const char* text = getenv("PM_PARAMS");
+  if (!text)
+    return;
+  const locale_t locale = use_c_locale();
+  for (const char* at = text; *at; at += *at == ',') {
+    const char* end = at + strcspn(at, ",");
+    const char* pair = trimmed(at, end);
+    const char* fault = *pair ? read_pair(pair) : NULL;
+    if (fault && !error)
+      error = pm_format(&arena, "in PM_PARAMS=\"%s\", \"%s\" %s", text, pair, fault);
+    at = end;
+  }
+  restore_locale(locale);
+}
+
+void pm_rt_set_parameter(const char* name, double value) {
+  if (!name || !is_name(name) || !isfinite(value)) {
+    pm_warn("pm_set_parameter(\"%s\", ...) is ignored: it needs a name of letters, digits and _, "
+            "and a finite value",
+            name ? name : "");
+    return;
+  }
+  const int saved_errno = errno;
+  const locale_t locale = use_c_locale();
+  pm_lock(&lock);
+  store(name, value, false);
+  pm_unlock(&lock);
+  restore_locale(locale);
+  errno = saved_errno;
+}

@@ -1,0 +1,117 @@
+/// The calls that instrumented functions make. Their common cases call nothing else.
+
+#include "tree/tree.h"
+
+static inline PmNode* known_child(PmThread* thread, const PmFunction* function) {
+  const PmRegion* region = __atomic_load_n(&function->region, __ATOMIC_RELAXED);
+  PmNode* node = *pm_shortcut(thread, thread->current, region);
+  return node->parent == thread->current && node->region == region ? node : NULL;
+}
+
+static PM_HOT PM_NOINLINE uint64_t* enter_in_general(PmFunction* function, PmFrame* frame) {
+  PmThread* thread = pm_thread();
+  PmNode* node = thread ? pm_node_for_function(thread, function) : NULL;
+  if (!node) {
+    *frame = (PmFrame){0};
+    return function->spare;
+  }
+  PmNode* previous = thread->current;
+  *frame = (PmFrame){thread, node, previous};
+  ++node->visits;
+  const bool caller_is_clocked = previous == thread->charged;
+  if (node->parent != previous && node->parent != thread->overflow) {
+    ++node->recursive_visits;
+    if (node != previous && caller_is_clocked)
+      pm_charge(thread, node);
+  } else if (node->always_clocked ||
+             (caller_is_clocked && node->visits >= node->next_clocked_visit)) {
+    pm_enter_clocked(thread, node);
+  }
+  thread->current = node;
+  return node->counters;
+}
+
+PM_HOT uint64_t* pm_rt_enter(PmFunction* function, PmFrame* frame) {
+  PmThread* thread = pm_this_thread;
+  PmNode* node = thread ? known_child(thread, function) : NULL;
+  if (PM_UNLIKELY(!node))
+    return enter_in_general(function, frame);
+  PmNode* previous = thread->current;
+  if (PM_UNLIKELY(node->visits + 1 >= node->next_clocked_visit) &&
+      (previous == thread->charged || node->always_clocked))
+    return enter_in_general(function, frame);
+  *frame = (PmFrame){thread, node, previous};
+  ++node->visits;
+  thread->current = node;
+  return node->counters;
+}
+
+/// False also for a user-level thread that has moved since, whose old tree is another's to write.
+static inline bool is_own(const PmFrame* frame) {
+  return frame->thread && frame->thread == pm_this_thread;
+}
+
+PM_HOT void pm_rt_leave(const PmFrame* frame) {
+  if (PM_UNLIKELY(!is_own(frame)))
+    return;
+  PmThread* thread = frame->thread;
+  PmNode* left = thread->current;
+  PmNode* previous = frame->previous;
+  thread->current = previous;
+  if (previous != thread->charged &&
+      (left == thread->charged || previous->depth < thread->charged->depth))
+    pm_charge(thread, previous);
+}
+
+static PM_HOT PM_NOINLINE uint64_t* counters_in_general(PmFunction* function) {
+  PmThread* thread = pm_thread();
+  PmNode* node = thread ? pm_node_for_function(thread, function) : NULL;
+  return node ? node->counters : function->spare;
+}
+
+PM_HOT uint64_t* pm_rt_counters(PmFunction* function) {
+  PmThread* thread = pm_this_thread;
+  PmNode* node = thread ? known_child(thread, function) : NULL;
+  return PM_UNLIKELY(!node) ? counters_in_general(function) : node->counters;
+}
+
+PM_HOT uint64_t* pm_rt_requirements(void) {
+  static uint64_t spare[2];
+  PmThread* thread = pm_thread();
+  return thread ? thread->current->requirements : spare;
+}
+
+PM_HOT void pm_rt_mark(PmFrame* frame) {
+  PmThread* thread = pm_thread();
+  *frame = (PmFrame){thread, thread ? thread->current : NULL, NULL};
+}
+
+void pm_rt_resume(const PmFrame* frame) {
+  if (!is_own(frame) || frame->thread->current == frame->node)
+    return;
+  frame->thread->current = frame->node;
+  pm_charge(frame->thread, frame->node);
+}
+
+/// This thread's node for the call path of another thread's.
+static PM_NOINLINE PmNode* mirror(PmThread* thread, const PmNode* origin) {
+  if (!origin->parent)
+    return thread->root;
+  PmNode* parent = mirror(thread, origin->parent);
+  return parent ? pm_node_for(thread, parent, origin->region) : NULL;
+}
+
+PM_HOT void pm_rt_adopt(const PmFrame* frame) {
+  PmThread* thread = pm_thread();
+  if (!thread || !frame->thread || frame->thread == thread)
+    return;
+  if (thread->adopted_origin != frame->node) {
+    thread->adopted_origin = frame->node;
+    thread->adopted = mirror(thread, frame->node);
+  }
+  // The thread stays there after the region's body, for the tasks that it runs at the barrier.
+  if (thread->adopted) {
+    thread->current = thread->adopted;
+    pm_charge(thread, thread->adopted);
+  }
+}

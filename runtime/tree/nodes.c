@@ -1,0 +1,109 @@
+#include "support/clock.h"
+#include "support/text.h"
+#include "tree/tree.h"
+
+/// Keeps a thread's tree under about 8 MB.
+enum { node_limit = 50000 };
+
+static const PmRegion overflow_region = {
+    .name = "(too many call paths)", .id = "", .file = "", .kind = pm_region_marked};
+
+PM_NOINLINE void* pm_thread_allocate(PmThread* thread, size_t size) {
+  if (thread->busy)
+    return NULL;
+  thread->busy = true;
+  atomic_signal_fence(memory_order_seq_cst);
+  void* memory = pm_allocate(&thread->arena, size);
+  atomic_signal_fence(memory_order_seq_cst);
+  thread->busy = false;
+  return memory;
+}
+
+static PM_NOINLINE const void* keep(PmThread* thread, const void* data, size_t size) {
+  void* copy = pm_thread_allocate(thread, size);
+  return copy && size ? memcpy(copy, data, size) : copy;
+}
+
+PM_NOINLINE const PmRegion* pm_register(PmThread* thread, PmFunction* function) {
+  const PmRegion contents = {
+      .name = keep(thread, function->name, strlen(function->name) + 1),
+      .id = keep(thread, function->id, strlen(function->id) + 1),
+      .file = keep(thread, function->file, strlen(function->file) + 1),
+      .counters = keep(thread, function->counters, function->counter_count * sizeof(PmCounter)),
+      .counter_count = function->counter_count,
+      .line = function->line,
+      .kind = function->kind};
+  PmRegion* region = pm_thread_allocate(thread, sizeof *region);
+  if (!region || !contents.name || !contents.id || !contents.file || !contents.counters)
+    return NULL;
+  memcpy(region, &contents, sizeof contents);
+
+  PmRegion* earlier = NULL;
+  const bool first = __atomic_compare_exchange_n(&function->region, &earlier, region, false,
+                                                 __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+  return first ? region : earlier;
+}
+
+static PM_NOINLINE PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* region) {
+  const uint64_t start = pm_ticks();
+  PmNode* node =
+      pm_thread_allocate(thread, sizeof *node + region->counter_count * sizeof(uint64_t));
+  if (!node)
+    return NULL;
+  node->parent = parent;
+  node->region = region;
+  node->depth = parent->depth + 1;
+  node->next_sibling = pm_first_child(parent);
+  atomic_store_explicit(&parent->first_child, node, memory_order_release);
+  ++thread->node_count;
+
+  // One call of many may wait for long, so a sample would say little.
+  for (PmNode* caller = node; caller && region->kind == pm_region_mpi; caller = caller->parent) {
+    caller->always_clocked = true;
+    caller->sampled = false;
+    caller->next_clocked_visit = 0;
+  }
+  // Page faults of ours are not the program's time.
+  thread->charged_since += pm_ticks() - start;
+  return node;
+}
+
+static PM_NOINLINE PmNode* overflow_node(PmThread* thread) {
+  if (!thread->overflow) {
+    pm_warn("more than %u call paths; further ones are listed flat under \"%s\". "
+            "A filter (PM_FILTER) can reduce them",
+            (uint64_t)node_limit, overflow_region.name);
+    thread->overflow = add_child(thread, thread->root, &overflow_region);
+  }
+  return thread->overflow;
+}
+
+PM_HOT PM_NOINLINE PmNode* pm_node_for(PmThread* thread, PmNode* parent, const PmRegion* region) {
+  if (region->kind == pm_region_timed)
+    for (PmNode* ancestor = parent; ancestor; ancestor = ancestor->parent)
+      if (ancestor->region == region)
+        return ancestor;
+
+  PmNode* node = pm_first_child(parent);
+  while (node && node->region != region)
+    node = node->next_sibling;
+  if (!node) {
+    if (thread->node_count >= node_limit && region->kind != pm_region_counted &&
+        parent != thread->overflow)
+      return overflow_node(thread) ? pm_node_for(thread, thread->overflow, region) : NULL;
+    node = add_child(thread, parent, region);
+  }
+  if (node)
+    *pm_shortcut(thread, parent, region) = node;
+  return node;
+}
+
+PM_HOT PmNode* pm_node_for_function(PmThread* thread, PmFunction* function) {
+  const PmRegion* region = __atomic_load_n(&function->region, __ATOMIC_ACQUIRE);
+  if (!region && !(region = pm_register(thread, function)))
+    return NULL;
+  PmNode* node = *pm_shortcut(thread, thread->current, region);
+  if (node->parent == thread->current && node->region == region)
+    return node;
+  return pm_node_for(thread, thread->current, region);
+}

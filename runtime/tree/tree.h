@@ -1,0 +1,127 @@
+#pragma once
+
+/// Each thread grows a call tree of its own, so counting takes no lock and shares no cache line.
+/// Other threads only follow its links, which are published with release stores.
+
+#include "abi.h"
+#include "support/arena.h"
+
+typedef struct PmCounter PmCounter;
+typedef struct PmFunction PmFunction;
+typedef struct PmFrame PmFrame;
+
+/// A PmFunction in memory that the runtime owns.
+typedef struct PmRegion {
+  const char* name;
+  const char* id;
+  const char* file;
+  const PmCounter* counters;
+  uint32_t counter_count;
+  uint32_t line;
+  uint32_t kind;
+  _Atomic uint32_t mpi_operation; ///< The MPI part's note of what the name means; 0 until known.
+} PmRegion;
+
+/// What an MPI call path moved. Atomic, because another thread may complete its requests.
+typedef struct PmTraffic {
+  _Atomic uint64_t bytes;
+  _Atomic uint64_t messages;
+  _Atomic uint64_t collectives;
+  _Atomic uint64_t communicator_sizes; ///< Summed over the collectives.
+  _Atomic uint64_t smallest_message;
+  _Atomic uint64_t largest_message;
+  _Atomic(_Atomic uint64_t*) partners; ///< A bit for each rank of MPI_COMM_WORLD, or null.
+  uint32_t metrics;                    ///< A bit for each PmMetric that applies.
+} PmTraffic;
+
+typedef struct PmNode {
+  struct PmNode* parent; ///< Null for a thread's root.
+  const PmRegion* region;
+  uint64_t visits;
+  uint64_t next_clocked_visit;
+  uint32_t depth;
+  bool sampled;        ///< Its calls are so short that only some read the clock.
+  bool always_clocked; ///< It is, or leads to, an MPI call.
+  uint64_t clocked_visits;
+  uint64_t recursive_visits;
+  uint64_t ticks; ///< Exclusive, except that it holds the unclocked calls below it.
+  _Atomic(struct PmNode*) first_child;
+  struct PmNode* next_sibling;
+  PmTraffic* traffic;
+  uint64_t requirements[2];
+  uint64_t counters[];
+} PmNode;
+
+enum { pm_shortcut_bits = 11 };
+
+typedef struct PmThread {
+  PmNode* current;
+  PmNode* charged; ///< Gets the time that passes: `current`, or its caller during unclocked calls.
+  uint64_t charged_since;
+  uint64_t random;
+  PmNode* root;
+  PmNode* overflow;
+  const PmNode* adopted_origin;
+  PmNode* adopted;
+  uint32_t node_count;
+  volatile bool busy; ///< Changing the tree; an instrumented signal handler must keep out.
+  atomic_bool in_use;
+  struct PmThread* next;
+  PmArena arena;
+  PmNode* shortcuts[1U << pm_shortcut_bits]; ///< A cache of children, by parent and region.
+} PmThread;
+
+extern _Thread_local PmThread* pm_this_thread;
+
+static inline PmNode** pm_shortcut(PmThread* thread, const PmNode* parent, const PmRegion* region) {
+  const uint32_t key = (uint32_t)((uintptr_t)parent + 3 * (uintptr_t)region);
+  return &thread->shortcuts[key * 0x9e3779b1U >> (32U - pm_shortcut_bits)];
+}
+
+static inline PmNode* pm_first_child(const PmNode* node) {
+  return atomic_load_explicit(&node->first_child, memory_order_acquire);
+}
+
+// nodes.c. These return null when memory has run out, or in a signal handler that interrupted them.
+
+/// The node that a call of `region` from `parent` leads to: a child, or for recursion an ancestor.
+PmNode* pm_node_for(PmThread* thread, PmNode* parent, const PmRegion* region);
+
+/// The same for a call of `function` from the thread's current node.
+PmNode* pm_node_for_function(PmThread* thread, PmFunction* function);
+
+const PmRegion* pm_register(PmThread* thread, PmFunction* function);
+
+/// Zeroed memory that lasts as long as the process.
+void* pm_thread_allocate(PmThread* thread, size_t size);
+
+// threads.c
+
+/// The calling thread's state, created if need be; null if memory has run out.
+PmThread* pm_thread(void);
+PmThread* pm_first_thread(void);
+void pm_threads_start(void);
+void pm_threads_stop(void);
+/// Forgets all counts, which in a forked child belong to the parent.
+void pm_threads_reset(void);
+/// Most threads that were in instrumented code at once.
+uint32_t pm_thread_count(void);
+/// The same without a main thread that presumably only waits for the others.
+uint32_t pm_working_thread_count(void);
+
+// timing.c
+
+/// Set by PM_TIME_EVERY_CALL.
+extern bool pm_time_every_call;
+
+/// Books the time since the last switch, and charges `node` from now on.
+void pm_charge(PmThread* thread, PmNode* node);
+
+/// Makes `node` current and reads the clock.
+void pm_enter_clocked(PmThread* thread, PmNode* node);
+
+/// Inclusive ticks of all visits, with the unclocked ones estimated from the others.
+double pm_estimated_ticks(const PmNode* node, double clock_cost);
+
+/// Inclusive ticks of the clocked visits.
+uint64_t pm_measured_ticks(const PmNode* node);
