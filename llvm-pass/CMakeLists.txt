@@ -20,6 +20,8 @@ set_target_properties(PMPass PROPERTIES
   PREFIX "" CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
 install(TARGETS PMPass LIBRARY DESTINATION lib)
+# Under this name it survives the installation of a build for another LLVM in the same prefix.
+install(FILES $<TARGET_FILE:PMPass> DESTINATION lib RENAME "PMPass-${LLVM_VERSION_MAJOR}.so")
 
 # Never built: it tells editors and clang-tidy how each file is compiled.
 add_library(pm_pass_sources OBJECT EXCLUDE_FROM_ALL ${sources})

@@ -58,12 +58,13 @@ static void instrumentFunction(const FunctionFacts &Facts,
   if (Facts.Timed) {
     Frame = Hooks::allocate(F, sizeof(PmFrame));
     Builder B(positionAtEntry(F));
-    Counters = Runtime.enter(
-        B,
-        Runtime.describe(describeFunction(
-            Facts, pm_region_timed,
-            KeepsOwnCounters ? ArrayRef<PmCounter>(Plan.Counters) : ArrayRef<PmCounter>())),
-        Frame);
+    Counters =
+        Runtime.enter(B,
+                      Runtime.describe(describeFunction(
+                          Facts, pm_region_timed,
+                          KeepsOwnCounters ? ArrayRef<PmCounter>(Plan.Counters)
+                                           : ArrayRef<PmCounter>())),
+                      Frame);
   }
   Value *Shares = nullptr;
   if (!KeepsOwnCounters && !Plan.Counters.empty())

@@ -10,6 +10,10 @@ typedef struct Collector {
   double clock_cost;
 } Collector;
 
+static PmMetric time_metric(void) {
+  return pm_run.simulated ? pm_metric_simulated_time : pm_metric_time;
+}
+
 static PmTimes quality_of_times(void) {
   if (pm_run.requirements)
     return pm_times_requirements;
@@ -113,7 +117,8 @@ static void add_time(const Collector* collector, PmPath* path, double ticks) {
   path->thread = collector->thread;
   if (ticks > 0)
     path->thread_time += (uint64_t)(ticks * collector->nanoseconds_per_tick);
-  path->values[pm_metric_time].sum = pm_max(path->values[pm_metric_time].sum, path->thread_time);
+  uint64_t* time = &path->values[time_metric()].sum;
+  *time = pm_max(*time, path->thread_time);
 }
 
 static PM_NOINLINE PmPath* add_counts(PmProfile* profile, PmPath* parent, const PmNode* node) {
@@ -124,7 +129,7 @@ static PM_NOINLINE PmPath* add_counts(PmProfile* profile, PmPath* parent, const 
                               pm_escape(&profile->arena, region->file), region->line));
   if (!path)
     return NULL;
-  path->metrics |= 1U << pm_metric_time | 1U << pm_metric_visits;
+  path->metrics |= 1U << time_metric() | 1U << pm_metric_visits;
   if (region->kind != pm_region_mpi)
     path->metrics |= 1U << pm_metric_blocks;
   if (region->kind != pm_region_mpi && pm_run.requirements)

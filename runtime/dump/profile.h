@@ -8,6 +8,7 @@
 
 typedef enum PmMetric {
   pm_metric_time,
+  pm_metric_simulated_time,
   pm_metric_communicator_size,
   pm_metric_visits, ///< The first that is a whole number; those before are in billionths.
   pm_metric_blocks,

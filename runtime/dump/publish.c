@@ -39,8 +39,9 @@ static PM_NOINLINE Outcome place(const PmProfile* profile, const char* path, boo
   PmArena scratch = {0};
   PmText json = {.arena = &scratch};
   pm_write_profile(profile, &json);
-  const char* temporary = pm_format(&scratch, "%s/.%x.tmp", pm_run.directory,
-                                    pm_hash_word(pm_run.process, pm_nanoseconds()) + pm_run.rank);
+  const char* temporary =
+      pm_format(&scratch, "%s/.%x.tmp", pm_run.directory,
+                pm_hash_word(pm_run.process, pm_real_nanoseconds()) + pm_run.rank);
   Outcome outcome = failed;
   int error = ENOMEM;
   if (!scratch.exhausted && !profile->arena.exhausted) {
@@ -97,7 +98,7 @@ static bool place_under_new_name(PmProfile* profile) {
   const char* label = label_of(profile);
   uint64_t name = pm_hash_word(profile->run, pm_run.tree);
   if (profile->rank_count != profile->ranks)
-    name = pm_hash_word(name, pm_nanoseconds());
+    name = pm_hash_word(name, pm_real_nanoseconds());
   for (;; name = pm_hash_word(name, 1)) {
     const char* path = pm_format(&profile->arena, "%s/%s%x.pm.json", pm_run.directory, label, name);
     const Outcome outcome = access(path, F_OK) == 0 ? taken : place(profile, path, false);

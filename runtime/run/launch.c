@@ -54,7 +54,7 @@ static PM_NOINLINE uint64_t process_identity(PmArena* scratch, pid_t process) {
   const bool has_boot = pm_read_file("/proc/sys/kernel/random/boot_id", &boot);
   uint64_t start = process_status(scratch, process, start_time_field);
   if (!start && process == getpid())
-    start = pm_nanoseconds();
+    start = pm_real_nanoseconds();
   return pm_hash_word(pm_hash_text((uint64_t)process, has_boot ? boot.data : pm_run.host), start);
 }
 

@@ -3,6 +3,7 @@
 #include "dump/profile.h"
 #include "run/parameters.h"
 #include "run/run.h"
+#include "support/clock.h"
 #include "tree/tree.h"
 
 #include <errno.h>
@@ -39,7 +40,9 @@ static void await_dump(void) {
 }
 
 static void write_dump(const char* interruption) {
-  if (pm_this_thread)
+  if (pm_run.simulated)
+    pm_clock_follow_simulation(false);
+  else if (pm_this_thread)
     pm_charge(pm_this_thread, pm_this_thread->current);
   if (!pm_run.uses_mpi && pm_run.ranks > 0)
     pm_run.uses_mpi = mpi_says(PMPI_Initialized);
@@ -125,7 +128,10 @@ static void start(void) {
   pm_inspect_launch();
   pm_read_parameters();
   pm_threads_start();
-  if (!pm_run.simulated) {
+  if (pm_run.simulated) {
+    pm_clock_follow_simulation(true);
+    pm_time_every_call = true;
+  } else {
     pthread_atfork(NULL, NULL, on_fork_in_child);
     replace_handler(SIG_DFL, on_termination);
   }

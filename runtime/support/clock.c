@@ -10,10 +10,19 @@ typedef struct Reading {
   uint64_t nanoseconds;
 } Reading;
 
+extern double simgrid_get_clock(void) __attribute__((weak));
+
 bool pm_clock_is_counter;
+static bool is_simulated;
 static Reading origin;
 
 PM_NOINLINE uint64_t pm_nanoseconds(void) {
+  if (is_simulated)
+    return (uint64_t)(simgrid_get_clock() * 1e9 + 0.5);
+  return pm_real_nanoseconds();
+}
+
+PM_NOINLINE uint64_t pm_real_nanoseconds(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
@@ -54,6 +63,11 @@ void pm_clock_start(void) {
     return;
   pm_clock_is_counter = counter_has_constant_rate();
   origin = read_both_clocks();
+}
+
+void pm_clock_follow_simulation(bool follow) {
+  is_simulated = follow && simgrid_get_clock;
+  pm_clock_is_counter = false;
 }
 
 double pm_nanoseconds_per_tick(void) {

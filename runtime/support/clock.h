@@ -5,6 +5,9 @@
 /// Whether ticks come from the processor's counter rather than from clock_gettime.
 extern bool pm_clock_is_counter;
 
+uint64_t pm_real_nanoseconds(void);
+
+/// Real or simulated.
 uint64_t pm_nanoseconds(void);
 
 static inline uint64_t pm_ticks(void) {
@@ -17,6 +20,9 @@ static inline uint64_t pm_ticks(void) {
 
 /// Chooses the clock and starts its calibration. Only the first call has an effect.
 void pm_clock_start(void);
+
+/// Makes ticks SimGrid's nanoseconds, which can be read only while the simulation lasts.
+void pm_clock_follow_simulation(bool follow);
 
 /// Measured over the time since pm_clock_start.
 double pm_nanoseconds_per_tick(void);
