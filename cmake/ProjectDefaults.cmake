@@ -11,4 +11,5 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
-add_compile_options(-Wall -Wextra $<$<BOOL:${PM_WERROR}>:-Werror>)
+# Aggregates are initialised up to the last member that differs from its default.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${PM_WERROR}>:-Werror>)

@@ -63,9 +63,9 @@ void diagnose_absence(const Experiment& experiment, const CallPath& path,
 void diagnose_ranks(const Experiment& experiment, const CallPath& path, CallPathModels& models) {
   if (path.spreads.empty())
     return;
-  const RankSpread& widest = *std::max_element(
-      path.spreads.rbegin(), path.spreads.rend(),
-      [](const RankSpread& a, const RankSpread& b) { return a.ranks < b.ranks; });
+  const RankSpread& widest =
+      *std::max_element(path.spreads.rbegin(), path.spreads.rend(),
+                        [](const RankSpread& a, const RankSpread& b) { return a.ranks < b.ranks; });
   const std::string where = point_text(experiment.parameters, experiment.points[widest.point]);
   if (widest.active_ranks < widest.ranks)
     models.diagnostics.push_back(
@@ -102,9 +102,8 @@ std::string regime_message(const std::vector<std::string>& parameters, const Mod
 }
 
 std::string remainder_message(const TimeModel& time) {
-  const std::string start =
-      fmt::format("The counts do not explain this time: the prior is off by {}.",
-                  percent(time.prior_error));
+  const std::string start = fmt::format(
+      "The counts do not explain this time: the prior is off by {}.", percent(time.prior_error));
   if (time.remainder == Cause::imbalance)
     return start + " The rest follows the wait for the busiest rank" +
            (time.is_remainder_modelled ? ", which the model includes." : ".");

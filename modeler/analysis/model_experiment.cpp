@@ -119,7 +119,8 @@ private:
       return {observations};
     const auto suffice = [&] {
       const Design& timed = design_.subset(observations.points);
-      return has_prior || (has_enough_levels(timed) && timed.axes().size() == design_.axes().size());
+      return has_prior ||
+             (has_enough_levels(timed) && timed.axes().size() == design_.axes().size());
     };
     if (options_.oversubscribed == OversubscribedTimes::automatic &&
         observations.size() >= least_levels && suffice())
@@ -208,9 +209,9 @@ private:
     if (is_cost)
       diagnose_time(experiment_.parameters, *time, times.observations, result);
     if (is_cost && times.are_oversubscribed)
-      result.diagnostics.push_back(
-          {"oversubscribed", "Fitted to times of runs with more ranks than cores, which say "
-                             "little about a real machine."});
+      result.diagnostics.push_back({"oversubscribed",
+                                    "Fitted to times of runs with more ranks than cores, which say "
+                                    "little about a real machine."});
     MetricModel model = time_result(metric, *time);
     model.quality = quality_of(model.fitted.model, experiment_.points, times.observations);
     return model;

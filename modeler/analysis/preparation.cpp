@@ -66,15 +66,14 @@ void require_enough_points(const Experiment& experiment, const std::string& sour
     varying += levels.size() > 1 ? 1 : 0;
     if (levels.size() > 1 && levels.size() < least_levels)
       throw InputError(
-          source,
-          fmt::format("too few points: {0} has only the values {1}, which any curve fits. "
-                      "Measure {2} values ({3} at least){4}",
-                      experiment.parameters[i], fmt::join(levels, " and "), advised_levels,
-                      least_levels,
-                      experiment.points.size() > 2
-                          ? fmt::format(", or model one of them with --where {}={}",
-                                        experiment.parameters[i], *levels.rbegin())
-                          : ""));
+          source, fmt::format("too few points: {0} has only the values {1}, which any curve fits. "
+                              "Measure {2} values ({3} at least){4}",
+                              experiment.parameters[i], fmt::join(levels, " and "), advised_levels,
+                              least_levels,
+                              experiment.points.size() > 2
+                                  ? fmt::format(", or model one of them with --where {}={}",
+                                                experiment.parameters[i], *levels.rbegin())
+                                  : ""));
   }
   if (varying > max_parameters)
     throw InputError(source, fmt::format("{} parameters vary, and a model holds at most {}; fix "

@@ -58,8 +58,8 @@ Column costs_at(const ExperimentModels& models, const Point& at, bool inclusive)
 }
 
 std::vector<std::size_t> select_call_paths(const ExperimentModels& models,
-                                           const std::string& pattern, std::size_t top,
-                                           const Point& at, bool inclusive) {
+                                           const std::string& pattern, const Point& at,
+                                           bool inclusive) {
   const std::vector<bool> matches = match_call_paths(models.experiment, pattern);
   std::vector<std::size_t> selected;
   for (std::size_t i = 0; i < matches.size(); ++i)
@@ -70,8 +70,6 @@ std::vector<std::size_t> select_call_paths(const ExperimentModels& models,
   const Column costs = costs_at(models, at, inclusive);
   std::stable_sort(selected.begin(), selected.end(),
                    [&](std::size_t a, std::size_t b) { return costs[a] > costs[b]; });
-  if (top > 0 && top < selected.size())
-    selected.resize(top);
   return selected;
 }
 

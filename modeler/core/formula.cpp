@@ -94,9 +94,9 @@ std::optional<double> Formula::ratio_to(const Formula& other) const {
 }
 
 Formula& Formula::operator+=(const Term& term) {
-  const auto place = std::lower_bound(
-      terms_.begin(), terms_.end(), term,
-      [](const Term& a, const Term& b) { return a.shape < b.shape; });
+  const auto place =
+      std::lower_bound(terms_.begin(), terms_.end(), term,
+                       [](const Term& a, const Term& b) { return a.shape < b.shape; });
   if (place == terms_.end() || place->shape != term.shape) {
     if (term.coefficient != 0)
       terms_.insert(place, term);

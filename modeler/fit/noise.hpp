@@ -14,8 +14,8 @@ struct Noise {
 /// The observations as seen from a prediction: per point, the mean of the undisturbed runs.
 struct Cleaned {
   Column values;
-  Column runs;   ///< How many undisturbed runs each value rests on.
-  Column scales; ///< The size that each point's errors are relative to.
+  Column runs;        ///< How many undisturbed runs each value rests on.
+  Column scales;      ///< The size that each point's errors are relative to.
   double squares = 0; ///< Sum of the undisturbed runs' squared relative residuals.
   double total_runs = 0;
   double log_likelihood = 0;

@@ -50,8 +50,8 @@ std::optional<std::string> operation_of(std::string_view region) {
 }
 
 bool remove_suffix(std::string& name, std::string_view suffix) {
-  const bool has_it =
-      name.size() > suffix.size() && std::string_view(name).substr(name.size() - suffix.size()) == suffix;
+  const bool has_it = name.size() > suffix.size() &&
+                      std::string_view(name).substr(name.size() - suffix.size()) == suffix;
   if (has_it)
     name.resize(name.size() - suffix.size());
   return has_it;

@@ -18,12 +18,9 @@ constexpr std::size_t most_ratios = 4;
 
 CountModel describe(const Design& design, const Observations& counts, FittedModel fitted,
                     Exactness exactness) {
-  CountModel model{fitted.model.normal_form(),
-                   nullptr,
-                   exactness,
-                   counts.points,
-                   counts.means(),
-                   counts.relative_spread().value_or(0)};
+  CountModel model{
+      fitted.model.normal_form(),          nullptr, exactness, counts.points, counts.means(),
+      counts.relative_spread().value_or(0)};
   if (exactness != Exactness::exact) {
     double total = 0;
     for (std::size_t i = 0; i < model.points.size(); ++i) {
@@ -56,7 +53,8 @@ std::optional<Recovered> recover(const Design& experiment, const Observations& c
     return std::nullopt;
   const Design& design = experiment.subset(counts.points);
   const ReducedCounts reduced = drop_idle_parameters(design, counts.means());
-  const ExactForms forms = has_enough_levels(*reduced.design) ? recover_exactly(reduced) : ExactForms{};
+  const ExactForms forms =
+      has_enough_levels(*reduced.design) ? recover_exactly(reduced) : ExactForms{};
   if (forms.empty())
     return std::nullopt;
 
@@ -201,7 +199,8 @@ std::optional<CountModel> CountModeler::exactly(const Observations& counts,
                                                 const Related& related) const {
   const std::vector<Ratio> ratios = ratios_of(design_, counts, related);
   const auto through = [&](const Ratio& ratio) -> std::optional<CountModel> {
-    auto factor = is_exact(ratio.divisor->exactness) ? recover(design_, ratio.values) : std::nullopt;
+    auto factor =
+        is_exact(ratio.divisor->exactness) ? recover(design_, ratio.values) : std::nullopt;
     if (!factor || !is_exact(factor->exactness))
       return std::nullopt;
     return describe(design_, counts, times_count(std::move(factor->fitted), *ratio.divisor),

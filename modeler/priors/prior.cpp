@@ -105,7 +105,8 @@ PriorPart PriorBuilder::part_of(const CountModel& count) const {
 }
 
 PriorPart PriorBuilder::constant_part() const {
-  return {Role::overhead, Formula(1), {Model(Formula(1)), nullptr}, Column(all_points_.size(), 1.0)};
+  return {
+      Role::overhead, Formula(1), {Model(Formula(1)), nullptr}, Column(all_points_.size(), 1.0)};
 }
 
 /// The formula of a function of the communicator's size, found as that of any count is.

@@ -48,8 +48,8 @@ double lack_of_fit(const CostFit& fit, const Observations& times) {
   const double between = std::pow(typical_difference(points.values, fit.fitted), 2);
   const double within = points.scatter * points.scatter / mean(points.runs);
   const auto count = static_cast<double>(times.size());
-  const double chance = variance_ratio_tail(between / within, count,
-                                            static_cast<double>(times.samples()) - count);
+  const double chance =
+      variance_ratio_tail(between / within, count, static_cast<double>(times.samples()) - count);
   return chance < 1e-3 ? std::sqrt(between - within) : 0;
 }
 
@@ -179,10 +179,10 @@ TimeModel fit_prior(const Design& design, const Observations& times, const Prior
     model.remainder = Cause::unknown;
 
   if (typical_difference(fit.fitted, times.medians()) > least_prior_error)
-    if (auto remainder = explain_remainder(
-            design.subset(times.points), times, columns, fit,
-            prior.kind == PriorKind::communication ? options.imbalance : nullptr,
-            options.with_rivals)) {
+    if (auto remainder =
+            explain_remainder(design.subset(times.points), times, columns, fit,
+                              prior.kind == PriorKind::communication ? options.imbalance : nullptr,
+                              options.with_rivals)) {
       // A search over the timed points alone would lose the parameters that were not timed.
       TimeOptions allowed = options;
       allowed.may_extend =

@@ -14,8 +14,8 @@ struct TimeModel {
   /// Why the times depart from the prior, if they do.
   std::optional<Cause> remainder;
   bool is_remainder_modelled = false;
-  double prior_error = 0;        ///< Typical relative error of the prior alone.
-  bool is_undetermined = false;  ///< The timed points leave some coefficient open.
+  double prior_error = 0;       ///< Typical relative error of the prior alone.
+  bool is_undetermined = false; ///< The timed points leave some coefficient open.
 };
 
 struct TimeOptions {

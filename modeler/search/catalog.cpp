@@ -14,12 +14,12 @@ struct Power {
 // Loop nests give whole powers; surfaces and process grids give halves and thirds; dividing
 // work among ranks gives their negatives.
 constexpr std::array<Power, 36> powers{
-    {{0, 1, 0},    {1, 1, 0.1},  {2, 1, 0.5},  {3, 1, 1.0},  {1, 2, 1.2},  {-1, 1, 1.1},
-     {3, 2, 1.8},  {1, 3, 1.9},  {2, 3, 1.9},  {4, 1, 2.2},  {-1, 2, 2.3}, {-2, 1, 2.5},
-     {-1, 3, 2.5}, {-2, 3, 2.5}, {5, 2, 2.6},  {1, 4, 2.8},  {3, 4, 2.8},  {4, 3, 2.8},
-     {5, 3, 2.9},  {5, 1, 3.1},  {6, 1, 3.2},  {5, 4, 3.2},  {7, 4, 3.3},  {7, 3, 3.4},
-     {8, 3, 3.4},  {7, 2, 3.5},  {9, 4, 3.6},  {11, 4, 3.6}, {-3, 1, 3.6}, {-3, 2, 3.6},
-     {-1, 4, 3.8}, {-3, 4, 3.9}, {9, 2, 4.0},  {11, 2, 4.3}, {4, 5, 4.2},  {-4, 3, 4.2}}};
+    {{0, 1, 0},    {1, 1, 0.1},  {2, 1, 0.5}, {3, 1, 1.0},  {1, 2, 1.2},  {-1, 1, 1.1},
+     {3, 2, 1.8},  {1, 3, 1.9},  {2, 3, 1.9}, {4, 1, 2.2},  {-1, 2, 2.3}, {-2, 1, 2.5},
+     {-1, 3, 2.5}, {-2, 3, 2.5}, {5, 2, 2.6}, {1, 4, 2.8},  {3, 4, 2.8},  {4, 3, 2.8},
+     {5, 3, 2.9},  {5, 1, 3.1},  {6, 1, 3.2}, {5, 4, 3.2},  {7, 4, 3.3},  {7, 3, 3.4},
+     {8, 3, 3.4},  {7, 2, 3.5},  {9, 4, 3.6}, {11, 4, 3.6}, {-3, 1, 3.6}, {-3, 2, 3.6},
+     {-1, 4, 3.8}, {-3, 4, 3.9}, {9, 2, 4.0}, {11, 2, 4.3}, {4, 5, 4.2},  {-4, 3, 4.2}}};
 
 constexpr double unlisted_complexity = 5;
 
@@ -39,9 +39,8 @@ std::vector<CatalogEntry> build_catalog() {
       entries.push_back({Factor::of(power.numerator, power.denominator, log),
                          power.complexity + log_complexity.at(log)});
   }
-  std::stable_sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) {
-    return a.complexity < b.complexity;
-  });
+  std::stable_sort(entries.begin(), entries.end(),
+                   [](const auto& a, const auto& b) { return a.complexity < b.complexity; });
   return entries;
 }
 

@@ -130,7 +130,8 @@ SearchedFit fit_classic(const Design& design, const Observations& observations,
   Choice choice = choose(problem, second, &rough);
 
   FittedModel fitted;
-  fitted.estimates.push_back(estimate_of(regressors_of(second.shapes(choice.hypothesis)), choice.fit));
+  fitted.estimates.push_back(
+      estimate_of(regressors_of(second.shapes(choice.hypothesis)), choice.fit));
   fitted.model = fitted.estimates.front().model();
   if (options.with_rivals)
     add_rivals(problem, second, choice, fitted);

@@ -169,9 +169,8 @@ void HypothesisSearch::consider(Hypothesis hypothesis) {
   if (hypothesis.size == 0 || hypothesis.size > most_terms_ ||
       !seen_.insert(key_of(hypothesis)).second || !factorise(hypothesis, fit_))
     return;
-  const std::optional<double> signs = hypothesis.terms[hypothesis.size - 1] == 0
-                                          ? std::optional(0.0)
-                                          : sign_penalty(hypothesis);
+  const std::optional<double> signs =
+      hypothesis.terms[hypothesis.size - 1] == 0 ? std::optional(0.0) : sign_penalty(hypothesis);
   if (!signs)
     return;
   // Leave-one-out error alone hangs on the outermost points, so it is blended with the fit's.
@@ -350,9 +349,12 @@ void HypothesisSearch::seed() {
 std::vector<Hypothesis> HypothesisSearch::best(std::size_t count) const {
   std::vector<Hypothesis> ranked(std::min(count, pool_.size()));
   // Scores are compared coarsely, so that rounding error never decides between two that tie.
-  const auto rank = [](const Hypothesis& h) { return std::pair(std::round(h.score * 1e6), h.terms); };
-  std::partial_sort_copy(pool_.begin(), pool_.end(), ranked.begin(), ranked.end(),
-                         [&](const Hypothesis& a, const Hypothesis& b) { return rank(a) < rank(b); });
+  const auto rank = [](const Hypothesis& h) {
+    return std::pair(std::round(h.score * 1e6), h.terms);
+  };
+  std::partial_sort_copy(
+      pool_.begin(), pool_.end(), ranked.begin(), ranked.end(),
+      [&](const Hypothesis& a, const Hypothesis& b) { return rank(a) < rank(b); });
   return ranked;
 }
 

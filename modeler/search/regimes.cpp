@@ -31,9 +31,9 @@ Formula fixed_at(const Formula& formula, const Point& at, Predicate is_fixed) {
 
 Column distinct_sizes(Column sizes) {
   std::sort(sizes.begin(), sizes.end());
-  sizes.erase(std::unique(sizes.begin(), sizes.end(),
-                          [](double a, double b) { return b - a <= 1e-9 * b; }),
-              sizes.end());
+  sizes.erase(
+      std::unique(sizes.begin(), sizes.end(), [](double a, double b) { return b - a <= 1e-9 * b; }),
+      sizes.end());
   return sizes;
 }
 

@@ -69,9 +69,8 @@ std::optional<Atom> round_function(const Design& design, const Atom& function,
     return std::nullopt;
   // Half a trip is a lasting share of a logarithm, but soon nothing beside a power.
   const double bias = is_log ? added / static_cast<double>(values.size()) : 0;
-  return Atom{Formula(1),
-              {{function.plain, direction, bias}},
-              function.complexity + rounding_complexity};
+  return Atom{
+      Formula(1), {{function.plain, direction, bias}}, function.complexity + rounding_complexity};
 }
 
 /// The a for which rounding a * base gives the steps, the simplest if there are many.

@@ -1,0 +1,11 @@
+pm_add_modeler_library(report
+  SOURCES
+    listing.cpp
+    models_code.cpp
+    models_csv.cpp
+    models_json.cpp
+    models_text.cpp
+    plain_listing.cpp
+    text_layout.cpp
+  PUBLIC pm_analysis
+  PRIVATE nlohmann_json::nlohmann_json TBB::tbb)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/shape.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace pm {
+
+using Json = nlohmann::ordered_json;
+
+/// `{"p": 4096, "n": 1e6}`
+inline Json point_json(const std::vector<std::string>& parameters, const Point& at) {
+  Json values = Json::object();
+  for (std::size_t i = 0; i < parameters.size(); ++i)
+    values[parameters[i]] = at[i];
+  return values;
+}
+
+/// `{"p": {"power": "1/2", "log": 1}}`, without the parameters whose factor is 1.
+inline Json shape_json(const std::vector<std::string>& parameters, const Shape& shape) {
+  Json factors = Json::object();
+  for (std::size_t i = 0; i < parameters.size(); ++i)
+    if (const Factor factor = shape.factors[i]; !factor.is_one()) {
+      Json& entry = factors[parameters[i]];
+      entry["power"] = factor.power_text();
+      entry["log"] = factor.log;
+    }
+  return factors;
+}
+
+/// Names need not be valid UTF-8, so bytes that are not get replaced.
+inline std::string json_text(const Json& value, int indent = -1) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+} // namespace pm

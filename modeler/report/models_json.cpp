@@ -1,0 +1,184 @@
+#include "core/model_text.hpp"
+#include "report/json_values.hpp"
+#include "report/listing.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <ostream>
+
+namespace pm {
+namespace {
+
+class JsonWriter {
+public:
+  explicit JsonWriter(const Listing& listing)
+      : listing_(listing), experiment_(listing.models.experiment),
+        python_(experiment_.parameters, Notation::python) {}
+
+  [[nodiscard]] Json header() const {
+    Json json;
+    json["parameters"] = experiment_.parameters;
+    json["variables"] = python_.variables();
+    json["fixed_parameters"] = Json::object();
+    for (const auto& [name, value] : listing_.models.fixed_parameters)
+      json["fixed_parameters"][name] = value;
+    json["cost_metric"] = listing_.models.cost_metric;
+    json["largest_point"] = point_json(experiment_.parameters, listing_.models.largest_point);
+    json["inclusive"] = listing_.inclusive;
+    json["warnings"] = experiment_.warnings;
+    return json;
+  }
+
+  /// The entries of one call path, a line each.
+  [[nodiscard]] std::string call_path(std::size_t index) const {
+    const CallPath& path = experiment_.call_paths[index];
+    std::string lines;
+    for (const MetricModel& metric : listing_.metrics_of(index)) {
+      Json json;
+      json["callpath"] = path.name;
+      add_model(metric, json);
+      if (!path.location.empty())
+        json["location"] = path.location;
+      if (metric.metric == listing_.models.cost_metric)
+        json["diagnostics"] = diagnostics(index);
+      lines += (lines.empty() ? "" : ",\n  ") + json_text(json);
+    }
+    return lines;
+  }
+
+  [[nodiscard]] Json whole_program() const {
+    Json sums = Json::array();
+    for (const MetricModel& sum : listing_.models.all_inclusive(std::nullopt))
+      add_model(sum, sums.emplace_back());
+    return sums;
+  }
+
+  /// Call paths without a model of the cost metric, whose diagnostics would else be lost.
+  [[nodiscard]] Json unmodelled() const {
+    Json paths = Json::array();
+    for (const std::size_t index : listing_.call_paths)
+      if (listing_.models.call_paths[index].find(listing_.models.cost_metric) == nullptr)
+        paths.push_back({{"callpath", experiment_.call_paths[index].name},
+                         {"diagnostics", diagnostics(index)}});
+    return paths;
+  }
+
+  [[nodiscard]] Json forecasts() const {
+    const std::set<std::size_t> listed(listing_.call_paths.begin(), listing_.call_paths.end());
+    Json all = Json::array();
+    for (const Forecast& forecast : listing_.forecasts) {
+      Json& json = all.emplace_back(prediction(forecast.at, forecast.total));
+      json["bottlenecks"] = Json::array();
+      for (const Bottleneck& entry : forecast.ranking)
+        if (listed.count(entry.call_path) > 0)
+          json["bottlenecks"].push_back(bottleneck(entry));
+    }
+    return all;
+  }
+
+private:
+  [[nodiscard]] Json prediction(const Point& at, const Interval& interval) const {
+    Json json;
+    json["at"] = point_json(experiment_.parameters, at);
+    add_interval(interval, json);
+    return json;
+  }
+
+  static void add_interval(const Interval& interval, Json& json) {
+    json["value"] = interval.value;
+    json["low"] = interval.low;
+    json["high"] = interval.high;
+  }
+
+  [[nodiscard]] Json bottleneck(const Bottleneck& entry) const {
+    const CallPath& path = experiment_.call_paths[entry.call_path];
+    Json json;
+    json["callpath"] = path.name;
+    if (!path.location.empty())
+      json["location"] = path.location;
+    add_interval(entry.cost, json);
+    json["share_now"] = entry.share_now;
+    json["share"] = entry.share_then;
+    if (entry.overtakes)
+      json["overtakes_at"] = point_json(experiment_.parameters, *entry.overtakes);
+    return json;
+  }
+
+  [[nodiscard]] Json diagnostics(std::size_t index) const {
+    Json all = Json::array();
+    for (const Diagnostic& diagnostic : listing_.models.call_paths[index].diagnostics)
+      all.push_back({{"kind", diagnostic.kind}, {"message", diagnostic.message}});
+    return all;
+  }
+
+  void add_formula(const Model& model, Json& json) const {
+    const Formula formula = model.normal_form();
+    json["expression"] = python_(model);
+    json["constant"] = formula.constant();
+    Json terms = Json::array();
+    for (const Term& term : formula.terms())
+      if (!term.shape.is_constant()) {
+        Json& entry = terms.emplace_back();
+        entry["coefficient"] = term.coefficient;
+        entry["factors"] = shape_json(experiment_.parameters, term.shape);
+      }
+    json["terms"] = std::move(terms);
+    for (const Piece& piece : model.pieces) {
+      Json& entry = json["pieces"].emplace_back();
+      entry["scale"] = python_(piece.scale);
+      entry["argument"] = python_(piece.argument);
+      entry["cap"] = piece.is_capped() ? Json(piece.cap) : Json();
+    }
+  }
+
+  void add_model(const MetricModel& model, Json& json) const {
+    json["metric"] = model.metric;
+    json["method"] = basis_name(model.basis);
+    add_formula(model.fitted.model, json);
+    json["growth"] = shape_json(experiment_.parameters, model.growth);
+    if (!model.prior.empty())
+      json["prior"] = python_.prior(model.prior);
+    if (model.exactness) {
+      json["exact"] = is_exact(*model.exactness);
+      json["exactness"] = exactness_name(*model.exactness);
+      json["variation"] = model.variation;
+    }
+    if (model.noise)
+      json["noise"] = *model.noise;
+    json["points"] = model.quality.points;
+    json["mean_error"] = model.quality.mean_error;
+    json["largest_error"] = model.quality.largest_error;
+    Json predictions = Json::array();
+    for (const Forecast& forecast : listing_.forecasts)
+      predictions.push_back(prediction(forecast.at, model.fitted.predict(forecast.at)));
+    json["predictions"] = std::move(predictions);
+  }
+
+  const Listing& listing_;
+  const Experiment& experiment_;
+  ModelWriter python_;
+};
+
+} // namespace
+
+void write_json(std::ostream& out, const Listing& listing) {
+  const JsonWriter writer(listing);
+  std::vector<std::string> entries(listing.call_paths.size());
+  tbb::parallel_for(std::size_t{0}, entries.size(),
+                    [&](std::size_t i) { entries[i] = writer.call_path(listing.call_paths[i]); });
+
+  out << '{';
+  const Json header = writer.header();
+  for (const auto& member : header.items())
+    out << '"' << member.key() << "\": " << json_text(member.value()) << ",\n ";
+  out << "\"models\": [";
+  const char* separator = "\n  ";
+  for (const std::string& entry : entries)
+    if (!entry.empty())
+      out << std::exchange(separator, ",\n  ") << entry;
+  out << "],\n \"whole_program\": " << json_text(writer.whole_program())
+      << ",\n \"unmodelled\": " << json_text(writer.unmodelled())
+      << ",\n \"forecasts\": " << json_text(writer.forecasts()) << "}\n";
+}
+
+} // namespace pm

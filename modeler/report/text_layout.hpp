@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/experiment.hpp"
+
+#include <iosfwd>
+
+namespace pm {
+
+/// Rows of text in aligned columns.
+class TextTable {
+public:
+  /// One letter a column: `l` aligns it left, `r` right.
+  explicit TextTable(std::string alignments) : alignments_(std::move(alignments)) {}
+
+  /// A row with fewer cells lets its last one run over the remaining columns.
+  void add(std::vector<std::string> cells) { rows_.push_back(std::move(cells)); }
+  void write(std::ostream& out) const;
+
+private:
+  std::string alignments_;
+  std::vector<std::vector<std::string>> rows_;
+};
+
+/// Breaks text into lines of at most `width` characters at the spaces that start `separator`.
+std::vector<std::string> wrap(const std::string& text, std::size_t width,
+                              const std::vector<std::string>& separators = {" "});
+
+/// A call path with short region names, and without its middle if it is still long.
+std::string short_call_path(const std::string& name);
+
+/// 0.123 gives `12.3%`.
+std::string percent_text(double share);
+
+/// Three digits, and for times a unit that suits them: `1.25 ms`.
+std::string amount_text(double value, const std::string& metric);
+
+/// A point in three digits.
+std::string rough_point_text(const std::vector<std::string>& parameters, Point at);
+
+} // namespace pm

@@ -1,0 +1,12 @@
+add_executable(pm-model
+  export_command.cpp
+  fit_command.cpp
+  input_options.cpp
+  main.cpp
+  modeling_options.cpp
+  output.cpp)
+target_compile_definitions(pm-model PRIVATE PM_VERSION="${PROJECT_VERSION}")
+# Only the command line is here, and optimising CLI11 triples the time to compile it.
+target_compile_options(pm-model PRIVATE -O0)
+target_link_libraries(pm-model PRIVATE pm_report pm_io CLI11::CLI11 fmt::fmt TBB::tbb)
+install(TARGETS pm-model)

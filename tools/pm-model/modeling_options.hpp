@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/model_experiment.hpp"
+#include "input_options.hpp"
+
+namespace pm {
+
+/// The options of every command that reads an input and models it.
+struct ModelingOptions {
+  InputOptions input;
+  ModelOptions model;
+  std::string where;
+  std::size_t threads = 0;
+
+  void add_to(CLI::App& command);
+  /// Reads the input and keeps the points that --where names. Warnings stay in the experiment.
+  [[nodiscard]] Experiment read(const std::string& path) const;
+  /// Reads and models the input, and prints the warnings.
+  [[nodiscard]] ExperimentModels load(const std::string& path) const;
+};
+
+} // namespace pm
