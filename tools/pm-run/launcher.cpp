@@ -9,11 +9,12 @@
 namespace pm::run {
 namespace {
 
-/// Counts do not depend on the network, so any that connects all hosts will do.
+/// Every message takes one millisecond, whatever its size, and computing takes no time. Simulated
+/// time is then a logical clock: it counts the messages that had to follow each other.
 constexpr const char* platform_template = R"(<?xml version='1.0'?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
 <platform version="4.1">
-  <cluster id="cluster" prefix="host" suffix="" radical="0-{}" speed="1Gf" bw="10GBps" lat="1us"/>
+  <cluster id="cluster" prefix="host" suffix="" radical="0-{}" speed="1Gf" bw="1PBps" lat="500us"/>
 </platform>
 )";
 
@@ -32,6 +33,21 @@ void check_smpi_words(const Words& words) {
       throw InputError(fmt::format("smpirun would not pass '{}' on unchanged: it cannot take empty "
                                    "arguments, spaces or any of * ? [",
                                    word));
+}
+
+Words smpi_options(long ranks, const std::string& platform) {
+  // SimGrid lengthens the pause after a failed poll with every failure on any rank. Dividing by
+  // the ranks keeps that from adding a term in p to the clock.
+  const double pause = std::max(1e-4 / static_cast<double>(ranks), 1e-8);
+  return {"-np",
+          std::to_string(ranks),
+          "-platform",
+          platform,
+          "--cfg=smpi/simulate-computation:no",
+          "--cfg=network/model:CM02",
+          "--cfg=network/TCP-gamma:0",
+          fmt::format("--cfg=smpi/test:{:.4g}", pause),
+          fmt::format("--cfg=smpi/iprobe:{:.4g}", pause)};
 }
 
 } // namespace
@@ -76,7 +92,7 @@ Words Launcher::options(const Run& run, const Invocation& invocation) const {
   if (kind_ == "srun")
     return {"--ntasks=" + ranks, "--kill-on-bad-exit", "--export=ALL"};
   if (kind_ == "smpi")
-    return {"-np", ranks, "-platform", platform(), "--cfg=smpi/simulate-computation:no"};
+    return smpi_options(std::max(run.ranks, 1L), platform());
   Words words = {"-n", ranks};
   if (open_mpi_) {
     // Dumps record oversubscription, and its counts are right.
