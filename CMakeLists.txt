@@ -26,3 +26,5 @@ if(PM_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)
 endif()
+
+include(Packaging)

@@ -13,24 +13,24 @@ constexpr const char* sent_metric = "bytes_sent";
 constexpr const char* received_metric = "bytes_received";
 
 /// Score-P counts a collective as if each rank sent its data to each receiver itself. The cost
-/// table wants the buffer, or the whole vector. Nothing comes back if that needs the unknown
-/// number of ranks.
+/// table wants the buffer, or the whole vector. Nothing comes back for a scan, or if that needs
+/// the unknown number of ranks.
 std::optional<double> cost_table_bytes(std::string_view operation, double sent, double received,
                                        std::optional<double> ranks) {
   const auto is = [&](std::string_view name) { return starts_with(operation, name); };
+  if (is("scan") || is("exscan"))
+    return std::nullopt;
   if (is("bcast") || is("allgather") || is("alltoall"))
     return received;
   if (is("reduce"))
     return sent;
-  if (!is("allreduce") && !is("scatter") && !is("gather") && !is("scan") && !is("exscan"))
+  if (!is("allreduce") && !is("scatter") && !is("gather"))
     return sent + received;
   if (!ranks || *ranks < 1)
     return std::nullopt;
   if (is("allreduce"))
     return sent / *ranks;
-  if (is("scatter") || is("gather"))
-    return (is("scatter") ? received : sent) * *ranks;
-  return (sent + received) / (is("scan") ? *ranks + 1 : std::max(*ranks - 1, 1.0));
+  return (is("scatter") ? received : sent) * *ranks;
 }
 
 std::optional<double> ranks_at(const Experiment& experiment, const CallPath& path,

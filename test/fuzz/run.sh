@@ -7,8 +7,9 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 build=$root/build-fuzz
 seconds=${1:-300}
-flags=(-O1 -gline-tables-only "-fsanitize=address,undefined" -fno-sanitize-recover=all
-  -D_GLIBCXX_ASSERTIONS)
+# RapidJSON adds to the null pointer of an empty stack, harmlessly, to see whether it must grow.
+flags=(-O1 -gline-tables-only "-fsanitize=address,undefined" -fno-sanitize=pointer-overflow
+  -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
 
 cmake -S "$root" -B "$build" --log-level=NOTICE -DPM_BUILD_PASS=OFF -DPM_BUILD_TESTS=ON \
   -DPM_BUILD_FUZZER=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER=clang++ \

@@ -107,6 +107,8 @@ public:
       path.parent = index_below(parent, dump_.paths.size(), "earlier path");
     path.region = index_below(object.at("region"), dump_.regions.size(), "region");
     path.ranks = object.at("ranks").index();
+    if (const auto unclocked = object.find("unclocked_visits"))
+      path.unclocked_visits = amount(*unclocked);
     for (const JsonValue list : object.at("metrics").members())
       path.values.push_back(
           {metric_index(list.key()), parse_totals(list, list.elements().begin())});

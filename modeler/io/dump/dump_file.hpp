@@ -46,6 +46,7 @@ struct DumpFile {
     std::optional<std::uint32_t> parent;
     std::uint32_t region = 0;
     std::uint32_t ranks = 0;
+    double unclocked_visits = 0;
     std::vector<Value> values;
   };
 

@@ -19,7 +19,8 @@ bool is_mpi(const CallTree::Region& region) {
   return starts_with(region.signature, "MPI_");
 }
 
-/// What each region's timers add to one run, as a share of its time without them.
+/// The most that each region's timers add to one run, as a share of its time without them. Visits
+/// that did not read the clock count too: they are cheaper, but not free.
 std::vector<double> overhead_shares(const CallTree& tree, const Run& run) {
   std::vector<double> shares(tree.regions().size());
   double measured = 0;
@@ -102,7 +103,7 @@ PilotFilter filter_from_pilot(const std::vector<std::filesystem::path>& paths, d
                 "SCOREP_REGION_NAMES_BEGIN\n";
   while (const auto index = next_exclusion(set.tree, worst_run(runs), budget)) {
     const CallTree::Region& region = set.tree.regions()[*index];
-    filter.text += fmt::format("  # {} adds {:.3g} %\n", quote(region.signature),
+    filter.text += fmt::format("  # {} adds up to {:.3g} %\n", quote(region.signature),
                                100 * worst_run(runs)[*index]);
     for (const std::string& symbol : region.symbols)
       filter.text += fmt::format("  EXCLUDE MANGLED {}\n", as_pattern(symbol));

@@ -75,7 +75,7 @@ void warn_about_overhead(RunSet& set, const std::vector<std::string>& names) {
     for (const RunPath& path : run.paths) {
       time[path.node] += path.totals(time_index).sum;
       total_time += path.totals(time_index).sum;
-      overhead[path.node] += path.totals(visits_index).sum * run.header.overhead_per_call;
+      overhead[path.node] += path.overhead(run.header);
     }
   }
   // Any short function is mostly overhead; only those that weigh on the program are worth a word.

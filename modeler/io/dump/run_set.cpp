@@ -32,6 +32,7 @@ void fold_equal(std::vector<Record>& records, Key Record::*key, Fold fold) {
 void merge_paths(std::vector<RunPath>& paths) {
   fold_equal(paths, &RunPath::node, [](RunPath& into, const RunPath& path) {
     into.ranks += path.ranks;
+    into.unclocked_visits += path.unclocked_visits;
     into.values.insert(into.values.end(), path.values.begin(), path.values.end());
   });
   for (RunPath& path : paths)
@@ -114,6 +115,10 @@ RankTotals RunPath::totals(std::uint32_t metric) const {
   return found != values.end() && found->metric == metric ? found->totals : RankTotals();
 }
 
+double RunPath::overhead(const RunHeader& run) const {
+  return std::max(totals(visits_index).sum - unclocked_visits, 0.0) * run.overhead_per_call;
+}
+
 RunMerger::RunMerger() {
   for (const char* name : {metric::time, metric::visits, metric::blocks})
     set_.tree.add_metric(name);
@@ -137,7 +142,7 @@ std::vector<RunPath> RunMerger::renumber(DumpFile& dump) {
                                                   limit::call_depth));
     for (DumpFile::Value& value : path.values)
       value.metric = metrics[value.metric];
-    paths.push_back({node, path.ranks, std::move(path.values)});
+    paths.push_back({node, path.ranks, path.unclocked_visits, std::move(path.values)});
   }
   return paths;
 }

@@ -43,10 +43,13 @@ private:
 struct RunPath {
   std::uint32_t node = 0;
   std::uint64_t ranks = 0;             ///< Those that entered, added up over the run's files.
+  double unclocked_visits = 0;
   std::vector<DumpFile::Value> values; ///< In the order of the tree's metrics.
 
   /// The totals of a metric, 0 if it is missing.
   [[nodiscard]] RankTotals totals(std::uint32_t metric) const;
+  /// Estimated seconds that its timers added, over all ranks.
+  [[nodiscard]] double overhead(const RunHeader& run) const;
 };
 
 /// One repetition: the files of a run, merged.

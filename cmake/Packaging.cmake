@@ -1,0 +1,26 @@
+# What is installed besides the programs and the plugin, and the packages that `cpack` makes.
+
+install(FILES LICENSE README.md DESTINATION share/doc/priormodel OPTIONAL)
+install(DIRECTORY docs DESTINATION share/doc/priormodel)
+install(DIRECTORY examples DESTINATION share/doc/priormodel
+        PATTERN ".*" EXCLUDE PATTERN "quickstart.sh" EXCLUDE)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_NAME priormodel)
+set(CPACK_PACKAGE_VENDOR "The PriorModel authors")
+set(CPACK_PACKAGE_CONTACT "${CPACK_PACKAGE_VENDOR}")
+set(CPACK_PACKAGE_FILE_NAME
+    "priormodel-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_SOURCE_GENERATOR TGZ)
+set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "^${PROJECT_SOURCE_DIR}/build[^/]*/")
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+if(PM_BUILD_PASS)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${LLVM_VERSION_MAJOR}")
+endif()
+
+include(CPack)
