@@ -14,7 +14,5 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 # Aggregates are initialised up to the last member that differs from its default.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${PM_WERROR}>:-Werror>)
 
-add_compile_options(-Wall -Wextra $<$<BOOL:${PM_WERROR}>:-Werror>)
-
 # Installed programs find libraries that came from a module or a prefix of the user's own.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)

@@ -9,3 +9,5 @@ pm_add_modeler_library(report
     text_layout.cpp
   PUBLIC pm_analysis
   PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
+
+add_subdirectory(html)

@@ -10,6 +10,8 @@ struct CheckFailed : std::exception {};
 // Each adds one subcommand, whose callback does the work.
 void add_fit_command(CLI::App& app);
 void add_export_command(CLI::App& app);
+void add_filter_command(CLI::App& app);
+void add_report_command(CLI::App& app);
 
 /// An option that takes one of the given words.
 template <typename Value>

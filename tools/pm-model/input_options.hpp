@@ -8,8 +8,12 @@ namespace pm {
 /// The options that say how to read an input.
 struct InputOptions {
   ReadOptions read;
+  std::vector<std::string> more_paths;
+  bool shows_progress = true;
 
   void add_to(CLI::App& command);
+  /// Lets more dumps or profiles follow the input, for a command with no other positional argument.
+  void add_more_inputs(CLI::App& command);
   /// Warnings stay in the experiment.
   [[nodiscard]] Experiment load(const std::string& path) const;
 };

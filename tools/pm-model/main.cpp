@@ -38,7 +38,9 @@ int main(int argc, char** argv) {
              "  pm-model dumps --ranks max          the busiest rank instead of the mean\n"
              "Exit status: 0 done, 1 a check failed, 2 bad usage or input.");
   pm::add_fit_command(app);
+  pm::add_report_command(app);
   pm::add_export_command(app);
+  pm::add_filter_command(app);
   for (CLI::App* command : app.get_subcommands({}))
     if (command->get_footer() == app.get_footer())
       command->footer("");

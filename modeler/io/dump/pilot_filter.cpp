@@ -19,54 +19,67 @@ bool is_mpi(const CallTree::Region& region) {
   return starts_with(region.signature, "MPI_");
 }
 
-/// The most that each region's timers add to one run, as a share of its time without them. Visits
-/// that did not read the clock count too: they are cheaper, but not free.
-std::vector<double> overhead_shares(const CallTree& tree, const Run& run) {
-  std::vector<double> shares(tree.regions().size());
+/// What a region's timers add to one run, at most: visits that did not read the clock count too,
+/// as they are cheaper but not free.
+struct RegionCost {
+  double overhead = 0;
+  double inclusive_time = 0;
+  double share = 0; ///< Of the run's time without timers.
+};
+
+using RunCosts = std::vector<RegionCost>;
+
+/// MPI calls are left out: their timers must stay, and waiting in them would hide the overhead.
+RunCosts costs_of(const CallTree& tree, const Run& run) {
+  RunCosts costs(tree.regions().size());
+  std::vector<double> inclusive(tree.nodes().size());
   double measured = 0;
   double overhead = 0;
-  for (const RunPath& path : run.paths) {
-    const std::uint32_t region = tree.nodes()[path.node].region;
-    const double seconds = path.totals(visits_index).sum * run.header.overhead_per_call;
-    shares[region] += seconds;
-    // Waiting in MPI, long in an oversubscribed pilot, would hide the overhead.
-    if (!is_mpi(tree.regions()[region])) {
-      measured += path.totals(time_index).sum;
-      overhead += seconds;
-    }
+  for (auto path = run.paths.rbegin(); path != run.paths.rend(); ++path) {
+    const CallTree::Node& node = tree.nodes()[path->node];
+    if (is_mpi(tree.regions()[node.region]))
+      continue;
+    const double time = path->totals(time_index).sum;
+    const double timers = path->totals(visits_index).sum * run.header.overhead_per_call;
+    inclusive[path->node] += time;
+    if (node.parent)
+      inclusive[*node.parent] += inclusive[path->node];
+    costs[node.region].overhead += timers;
+    costs[node.region].inclusive_time += inclusive[path->node];
+    measured += time;
+    overhead += timers;
   }
   // The estimate of the overhead can exceed all that was measured.
   const double plain = std::max(measured - overhead, measured / 20);
-  for (double& share : shares)
-    share = plain > 0 ? share / plain : 0;
-  return shares;
+  for (RegionCost& cost : costs)
+    cost.share = plain > 0 ? cost.overhead / plain : 0;
+  return costs;
 }
 
-double total(const std::vector<double>& shares) {
-  return std::accumulate(shares.begin(), shares.end(), 0.0);
+double total(const RunCosts& costs) {
+  return std::accumulate(costs.begin(), costs.end(), 0.0,
+                         [](double sum, const RegionCost& cost) { return sum + cost.share; });
 }
 
-using SharesByRun = std::vector<std::vector<double>>;
-
-const std::vector<double>& worst_run(const SharesByRun& runs) {
+const RunCosts& worst_run(const std::vector<RunCosts>& runs) {
   return *std::max_element(runs.begin(), runs.end(),
                            [](const auto& a, const auto& b) { return total(a) < total(b); });
 }
 
 /// The dearest region that may be excluded, unless the budget is met or out of reach.
-std::optional<std::size_t> next_exclusion(const CallTree& tree, const std::vector<double>& shares,
+std::optional<std::size_t> next_exclusion(const CallTree& tree, const RunCosts& costs,
                                           double budget) {
   std::optional<std::size_t> dearest;
   // Losing a call path is not worth less than this.
   double most = budget / 100;
-  for (std::size_t i = 0; i < shares.size(); ++i) {
-    const CallTree::Region& region = tree.regions()[i];
-    if (shares[i] > most && !is_mpi(region) && region.signature != "main") {
-      most = shares[i];
+  for (std::size_t i = 0; i < costs.size(); ++i) {
+    const bool is_short = costs[i].overhead > budget * costs[i].inclusive_time;
+    if (costs[i].share > most && is_short && tree.regions()[i].signature != "main") {
+      most = costs[i].share;
       dearest = i;
     }
   }
-  return total(shares) > budget ? dearest : std::nullopt;
+  return total(costs) > budget ? dearest : std::nullopt;
 }
 
 std::string as_pattern(const std::string& symbol) {
@@ -87,10 +100,10 @@ PilotFilter filter_from_pilot(const std::vector<std::filesystem::path>& paths, d
                               const ReadOptions& options) {
   const InputSet inputs = find_inputs(paths, InputFormat::dumps);
   const RunSet set = read_runs(inputs.files, options);
-  SharesByRun runs;
+  std::vector<RunCosts> runs;
   for (const Run& run : set.runs)
     if (run.header.times <= TimeQuality::oversubscribed)
-      runs.push_back(overhead_shares(set.tree, run));
+      runs.push_back(costs_of(set.tree, run));
   if (runs.empty())
     throw InputError(inputs.name, "no run has times; a pilot must be a real run, built without "
                                   "PM_REQUIREMENTS");
@@ -104,11 +117,11 @@ PilotFilter filter_from_pilot(const std::vector<std::filesystem::path>& paths, d
   while (const auto index = next_exclusion(set.tree, worst_run(runs), budget)) {
     const CallTree::Region& region = set.tree.regions()[*index];
     filter.text += fmt::format("  # {} adds up to {:.3g} %\n", quote(region.signature),
-                               100 * worst_run(runs)[*index]);
+                               100 * worst_run(runs)[*index].share);
     for (const std::string& symbol : region.symbols)
       filter.text += fmt::format("  EXCLUDE MANGLED {}\n", as_pattern(symbol));
-    for (std::vector<double>& shares : runs)
-      shares[*index] = 0;
+    for (RunCosts& costs : runs)
+      costs[*index].share = 0;
     ++filter.excluded;
   }
   filter.text += "SCOREP_REGION_NAMES_END\n";

@@ -42,7 +42,7 @@ private:
 /// One call path in one run.
 struct RunPath {
   std::uint32_t node = 0;
-  std::uint64_t ranks = 0;             ///< Those that entered, added up over the run's files.
+  std::uint64_t ranks = 0; ///< Those that entered, added up over the run's files.
   double unclocked_visits = 0;
   std::vector<DumpFile::Value> values; ///< In the order of the tree's metrics.
 

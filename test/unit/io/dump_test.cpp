@@ -216,11 +216,19 @@ TEST_F(Dumps, TheFilterExcludesShortCallsUntilTheBudgetIsMet) {
                                  HasSubstr("  EXCLUDE MANGLED _Z4tinyv\n"),
                                  HasSubstr("  EXCLUDE MANGLED a\\ \\*b\n")));
   EXPECT_EQ(filter.excluded, 2U);
-  // 31 calls of 1 ms, against 0.14 s outside MPI less the 21 calls there.
-  EXPECT_NEAR(filter.overhead_before, 0.031 / 0.119, 1e-9);
-  EXPECT_NEAR(filter.overhead_after, 0.011 / 0.119, 1e-9);
-  EXPECT_EQ(filter_from_pilot({folder.path()}, 0.2, options).excluded, 1U);
-  EXPECT_EQ(filter_from_pilot({folder.path()}, 0.3, options).excluded, 0U);
+  // Outside MPI there are 21 calls of 1 ms in 0.14 s.
+  EXPECT_NEAR(filter.overhead_before, 0.021 / 0.119, 1e-9);
+  EXPECT_NEAR(filter.overhead_after, 0.001 / 0.119, 1e-9);
+  EXPECT_EQ(filter_from_pilot({folder.path()}, 0.1, options).excluded, 1U);
+  EXPECT_EQ(filter_from_pilot({folder.path()}, 0.2, options).excluded, 0U);
+}
+
+TEST_F(Dumps, TheFilterKeepsLongCalls) {
+  dump.time = 1.005;
+  add_run(1);
+  const PilotFilter filter = filter_from_pilot({folder.path()}, 0.01, options);
+  EXPECT_GT(filter.overhead_before, 0.01);
+  EXPECT_EQ(filter.excluded, 0U);
 }
 
 TEST_F(Dumps, ErrorsNameTheFileAndTheCause) {
