@@ -59,7 +59,7 @@ class Inputs(ProgramTest):
             self.call("pm-model", "export", "in.txt", "--format", name, "--out", f"out.{name}")
             done = self.call(*shlex.split(os.environ["PM_EXTRAP"]), flag, f"out.{name}")
             self.assertIn("Callpath: gap", done.stdout)
-            self.assertRegex(done.stdout, r"Callpath: whole[^C]*Model: .* \* p\^\(1\)\n")
+            self.assertRegex(done.stdout, r"Callpath: whole[^C]*Model: .* p\^\(1\)\n")
 
 
 if __name__ == "__main__":

@@ -50,6 +50,7 @@ void add_fit_command(CLI::App& app) {
   const auto options = std::make_shared<FitOptions>();
   CLI::App& command = *app.add_subcommand("fit", "Print models, predictions and bottlenecks");
   add_input_argument(command, options->path);
+  options->modeling.input.add_more_inputs(command);
   command.add_option("--at", options->targets, "Predict at this point; may be repeated")
       ->type_name("NAME=VALUE,...")
       ->allow_extra_args(false);

@@ -7,6 +7,22 @@
 #include <tbb/global_control.h>
 
 namespace pm {
+namespace {
+
+StoredStatistic stored_statistic(Measure measure) {
+  switch (measure) {
+  case Measure::median:
+    return StoredStatistic::median;
+  case Measure::minimum:
+    return StoredStatistic::minimum;
+  case Measure::maximum:
+    return StoredStatistic::maximum;
+  default:
+    return StoredStatistic::mean;
+  }
+}
+
+} // namespace
 
 void ModelingOptions::add_to(CLI::App& command) {
   add_choice(command, "--method", model.method,
@@ -19,6 +35,8 @@ void ModelingOptions::add_to(CLI::App& command) {
               {"minimum", Measure::minimum},
               {"maximum", Measure::maximum}},
              "What stands for a point's repetitions; robust (the default) uses them all");
+  // Extra-P's older spelling.
+  command.add_flag_callback("--median", [this] { model.measure = Measure::median; })->group("");
   add_choice(command, "--oversubscribed-times", model.oversubscribed,
              {{"auto", OversubscribedTimes::automatic},
               {"use", OversubscribedTimes::use},
@@ -36,7 +54,9 @@ void ModelingOptions::add_to(CLI::App& command) {
 }
 
 Experiment ModelingOptions::read(const std::string& path) const {
-  Experiment experiment = input.load(path);
+  InputOptions reading = input;
+  reading.read.statistic = stored_statistic(model.measure);
+  Experiment experiment = reading.load(path);
   if (!where.empty())
     keep_points(experiment, parse_assignments(where, "--where"));
   return experiment;
