@@ -3,9 +3,11 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import time
 import unittest
+from collections import defaultdict
 from pathlib import Path
 
 BUILD = Path(os.environ.get("PM_BUILD_DIR", "build")).resolve()
@@ -13,6 +15,8 @@ SOURCE = Path(__file__).resolve().parents[2]
 os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
                   OMPI_MCA_btl="self,vader", OMPI_MCA_oob_tcp_if_include="lo",
                   PATH=f"{BUILD / 'bin'}:{os.environ['PATH']}")
+sys.path.insert(0, str(SOURCE / "test" / "benchmarks"))
+from evaluation import measures  # noqa: E402, F401
 
 # Stands in for an instrumented program. Files named after its first argument steer it.
 FAKE_APP = r"""#!/bin/sh
@@ -64,3 +68,12 @@ def started():
 
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+def exported(folder="pm-dumps"):
+    """The points and values of each call path and metric."""
+    series = defaultdict(list)
+    for row in json_lines(subprocess.check_output(
+            ["pm-model", "export", folder, "--format", "jsonl"], text=True)):
+        series[row["callpath"], row["metric"]].append((row["params"], row["value"]))
+    return series

@@ -1,14 +1,10 @@
 import math
 import statistics
-import sys
 import unittest
 from collections import defaultdict
 from pathlib import Path
 
-from harness import SOURCE, ProgramTest, json_lines
-
-sys.path.insert(0, str(SOURCE / "test" / "benchmarks"))
-from evaluation import measures  # noqa: E402
+from harness import ProgramTest, json_lines, measures
 
 
 class BenchgenTest(ProgramTest):

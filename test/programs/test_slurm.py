@@ -4,7 +4,7 @@ import os
 import unittest
 from pathlib import Path
 
-from harness import FAKE_APP, ProgramTest, dumps, started
+from harness import BUILD, FAKE_APP, SOURCE, ProgramTest, dumps, exported, started
 
 GRID = ["--no-model", "--param", "p=1,3", "--param", "n=1,2"]
 COMMAND = ["--", "./app", "{p}-{n}", "two words"]
@@ -43,6 +43,16 @@ class SlurmTest(ProgramTest):
                   input="sbatch_args = []", cwd="/")
         self.assertEqual(started(), ["n=1,p=1", "n=1,p=3", "n=2,p=1", "n=2,p=3", "n=2,p=3"])
         self.assertEqual([dump.read_text().split()[-1] for dump in dumps()], list("1313"))
+
+    @unittest.skipUnless((BUILD / "lib" / "PMPass.so").exists(), "the plugin is not built")
+    def test_batch_jobs_measure_an_mpi_program(self):
+        self.call("mpicc", SOURCE / "examples/f0/f0.c", "-o", "f0",
+                  env={**os.environ, "OMPI_CC": "pm-cc"})
+        self.call("pm-run", "submit", "--wait", "--no-model", "--param", "p=2,3", "--param=n=100",
+                  "--launcher-args=--mpi=pmix", "--time-limit", "1m", "--", "./f0", "{n}")
+        self.assertEqual(len(dumps()), 2)
+        self.assertEqual([value for _, value in exported()["main->F0->MPI_Bcast", "bytes"]],
+                         [800, 1200])
 
     def test_refused_job_shows_slurms_reason(self):
         errors = self.call("pm-run", "submit", *GRID, "--sbatch-args=--partition=none", *COMMAND,

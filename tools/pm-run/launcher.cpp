@@ -38,7 +38,7 @@ void check_smpi_words(const Words& words) {
 Words smpi_options(long ranks, const std::string& platform) {
   // SimGrid lengthens the pause after a failed poll with every failure on any rank. Dividing by
   // the ranks keeps that from adding a term in p to the clock.
-  const double pause = std::max(1e-4 / static_cast<double>(ranks), 1e-8);
+  const double pause = std::max(2e-5 / static_cast<double>(ranks), 1e-8);
   return {"-np",
           std::to_string(ranks),
           "-platform",

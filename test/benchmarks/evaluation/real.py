@@ -11,6 +11,7 @@ from .programs import Programs, Row, point_text, run, write_rows
 from .results import Results, percent
 
 RELEARN_EXTRAP_ERROR = 0.123
+ALL_TIMES = ("--oversubscribed-times", "use")
 ONE_MACHINE = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
                "OMPI_MCA_btl": "self,vader", "OMPI_MCA_oob_tcp_if_include": "lo"}
 
@@ -44,8 +45,8 @@ def run_and_model(programs: Programs, truth: Truth,
     """The models of one run of the grid, and the dumps of the point beyond it."""
     compile_program(programs, truth)
     dumps = measure(programs, truth, "grid", truth.points, 1)
-    modelers = {"Priors": programs.fit(dumps),
-                "Classic": programs.fit(dumps, "--method", "classic")}
+    modelers = {"Priors": programs.fit(dumps, *ALL_TIMES),
+                "Classic": programs.fit(dumps, *ALL_TIMES, "--method", "classic")}
     extrap = programs.extrap(write_rows(truth.folder / "times.jsonl",
                                         programs.export(dumps, "time")))
     if extrap is not None:
