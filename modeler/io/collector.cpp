@@ -1,6 +1,7 @@
 #include "io/collector.hpp"
 
 #include "core/input_error.hpp"
+#include "core/metrics.hpp"
 #include "io/input_file.hpp"
 #include "io/limits.hpp"
 #include "io/text.hpp"
@@ -38,6 +39,15 @@ std::vector<std::string> checked_parameters(const std::string& source,
     parameters.push_back(std::move(clean));
   }
   return parameters;
+}
+
+/// `Time` and `VISITS` must keep their meaning.
+std::string in_standard_case(std::string name) {
+  const std::string lower = lower_case(name);
+  for (const char* standard : {metric::time, metric::visits, metric::blocks, metric::bytes})
+    if (lower == standard)
+      return standard;
+  return name;
 }
 
 /// A point all of whose values were left out must not count as measured.
@@ -110,7 +120,8 @@ Series& Collector::series(std::string_view path, std::string_view metric, std::s
   if (found == nullptr) {
     name_bytes_ += series_key_.size();
     check_size(source_, "the sum of all names", name_bytes_, limit::document_bytes);
-    found = &call_path(path, line).metrics[checked_name(metric, default_metric, line)];
+    found = &call_path(path, line)
+                 .metrics[in_standard_case(checked_name(metric, default_metric, line))];
   }
   return *found;
 }
@@ -123,7 +134,7 @@ void Collector::add(Series& series, const Sample& sample, std::size_t line) {
 }
 
 void Collector::declare_count(std::string_view metric) {
-  count_metrics_.insert(checked_name(metric, default_metric, 0));
+  count_metrics_.insert(in_standard_case(checked_name(metric, default_metric, 0)));
 }
 
 Experiment Collector::finish() && {

@@ -109,7 +109,8 @@ std::string to_utf8(std::string_view text) {
 }
 
 std::string as_one_region(std::string_view name) {
-  return fmt::format("{}", fmt::join(split_call_path(name), "→"));
+  name = trim(name);
+  return name.empty() ? "<unnamed>" : fmt::format("{}", fmt::join(split_call_path(name), "→"));
 }
 
 std::string quote(std::string_view text) {

@@ -39,7 +39,7 @@ std::optional<double> parse_number(std::string_view text);
 /// Valid UTF-8 stays as it is; anything else is taken for Windows-1252.
 std::string to_utf8(std::string_view text);
 
-/// A region's name with `→` in place of the arrows that would split a call path.
+/// A region's name, never empty, with `→` in place of the arrows that would split a call path.
 std::string as_one_region(std::string_view name);
 
 /// The user's text for a message: quoted, cut short, without control characters.

@@ -97,17 +97,29 @@ private:
                          : fmt::format("{} in column {} is not a number", quote(text), title));
   }
 
-  /// A note or a line of totals has a number for no parameter, and words where a row starts.
-  [[nodiscard]] bool is_footer(const RowReader& row) const {
+  /// A lone note, or a spreadsheet's line of totals: the last, and no call path of that name.
+  bool is_footer(const RowReader& row) {
     const std::vector<std::string>& cells = row.cells();
     const auto first = std::find_if(cells.begin(), cells.end(),
                                     [](const std::string& text) { return !text.empty(); });
     if (first + 1 == cells.end())
       return !looks_like_number(*first);
     const std::string label = lower_case(*first);
-    return (starts_with(label, "total") || starts_with(label, "sum")) &&
-           std::none_of(layout_.parameters.begin(), layout_.parameters.end(),
-                        [&](std::size_t column) { return looks_like_number(cell(row, column)); });
+    return (label == "total" || label == "sum") && ++totals_ == 1 && !RowReader(row).next();
+  }
+
+  /// Parameters are mostly whole, so `2.500` is suspect even where other cells have a decimal
+  /// point.
+  void check_for_thousands(const RowReader& row, std::size_t column, Collector& collector) {
+    const std::string& text = cell(row, column);
+    if (has_doubted_mark_ || options_.decimal != DecimalMark::detect || !ends_with(text, "0"))
+      return;
+    const auto other =
+        parse_cell(text, mark_ == DecimalMark::point ? DecimalMark::comma : DecimalMark::point);
+    has_doubted_mark_ = other && *other > number(row, column);
+    if (has_doubted_mark_)
+      collector.warn(fmt::format("{}:{}: took {} for {}, not {}; --decimal settles it", file_,
+                                 row.line(), quote(text), number(row, column), *other));
   }
 
   void read_row(const RowReader& row, Collector& collector) {
@@ -117,8 +129,10 @@ private:
       return;
     }
     Point values;
-    for (const std::size_t column : layout_.parameters)
+    for (const std::size_t column : layout_.parameters) {
       values.push_back(number(row, column));
+      check_for_thousands(row, column, collector);
+    }
     const std::uint32_t point = collector.point(values, line);
     const std::string_view path =
         layout_.call_path ? std::string_view(cell(row, *layout_.call_path)) : default_call_path;
@@ -148,6 +162,8 @@ private:
   TableLayout layout_;
   DecimalMark mark_ = DecimalMark::point;
   int warnings_ = 0;
+  int totals_ = 0;
+  bool has_doubted_mark_ = false;
 };
 
 } // namespace

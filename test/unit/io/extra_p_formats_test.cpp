@@ -106,7 +106,7 @@ TEST(Text, AcceptsWhatPeopleType) {
                       "  # indented\n"
                       "Metric time # seconds\nREGION   main->größe\n"
                       "DATA 1.5, 1.75#two\nDATA +.25\nDATA\t1234.5 3E-07\n"
-                      "METRIC visits\nDATA 1\nDATA 2\nDATA 3"));
+                      "METRIC Visits\nDATA 1\nDATA 2\nDATA 3"));
 }
 
 TEST(Text, NeedsNoRegionAndKeepsHashesInNames) {

@@ -39,6 +39,12 @@ TEST(Table, SaysWhatItGuesses) {
                           "in:4: left out a line that holds no measurement"));
 }
 
+TEST(Table, TellsALineOfTotalsFromACallPathOfThatName) {
+  EXPECT_THAT(call_path_names(parse("region,n,time\nf,1,1\nf,2,2\nTotal,3,3")), ElementsAre("f"));
+  EXPECT_THAT(values(parse("region,n,time\ntotal,1,1\ntotal,2,2"), "total", "time"),
+              ElementsAre(1, 2));
+}
+
 TEST(Table, NamedParametersOverrideTheGuess) {
   ReadOptions options;
   options.parameters = {"zones"};
@@ -55,6 +61,8 @@ TEST(Table, AsksWhereADecimalMarkIsInDoubt) {
   ReadOptions options;
   options.decimal = DecimalMark::comma;
   EXPECT_THAT(parse(text, options).points, ElementsAre(Point{1000}));
+  EXPECT_THAT(parse("n,time\n2.500,0.5\n").warnings,
+              ElementsAre(StartsWith("in:2: took '2.500' for 2.5, not 2500")));
   EXPECT_EQ(error_of("n;time\n1;0.5\n2;0,7\n"),
             "in:3: '0,7' has a decimal comma, but '0.5' on line 2 has a decimal point");
 }
