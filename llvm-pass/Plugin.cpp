@@ -93,7 +93,8 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
   OptimizationLevel Level;
 };
 
-/// Runs last, so that the optimiser spends no time on the runtime.
+/// Runs last, so that a module whose instrumented code is all unused gets no
+/// runtime.
 struct LinkRuntimePass : PassInfoMixin<LinkRuntimePass> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     const NamedMDNode *Note = M.getNamedMetadata(ModuleNote);
@@ -106,8 +107,7 @@ struct LinkRuntimePass : PassInfoMixin<LinkRuntimePass> {
     };
     addConstructors(M, Field(NoteHash), Field(NoteFlags));
     if (Field(NoteEmbed))
-      if (Error Fault = embedRuntime(M))
-        reportError(M, std::move(Fault));
+      embedRuntime(M);
     return PreservedAnalyses::none();
   }
 

@@ -1,4 +1,4 @@
-# The runtime, as two bitcode files that the plugin carries and links into the user's objects.
+# The runtime, in two parts that the plugin carries and adds to the user's objects.
 
 include(MpiHeaders)
 
@@ -12,16 +12,20 @@ set(mpi_sources
     mpi/request_table.c mpi/requests.c mpi/traffic.c)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.h)
 
-set(flags -std=c11 -D_GNU_SOURCE -O2 -fPIC -fno-strict-aliasing -fno-stack-protector
-    -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -Wall -Wextra
+set(flags -std=c11 -D_GNU_SOURCE -fPIC -fno-strict-aliasing -fno-stack-protector -Wall -Wextra
     $<$<BOOL:${PM_WERROR}>:-Werror> "-I${CMAKE_CURRENT_SOURCE_DIR}")
 
 # Compiles `source` to <name>.bc, with any further arguments as flags, and appends that to `list`.
 function(pm_compile_bitcode list name source)
   set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.bc")
+  # Every object file carries the runtime, so all but the busiest code is kept small.
+  set(level -Os)
+  if(source MATCHES "^tree/(hooks|timing)")
+    set(level -O2)
+  endif()
   add_custom_command(OUTPUT "${output}"
-    COMMAND "${PM_CLANG}" ${flags} ${ARGN} -emit-llvm -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}"
-            -o "${output}"
+    COMMAND "${PM_CLANG}" ${flags} ${level} ${ARGN} -emit-llvm
+            -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${output}"
     DEPENDS "${source}" ${headers} COMMAND_EXPAND_LISTS VERBATIM)
   set(${list} ${${list}} "${output}" PARENT_SCOPE)
 endfunction()
@@ -36,15 +40,14 @@ foreach(part core mpi)
     string(MAKE_C_IDENTIFIER "${source}" name)
     pm_compile_bitcode(${part}_bitcode ${name} ${source})
   endforeach()
-  add_custom_command(OUTPUT ${part}.bc
-    COMMAND "${PM_LLVM_LINK}" ${${part}_bitcode} -o ${part}.bc
-    DEPENDS ${${part}_bitcode} VERBATIM)
 endforeach()
 
+set(embed "${PROJECT_SOURCE_DIR}/cmake/EmbedRuntime.cmake")
 add_custom_command(OUTPUT embedded_runtime.cpp
   COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${CMAKE_CURRENT_SOURCE_DIR}"
-          "-DFAMILIES=${PM_MPI_FAMILIES}" -P "${PROJECT_SOURCE_DIR}/cmake/EmbedRuntime.cmake"
-  DEPENDS core.bc mpi.bc "${PROJECT_SOURCE_DIR}/cmake/EmbedRuntime.cmake" VERBATIM)
+          "-DCLANG=${PM_CLANG}" "-DLLVM_LINK=${PM_LLVM_LINK}" "-DFAMILIES=${PM_MPI_FAMILIES}"
+          "-DCore=${core_bitcode}" "-DMpi=${mpi_bitcode}" -P "${embed}"
+  DEPENDS ${core_bitcode} ${mpi_bitcode} "${embed}" VERBATIM)
 add_library(pm_embedded_runtime STATIC "${CMAKE_CURRENT_BINARY_DIR}/embedded_runtime.cpp")
 set_target_properties(pm_embedded_runtime PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden EXPORT_COMPILE_COMMANDS OFF)

@@ -1,6 +1,6 @@
 #pragma once
 
-/// What instrumented code and the runtime agree on. The pass links the runtime into every object
+/// What instrumented code and the runtime agree on. The pass adds the runtime to every object
 /// file under names that carry a hash of these sources, so objects of different releases never
 /// share state and this header may change freely.
 

@@ -3,7 +3,7 @@
 #include "Analysis/Selection.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
@@ -132,10 +132,37 @@ uint32_t lineOf(const DebugLoc &Location) {
   return Location ? Location.getLine() : 0;
 }
 
+bool hindersVectorisation(const Instruction &I, const Selection &Chosen) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return I.isVolatile() || I.isAtomic();
+  const FunctionFacts *Callee = Chosen.factsOf(*Call);
+  if (Callee)
+    return Callee->Timed || Callee->LeadsToLoop || Callee->MayEscape;
+  return !isa<IntrinsicInst>(Call) && !Call->doesNotAccessMemory();
+}
+
+/// A vectorised loop runs both sides of its branches on every trip, and a
+/// 64-bit counter for them can make vectorising look unprofitable. Leaving
+/// them out changes the loop's cost by a constant factor at most.
+bool mayVectorise(const Loop &L, const Shape &Flow, const Selection &Chosen) {
+  return L.getExitingBlock() &&
+         all_of(L, [&](const Loop *Inner) { return Flow.fixedTrips(Inner); }) &&
+         none_of(L.blocks(), [&](const BasicBlock *Block) {
+           return any_of(*Block, [&](const Instruction &I) {
+             return hindersVectorisation(I, Chosen);
+           });
+         });
+}
+
 class Planner {
 public:
   Planner(const FunctionFacts &Facts, const Selection &Chosen)
-      : Facts(Facts), Flow(*Facts.Flow), Groups(Flow, Chosen) {}
+      : Facts(Facts), Flow(*Facts.Flow), Groups(Flow, Chosen) {
+    for (const Loop *L : Flow.Loops.getLoopsInPreorder())
+      if (mayVectorise(*L, Flow, Chosen))
+        Vectorisable.insert(L);
+  }
 
   CounterPlan run() && {
     // Numbered as in the source, so that ids do not depend on the -O level.
@@ -181,7 +208,7 @@ private:
       for (BasicBlock *Latch : L->blocks())
         if (L->isLoopLatch(Latch))
           Plan.Increments.push_back({Latch->getTerminator(), Counter, 1});
-    } else {
+    } else if (!Vectorisable.count(L)) {
       if (!BranchCounters.count(L))
         BranchCounters[L] = addCounter(pm_counter_branches, L, 1);
       countAtStart(Block, BranchCounters[L], Weight);
@@ -206,6 +233,7 @@ private:
   CounterPlan Plan;
   DenseMap<const Loop *, uint32_t> Ordinals;
   DenseMap<const Loop *, unsigned> BranchCounters;
+  SmallPtrSet<const Loop *, 8> Vectorisable;
   uint32_t Copies = 0;
 };
 

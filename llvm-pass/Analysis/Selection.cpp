@@ -28,6 +28,51 @@ static bool isCoroutine(const Function &F) {
 #endif
 }
 
+/// The parameter that a value is, or is loaded from at -O0; else null.
+static const Argument *parameterBehind(const Value *V) {
+  if (const auto *Cast = dyn_cast<CastInst>(V))
+    return parameterBehind(Cast->getOperand(0));
+  const auto *Load = dyn_cast<LoadInst>(V);
+  if (Load && isa<AllocaInst>(Load->getPointerOperand()))
+    for (const User *U : Load->getPointerOperand()->users())
+      if (const auto *Store = dyn_cast<StoreInst>(U))
+        if (const auto *Parameter = dyn_cast<Argument>(Store->getOperand(0)))
+          return Parameter;
+  return dyn_cast<Argument>(V);
+}
+
+/// Whether the loop ends at a parameter for which every call passes a small
+/// constant, as in `dot(a, b, 3)`. It unrolls once the function is inlined,
+/// and a timer would then keep the caller's loop from vectorising.
+static bool isShortAtEveryCall(const Loop &L) {
+  constexpr unsigned Short = 8;
+  const Function &F = *L.getHeader()->getParent();
+  const auto *Branch = dyn_cast<BranchInst>(L.getHeader()->getTerminator());
+  const auto *Test = Branch && Branch->isConditional()
+                         ? dyn_cast<ICmpInst>(Branch->getCondition())
+                         : nullptr;
+  const Argument *Bound = Test ? parameterBehind(Test->getOperand(1)) : nullptr;
+  if (!Bound || !F.isDiscardableIfUnused() || !L.isInnermost() ||
+      !L.isLoopExiting(L.getHeader()) ||
+      !ICmpInst::isLT(Test->getStrictPredicate()))
+    return false;
+  return all_of(F.users(), [&](const User *U) {
+    const auto *Call = dyn_cast<CallBase>(U);
+    const auto *Length =
+        Call && Call->getCalledFunction() == &F
+            ? dyn_cast<ConstantInt>(Call->getArgOperand(Bound->getArgNo()))
+            : nullptr;
+    return Length && Length->getValue().ule(Short);
+  });
+}
+
+static bool hasUnboundedLoop(const Shape &Flow) {
+  return Flow.Irreducible || any_of(Flow.Loops, [&](const Loop *L) {
+           return !Flow.fixedTrips(L) && !Flow.isCold(*L->getHeader()) &&
+                  !isShortAtEveryCall(*L);
+         });
+}
+
 Selection::Selection(Module &M, const Filter &Timing,
                      TargetLibraryInfo &Library)
     : Library(Library) {
@@ -106,7 +151,7 @@ void Selection::gatherEffects(FunctionFacts &Facts) const {
 void Selection::choose(FunctionFacts &Facts, const Filter &Timing) const {
   const Shape &Flow = *Facts.Flow;
   const Function &F = Flow.Body;
-  const bool HasLoop = Facts.Recursive || Flow.hasUnboundedLoop();
+  const bool HasLoop = Facts.Recursive || hasUnboundedLoop(Flow);
   Facts.LeadsToLoop = HasLoop;
   unsigned UnknownCalls = 0;
   for (BasicBlock *Block : Flow.Order) {

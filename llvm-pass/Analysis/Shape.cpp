@@ -133,10 +133,4 @@ bool Shape::runsEveryTrip(const BasicBlock &Block, const Loop &L) const {
   });
 }
 
-bool Shape::hasUnboundedLoop() const {
-  return Irreducible || any_of(Loops, [&](const Loop *L) {
-           return !fixedTrips(L) && !isCold(*L->getHeader());
-         });
-}
-
 } // namespace pm

@@ -36,8 +36,6 @@ public:
   [[nodiscard]] bool runsEveryTrip(const llvm::BasicBlock &Block,
                                    const llvm::Loop &L) const;
 
-  [[nodiscard]] bool hasUnboundedLoop() const;
-
   llvm::Function &Body;
   llvm::DominatorTree Dominators;
   llvm::LoopInfo Loops;

@@ -93,8 +93,6 @@ CallInst *Hooks::call(Builder &B, StringRef Name, ArrayRef<Value *> Arguments,
       FunctionType::get(Result ? Result : B.getVoidTy(), Types, false);
   CallInst *Call = B.CreateCall(
       M.getOrInsertFunction((HookPrefix + Name).str(), Signature), Passed);
-  // On the call and not on the declaration, so that link-time optimisation,
-  // which sees the definition instead, is told as well.
   Call->setDoesNotThrow();
   Call->addFnAttr(Attribute::WillReturn);
   return Call;

@@ -87,7 +87,7 @@ static void instrumentFunction(const FunctionFacts &Facts,
     leaveAtExits(F, Frame, Chosen, Runtime);
 
   if (F.onlyReadsMemory() &&
-      (Facts.Timed || Facts.LeadsToLoop || Settings.Requirements)) {
+      (Frame || Shares || Facts.LeadsToLoop || Settings.Requirements)) {
     allowSideEffects(F);
     for (User *U : F.users())
       if (auto *Call = dyn_cast<CallBase>(U))

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "llvm/Support/Error.h"
+#include <cstdint>
 
 namespace llvm {
 class Module;
@@ -17,9 +17,9 @@ bool callsRuntime(const llvm::Module &M);
 /// Makes the module announce itself to the runtime when it is loaded.
 void addConstructors(llvm::Module &M, uint64_t Hash, uint32_t Flags);
 
-/// Links the runtime in, so that the user needs no library. The linker keeps
-/// one copy of it in each executable or shared library, and the loader makes
-/// those share the first.
-llvm::Error embedRuntime(llvm::Module &M);
+/// Adds the runtime to the module, so that the user needs no library. The
+/// linker keeps one copy of it in each executable or shared library, and the
+/// loader makes those share the first.
+void embedRuntime(llvm::Module &M);
 
 } // namespace pm

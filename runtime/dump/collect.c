@@ -44,7 +44,7 @@ void pm_describe_run(PmProfile* profile, const char* interruption) {
   profile->build = pm_format(arena, "%x", pm_run.build);
 }
 
-static PM_NOINLINE bool has_own_counts(const PmNode* node) {
+static bool has_own_counts(const PmNode* node) {
   uint64_t any = node->visits | node->requirements[0] | node->requirements[1];
   for (uint32_t i = 0; i < node->region->counter_count; ++i)
     any |= node->counters[i];
@@ -53,7 +53,7 @@ static PM_NOINLINE bool has_own_counts(const PmNode* node) {
   return any != 0;
 }
 
-static PM_NOINLINE bool has_counts(const PmNode* node) {
+static bool has_counts(const PmNode* node) {
   bool any = has_own_counts(node);
   for (const PmNode* child = pm_first_child(node); child && !any; child = child->next_sibling)
     any = has_counts(child);
@@ -71,7 +71,7 @@ static const char* counter_id(PmArena* arena, const PmRegion* region, const PmCo
   return id.data ? id.data : "";
 }
 
-static PM_NOINLINE void add_counters(PmProfile* profile, PmPath* path, const PmNode* node) {
+static void add_counters(PmProfile* profile, PmPath* path, const PmNode* node) {
   const PmRegion* region = node->region;
   const char* file = pm_escape(&profile->arena, region->file);
   for (uint32_t i = 0; i < region->counter_count; ++i) {
@@ -121,7 +121,7 @@ static void add_time(const Collector* collector, PmPath* path, double ticks) {
   *time = pm_max(*time, path->thread_time);
 }
 
-static PM_NOINLINE PmPath* add_counts(PmProfile* profile, PmPath* parent, const PmNode* node) {
+static PmPath* add_counts(PmProfile* profile, PmPath* parent, const PmNode* node) {
   const PmRegion* region = node->region;
   PmPath* path =
       pm_child_path(profile, parent,

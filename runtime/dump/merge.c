@@ -32,7 +32,7 @@ static const char* scan_number(const char* at, uint64_t* value) {
 
 /// Consumes `pattern` whole or not at all, and then a comma if there is one. `%u` reads a whole or
 /// fixed-point number, `%s` the inside of a string, and `%v` the text of a member's value.
-static PM_NOINLINE bool scan(Reader* reader, const char* pattern, ...) {
+static bool scan(Reader* reader, const char* pattern, ...) {
   va_list values;
   va_start(values, pattern);
   const char* at = reader->at + (*reader->at == '\n');
@@ -50,7 +50,7 @@ static PM_NOINLINE bool scan(Reader* reader, const char* pattern, ...) {
   return at != NULL;
 }
 
-static PM_NOINLINE unsigned index_of(const char* name, const char* const* names, unsigned count) {
+static unsigned index_of(const char* name, const char* const* names, unsigned count) {
   unsigned index = 0;
   while (index < count && !pm_equal(name, names[index]))
     ++index;
@@ -101,7 +101,7 @@ static bool merge_run(Reader* reader) {
   return true;
 }
 
-static PM_NOINLINE bool merge_symbols(Reader* reader, PmSymbols* symbols, const PmSymbol** table) {
+static bool merge_symbols(Reader* reader, PmSymbols* symbols, const PmSymbol** table) {
   const char* key = NULL;
   const char* name = NULL;
   if (!scan(reader, "\"%s\":[", &key))
@@ -116,7 +116,7 @@ static PM_NOINLINE bool merge_symbols(Reader* reader, PmSymbols* symbols, const 
   return scan(reader, "]");
 }
 
-static PM_NOINLINE void merge_value(PmValue* total, PmValue value) {
+static void merge_value(PmValue* total, PmValue value) {
   total->sum += value.sum;
   total->max = pm_max(total->max, value.max);
 }
@@ -170,7 +170,7 @@ static bool merge_paths(Reader* reader) {
   return scan(reader, "]}");
 }
 
-static PM_NOINLINE bool merge(PmProfile* profile, const char* json) {
+static bool merge(PmProfile* profile, const char* json) {
   Reader reader = {.profile = profile, .at = json};
   for (const char* at = json; (at = strchr(at, '\n')); ++at)
     ++reader.capacity; // Each symbol and path has a line.

@@ -35,7 +35,7 @@ static Outcome give_name(const char* temporary, const char* path, bool contested
   return rename(temporary, path) == 0 ? placed : failed;
 }
 
-static PM_NOINLINE Outcome place(const PmProfile* profile, const char* path, bool contested) {
+static Outcome place(const PmProfile* profile, const char* path, bool contested) {
   PmArena scratch = {0};
   PmText json = {.arena = &scratch};
   pm_write_profile(profile, &json);
@@ -55,7 +55,7 @@ static PM_NOINLINE Outcome place(const PmProfile* profile, const char* path, boo
   return outcome;
 }
 
-static PM_NOINLINE bool absorb(PmProfile* profile, const char* path) {
+static bool absorb(PmProfile* profile, const char* path) {
   PmArena scratch = {0};
   PmText json = {.arena = &scratch};
   const bool merged = pm_read_file(path, &json) && pm_merge_profile(profile, json.data);

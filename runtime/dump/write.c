@@ -21,8 +21,8 @@ static void write_run(const PmProfile* profile, PmText* json) {
             profile->build, profile->overhead_per_call);
 }
 
-static PM_NOINLINE void write_symbols(const char* list, const char* key, const PmSymbols* symbols,
-                                      PmText* json) {
+static void write_symbols(const char* list, const char* key, const PmSymbols* symbols,
+                          PmText* json) {
   pm_append(json, "\"%s\":[", list);
   for (const PmSymbol* symbol = symbols->first; symbol; symbol = symbol->next) {
     pm_append(json, "\n{\"%s\":\"%s\"", key, symbol->name);

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static PM_NOINLINE union PmArgument argument(const PmCall* call, char role) {
+static union PmArgument argument(const PmCall* call, char role) {
   const char* layout = call->operation->layout;
   size_t index = 0;
   while (layout[index] != role)
@@ -12,30 +12,29 @@ static PM_NOINLINE union PmArgument argument(const PmCall* call, char role) {
   return call->arguments[index];
 }
 
-PM_NOINLINE bool pm_has(const PmCall* call, char role) {
+bool pm_has(const PmCall* call, char role) {
   return strchr(call->operation->layout, role) != NULL;
 }
 
-PM_NOINLINE void* pm_pointer(const PmCall* call, char role) {
+void* pm_pointer(const PmCall* call, char role) {
   return argument(call, role).pointer;
 }
 
-PM_NOINLINE int pm_int(const PmCall* call, char role) {
+int pm_int(const PmCall* call, char role) {
   const union PmArgument value = argument(call, role);
   return call->fortran ? *(const int*)value.pointer : (int)value.integer;
 }
 
-PM_NOINLINE PmHandle pm_handle(const PmCall* call, char role, PmHandleKind kind) {
+PmHandle pm_handle(const PmCall* call, char role, PmHandleKind kind) {
   const union PmArgument value = argument(call, role);
   return call->fortran ? pm_handle_at(call, value.pointer, 0, kind) : (PmHandle)value.integer;
 }
 
-PM_NOINLINE const void* pm_handle_address(const PmCall* call, const void* array, int index) {
+const void* pm_handle_address(const PmCall* call, const void* array, int index) {
   return (const char*)array + (size_t)index * (call->fortran ? sizeof(int) : pm_mpi.handle_size);
 }
 
-PM_NOINLINE PmHandle pm_handle_at(const PmCall* call, const void* array, int index,
-                                  PmHandleKind kind) {
+PmHandle pm_handle_at(const PmCall* call, const void* array, int index, PmHandleKind kind) {
   if (call->fortran)
     return pm_mpi.from_fortran(kind, ((const int*)array)[index]);
   if (pm_mpi.handle_size == sizeof(int))
@@ -43,23 +42,23 @@ PM_NOINLINE PmHandle pm_handle_at(const PmCall* call, const void* array, int ind
   return ((const PmHandle*)array)[index];
 }
 
-PM_NOINLINE uint64_t pm_count(const PmCall* call, char role) {
+uint64_t pm_count(const PmCall* call, char role) {
   const int64_t count = call->fortran ? pm_int(call, role) : argument(call, role).integer;
   return count > 0 ? (uint64_t)count : 0;
 }
 
-PM_NOINLINE uint64_t pm_count_at(const PmCall* call, char role, int index) {
+uint64_t pm_count_at(const PmCall* call, char role, int index) {
   const void* counts = pm_pointer(call, role);
   const int64_t count =
       call->large_counts ? ((const int64_t*)counts)[index] : ((const int*)counts)[index];
   return count > 0 ? (uint64_t)count : 0;
 }
 
-PM_NOINLINE uint64_t pm_bytes(const PmCall* call, uint64_t count, char type_role) {
+uint64_t pm_bytes(const PmCall* call, uint64_t count, char type_role) {
   return count ? count * pm_mpi.type_size(pm_handle(call, type_role, pm_handle_datatype)) : 0;
 }
 
-PM_NOINLINE bool pm_in_place(const PmCall* call, char role) {
+bool pm_in_place(const PmCall* call, char role) {
   return pm_mpi.is_in_place(pm_pointer(call, role), call->fortran);
 }
 

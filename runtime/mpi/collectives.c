@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static PM_NOINLINE PmCommunicator begin(const PmCall* call, PmTransfer* transfer) {
+static PmCommunicator begin(const PmCall* call, PmTransfer* transfer) {
   const PmCommunicator communicator = pm_mpi.describe(pm_handle(call, 'm', pm_handle_communicator));
   transfer->metrics = 1U << pm_metric_bytes | 1U << pm_metric_communicator_size;
   transfer->communicator_size = (uint32_t)communicator.peers;
@@ -14,7 +14,7 @@ static PM_NOINLINE PmCommunicator begin(const PmCall* call, PmTransfer* transfer
 }
 
 /// The bytes of one block of the send side, or of the receive side, whose roles are capitals.
-static PM_NOINLINE uint64_t block(const PmCall* call, bool sent, int index) {
+static uint64_t block(const PmCall* call, bool sent, int index) {
   const char counts = sent ? 'v' : 'V';
   const char types = sent ? 'y' : 'Y';
   const uint64_t count =
@@ -25,7 +25,7 @@ static PM_NOINLINE uint64_t block(const PmCall* call, bool sent, int index) {
          pm_mpi.type_size(pm_handle_at(call, pm_pointer(call, types), index, pm_handle_datatype));
 }
 
-static PM_NOINLINE uint64_t blocks(const PmCall* call, bool sent, int count) {
+static uint64_t blocks(const PmCall* call, bool sent, int count) {
   uint64_t total = 0;
   if (pm_has(call, sent ? 'y' : 'Y')) {
     for (int i = 0; i < count; ++i)
@@ -54,7 +54,7 @@ static void buffer(const PmCall* call, PmTransfer* transfer) {
 }
 
 /// The root knows the whole vector. The others know their block, and take the rest to be alike.
-static PM_NOINLINE void rooted(const PmCall* call, PmTransfer* transfer, bool root_sends) {
+static void rooted(const PmCall* call, PmTransfer* transfer, bool root_sends) {
   const PmCommunicator communicator = begin(call, transfer);
   if (is_bystander(call, communicator))
     return;

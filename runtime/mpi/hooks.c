@@ -27,7 +27,7 @@ static const PmOperation* const tables[] = {pm_point_to_point_operations, pm_col
 /// PmRegion::mpi_operation packs the table, the row and the mode into bytes.
 enum { only_timed = 1U << 31U, known_operation = 1U << 30U };
 
-static PM_NOINLINE uint32_t find_operation(const char* name, size_t length, PmMode mode) {
+static uint32_t find_operation(const char* name, size_t length, PmMode mode) {
   for (uint32_t table = 0; table < PM_LENGTH(tables); ++table)
     for (uint32_t row = 0; tables[table][row].name; ++row) {
       const PmOperation* operation = &tables[table][row];
@@ -39,7 +39,7 @@ static PM_NOINLINE uint32_t find_operation(const char* name, size_t length, PmMo
 }
 
 /// MPI names its forms regularly: Bcast, Ibcast and Bcast_init; Put and Rput; File_iread.
-static PM_NOINLINE uint32_t classify(const char* name) {
+static uint32_t classify(const char* name) {
   name += strlen("MPI_");
   const size_t length = strlen(name);
   const size_t init_length = strlen("_init");
@@ -56,7 +56,7 @@ static PM_NOINLINE uint32_t classify(const char* name) {
   return code ? code : only_timed;
 }
 
-static PM_NOINLINE void attach(void) {
+static void attach(void) {
   static atomic_bool lock;
   pm_lock(&lock);
   if (state == not_running && !pm_mpi.running_world &&

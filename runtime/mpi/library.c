@@ -77,7 +77,7 @@ static uint64_t type_size(PmHandle datatype) {
   return size > 0 ? (uint64_t)size : 0;
 }
 
-static PM_NOINLINE bool is_inter(MPI_Comm communicator) {
+static bool is_inter(MPI_Comm communicator) {
   int inter = 0;
   if (has_intercommunicators)
     PMPI_Comm_test_inter(communicator, &inter);

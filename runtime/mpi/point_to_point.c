@@ -6,12 +6,12 @@
 static const uint16_t message_metrics =
     1U << pm_metric_bytes | 1U << pm_metric_messages | 1U << pm_metric_partners;
 
-static PM_NOINLINE uint64_t buffer_bytes(const PmCall* call, char count, char type) {
+static uint64_t buffer_bytes(const PmCall* call, char count, char type) {
   const uint64_t partitions = pm_has(call, 'p') ? pm_count(call, 'p') : 1;
   return pm_bytes(call, partitions * pm_count(call, count), type);
 }
 
-static PM_NOINLINE void send(const PmCall* call, PmTransfer* transfer) {
+static void send(const PmCall* call, PmTransfer* transfer) {
   transfer->metrics = message_metrics;
   const int destination = pm_int(call, 'd');
   if (destination == pm_mpi.proc_null)
@@ -22,7 +22,7 @@ static PM_NOINLINE void send(const PmCall* call, PmTransfer* transfer) {
                                         pm_handle(call, 'm', pm_handle_communicator), destination);
 }
 
-static PM_NOINLINE void receive(const PmCall* call, PmTransfer* transfer) {
+static void receive(const PmCall* call, PmTransfer* transfer) {
   transfer->metrics = message_metrics;
   const bool matched = !pm_has(call, 's'); // MPI_Mrecv names neither source nor communicator.
   const int source = matched ? pm_mpi.any_source : pm_int(call, 's');

@@ -20,7 +20,7 @@ static PmRequest** bucket_of(PmHandle handle) {
   return &buckets[pm_hash_word(0, (uint64_t)handle) % bucket_count];
 }
 
-static PM_NOINLINE PmRequest* unlink_entry(PmHandle handle, const void* address) {
+static PmRequest* unlink_entry(PmHandle handle, const void* address) {
   PmRequest** best = NULL;
   int depth = 0;
   for (PmRequest** link = bucket_of(handle); *link && depth < search_depth; link = &(*link)->next) {
@@ -38,7 +38,7 @@ static PM_NOINLINE PmRequest* unlink_entry(PmHandle handle, const void* address)
   return entry;
 }
 
-PM_NOINLINE void pm_put_request(const PmRequest* request) {
+void pm_put_request(const PmRequest* request) {
   pm_lock(&lock);
   PmRequest* entry = unused;
   if (entry)
@@ -55,7 +55,7 @@ PM_NOINLINE void pm_put_request(const PmRequest* request) {
   pm_unlock(&lock);
 }
 
-PM_NOINLINE bool pm_take_request(PmHandle handle, const void* address, PmRequest* request) {
+bool pm_take_request(PmHandle handle, const void* address, PmRequest* request) {
   if (handle == pm_mpi.null_request)
     return false;
   pm_lock(&lock);

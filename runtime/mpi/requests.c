@@ -5,7 +5,7 @@
 
 static const uint32_t completion_metrics = 1U << pm_metric_bytes | 1U << pm_metric_messages;
 
-static PM_NOINLINE int request_count(const PmCall* call) {
+static int request_count(const PmCall* call) {
   return pm_has(call, 'n') ? pm_int(call, 'n') : 1;
 }
 
@@ -24,8 +24,7 @@ static void remember_requests(PmCall* call) {
   pm_request_statuses(call, call->requests + count);
 }
 
-static PM_NOINLINE void complete(const PmCall* call, PmTraffic* traffic, int index,
-                                 int status_index) {
+static void complete(const PmCall* call, PmTraffic* traffic, int index, int status_index) {
   PmRequest request;
   if (index < 0 || index >= request_count(call) ||
       !pm_take_request(call->requests[index], pm_handle_address(call, pm_pointer(call, 'q'), index),
@@ -64,7 +63,7 @@ static void complete_requests(PmCall* call) {
   }
 }
 
-static PM_NOINLINE bool take(const PmCall* call, int index, PmRequest* request) {
+static bool take(const PmCall* call, int index, PmRequest* request) {
   const void* requests = pm_pointer(call, 'q');
   return requests && pm_take_request(pm_handle_at(call, requests, index, pm_handle_request),
                                      pm_handle_address(call, requests, index), request);

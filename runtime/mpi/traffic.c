@@ -10,7 +10,7 @@ typedef struct Translation {
 static Translation translations[512];
 static atomic_bool translations_lock;
 
-PM_NOINLINE PmTraffic* pm_traffic(const PmCall* call, uint32_t metrics) {
+PmTraffic* pm_traffic(const PmCall* call, uint32_t metrics) {
   PmNode* node = call->frame.node;
   if (!node)
     return NULL;
@@ -25,7 +25,7 @@ PM_NOINLINE PmTraffic* pm_traffic(const PmCall* call, uint32_t metrics) {
   return node->traffic;
 }
 
-static PM_NOINLINE void add_message(PmTraffic* traffic, uint64_t bytes) {
+static void add_message(PmTraffic* traffic, uint64_t bytes) {
   uint64_t seen = traffic->smallest_message;
   while (bytes < seen && !atomic_compare_exchange_weak(&traffic->smallest_message, &seen, bytes)) {
   }
@@ -34,7 +34,7 @@ static PM_NOINLINE void add_message(PmTraffic* traffic, uint64_t bytes) {
   }
 }
 
-PM_NOINLINE void pm_add_partner(PmTraffic* traffic, int world_rank) {
+void pm_add_partner(PmTraffic* traffic, int world_rank) {
   if (!traffic || world_rank < 0 || (uint32_t)world_rank >= pm_run.ranks)
     return;
   _Atomic uint64_t* partners = traffic->partners;
@@ -52,7 +52,7 @@ PM_NOINLINE void pm_add_partner(PmTraffic* traffic, int world_rank) {
     partners[world_rank / 64] |= bit;
 }
 
-PM_NOINLINE void pm_book(PmTraffic* traffic, const PmTransfer* transfer) {
+void pm_book(PmTraffic* traffic, const PmTransfer* transfer) {
   if (!traffic)
     return;
   traffic->bytes += transfer->bytes + transfer->capacity;
@@ -68,8 +68,7 @@ PM_NOINLINE void pm_book(PmTraffic* traffic, const PmTransfer* transfer) {
   pm_add_partner(traffic, transfer->source);
 }
 
-PM_NOINLINE uint64_t pm_book_receipt(PmTraffic* traffic, const PmTransfer* transfer,
-                                     const void* status) {
+uint64_t pm_book_receipt(PmTraffic* traffic, const PmTransfer* transfer, const void* status) {
   if (!traffic || !transfer->receives)
     return 0;
   const PmReceipt receipt = pm_mpi.receipt(status);
@@ -86,7 +85,7 @@ PM_NOINLINE uint64_t pm_book_receipt(PmTraffic* traffic, const PmTransfer* trans
   return receipt.bytes;
 }
 
-PM_NOINLINE int pm_world_rank(PmHandleKind kind, PmHandle handle, int rank) {
+int pm_world_rank(PmHandleKind kind, PmHandle handle, int rank) {
   if (kind == pm_handle_communicator && handle == pm_mpi_world)
     return rank;
   Translation* slot =

@@ -27,12 +27,12 @@ static const char* const job_variables[] = {"OMPI_MCA_orte_precondition_transpor
                                             "PMIX_NAMESPACE", "PALS_APID", "ALPS_APP_ID",
                                             "FLUX_JOB_ID"};
 
-static PM_NOINLINE uint32_t number_from(const char* variable) {
+static uint32_t number_from(const char* variable) {
   const char* value = getenv(variable);
   return value ? (uint32_t)strtoul(value, NULL, 10) : 0;
 }
 
-static PM_NOINLINE PmText process_file(PmArena* scratch, pid_t process, const char* name) {
+static PmText process_file(PmArena* scratch, pid_t process, const char* name) {
   PmText text = {.arena = scratch};
   if (!pm_read_file(pm_format(scratch, "/proc/%u/%s", (uint64_t)process, name), &text))
     text.length = 0;
@@ -40,7 +40,7 @@ static PM_NOINLINE PmText process_file(PmArena* scratch, pid_t process, const ch
 }
 
 /// A field of /proc/PID/stat, numbered as in proc(5); 0 if unknown.
-static PM_NOINLINE uint64_t process_status(PmArena* scratch, pid_t process, int field) {
+static uint64_t process_status(PmArena* scratch, pid_t process, int field) {
   const PmText status = process_file(scratch, process, "stat");
   const char* cursor = status.length ? strrchr(status.data, ')') : NULL;
   for (int i = 2; cursor && i < field; ++i)
@@ -48,7 +48,7 @@ static PM_NOINLINE uint64_t process_status(PmArena* scratch, pid_t process, int 
   return cursor ? strtoull(cursor, NULL, 10) : 0;
 }
 
-static PM_NOINLINE uint64_t process_identity(PmArena* scratch, pid_t process) {
+static uint64_t process_identity(PmArena* scratch, pid_t process) {
   enum { start_time_field = 22 };
   PmText boot = {.arena = scratch};
   const bool has_boot = pm_read_file("/proc/sys/kernel/random/boot_id", &boot);
@@ -59,7 +59,7 @@ static PM_NOINLINE uint64_t process_identity(PmArena* scratch, pid_t process) {
 }
 
 /// The entry that starts with `prefix` in a list of terminated strings, or null.
-static PM_NOINLINE const char* find_entry(const PmText* list, const char* prefix) {
+static const char* find_entry(const PmText* list, const char* prefix) {
   for (size_t at = 0; at < list->length; at += strlen(list->data + at) + 1)
     if (strncmp(list->data + at, prefix, strlen(prefix)) == 0)
       return list->data + at;
@@ -80,7 +80,7 @@ static pid_t launcher_process(PmArena* scratch, const Launcher* launcher) {
   return process;
 }
 
-static PM_NOINLINE uint32_t cores_of(pid_t process) {
+static uint32_t cores_of(pid_t process) {
   cpu_set_t allowed;
   if (sched_getaffinity(process, sizeof allowed, &allowed) != 0)
     return (uint32_t)sysconf(_SC_NPROCESSORS_ONLN);

@@ -28,7 +28,7 @@ static atomic_uint loaded_modules;
 static atomic_int phase;
 static pid_t process_id;
 
-static PM_NOINLINE bool mpi_says(int (*query)(int*)) {
+static bool mpi_says(int (*query)(int*)) {
   int flag = 0;
   return query && !pm_run.simulated && query(&flag) == 0 && flag;
 }
@@ -85,7 +85,7 @@ void pm_finish(const char* interruption) {
   errno = saved_errno;
 }
 
-static PM_NOINLINE bool replace_handler(void (*expected)(int), void (*handler)(int)) {
+static bool replace_handler(void (*expected)(int), void (*handler)(int)) {
   struct sigaction action;
   if (sigaction(SIGTERM, NULL, &action) != 0 || action.sa_handler != expected)
     return false;

@@ -29,7 +29,7 @@ const char* pm_parameter_error(void) {
 }
 
 /// Names become variables of the models' expressions. Bytes of UTF-8 count as letters.
-static PM_NOINLINE bool is_name(const char* name) {
+static bool is_name(const char* name) {
   for (const char* at = name; *at; ++at) {
     const unsigned lower = (unsigned char)*at | 0x20U;
     const bool letter = (lower >= 'a' && lower <= 'z') || lower >= 0x80 || *at == '_';
@@ -40,24 +40,24 @@ static PM_NOINLINE bool is_name(const char* name) {
 }
 
 /// Makes the thread use decimal points until restore_locale.
-static PM_NOINLINE locale_t use_c_locale(void) {
+static locale_t use_c_locale(void) {
   return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
 }
 
-static PM_NOINLINE void restore_locale(locale_t previous) {
+static void restore_locale(locale_t previous) {
   const locale_t ours = uselocale(previous);
   if (ours != previous)
     freelocale(ours);
 }
 
-static PM_NOINLINE PmParameter** find(const char* name) {
+static PmParameter** find(const char* name) {
   PmParameter** link = &parameters;
   while (*link && !pm_equal((*link)->name, name))
     link = &(*link)->next;
   return link;
 }
 
-static PM_NOINLINE void store(const char* name, double value, bool from_environment) {
+static void store(const char* name, double value, bool from_environment) {
   PmParameter** link = find(name);
   if (*link && (*link)->from_environment)
     return;
@@ -73,7 +73,7 @@ static PM_NOINLINE void store(const char* name, double value, bool from_environm
   }
 }
 
-static PM_NOINLINE const char* trimmed(const char* begin, const char* end) {
+static const char* trimmed(const char* begin, const char* end) {
   while (begin < end && (unsigned char)*begin <= ' ')
     ++begin;
   while (begin < end && (unsigned char)end[-1] <= ' ')

@@ -25,7 +25,7 @@ static bool add_chunk(PmArena* arena, size_t needed) {
   return true;
 }
 
-PM_NOINLINE void* pm_allocate(PmArena* arena, size_t size) {
+void* pm_allocate(PmArena* arena, size_t size) {
   size = (size + alignment - 1) / alignment * alignment;
   if ((!arena->chunk || arena->chunk->size - arena->used < size) && !add_chunk(arena, size))
     return NULL;

@@ -7,10 +7,6 @@
 #include <stdint.h>
 #include <string.h>
 
-/// Every object file carries the runtime, so the pass spends the code generator's effort only on
-/// functions marked like this.
-#define PM_HOT __attribute__((hot))
-#define PM_NOINLINE __attribute__((noinline))
 #define PM_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PM_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -16,13 +16,13 @@ bool pm_clock_is_counter;
 static bool is_simulated;
 static Reading origin;
 
-PM_NOINLINE uint64_t pm_nanoseconds(void) {
+uint64_t pm_nanoseconds(void) {
   if (is_simulated)
     return (uint64_t)(simgrid_get_clock() * 1e9 + 0.5);
   return pm_real_nanoseconds();
 }
 
-PM_NOINLINE uint64_t pm_real_nanoseconds(void) {
+uint64_t pm_real_nanoseconds(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
@@ -43,7 +43,7 @@ static bool counter_has_constant_rate(void) {
 }
 
 /// Both clocks at one instant: the tightest of a few tries, as any one may be preempted.
-static PM_NOINLINE Reading read_both_clocks(void) {
+static Reading read_both_clocks(void) {
   Reading best = {0};
   uint64_t best_gap = UINT64_MAX;
   for (int attempt = 0; attempt < 5; ++attempt) {

@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <unistd.h>
 
-PM_NOINLINE void pm_append_span(PmText* text, const char* span, size_t length) {
+void pm_append_span(PmText* text, const char* span, size_t length) {
   if (text->length + length >= text->capacity) {
     const size_t capacity = 2 * (text->length + length) + 32;
     char* data = pm_allocate(text->arena, capacity);
@@ -21,7 +21,7 @@ PM_NOINLINE void pm_append_span(PmText* text, const char* span, size_t length) {
   text->length += length;
 }
 
-static PM_NOINLINE void append_digits(PmText* text, uint64_t value, unsigned base, size_t width) {
+static void append_digits(PmText* text, uint64_t value, unsigned base, size_t width) {
   char digits[20];
   size_t count = 0;
   for (; value || count < width; value /= base)
@@ -29,7 +29,7 @@ static PM_NOINLINE void append_digits(PmText* text, uint64_t value, unsigned bas
   pm_append_span(text, digits + sizeof digits - count, count);
 }
 
-static PM_NOINLINE void append_list(PmText* text, const char* format, va_list arguments) {
+static void append_list(PmText* text, const char* format, va_list arguments) {
   for (const char* mark; (mark = strchr(format, '%')); format = mark + 2) {
     pm_append_span(text, format, (size_t)(mark - format));
     if (mark[1] == 's') {

@@ -8,7 +8,7 @@ static inline PmNode* known_child(PmThread* thread, const PmFunction* function) 
   return node->parent == thread->current && node->region == region ? node : NULL;
 }
 
-static PM_HOT PM_NOINLINE uint64_t* enter_in_general(PmFunction* function, PmFrame* frame) {
+static __attribute__((noinline)) uint64_t* enter_in_general(PmFunction* function, PmFrame* frame) {
   PmThread* thread = pm_thread();
   PmNode* node = thread ? pm_node_for_function(thread, function) : NULL;
   if (!node) {
@@ -31,7 +31,7 @@ static PM_HOT PM_NOINLINE uint64_t* enter_in_general(PmFunction* function, PmFra
   return node->counters;
 }
 
-PM_HOT uint64_t* pm_rt_enter(PmFunction* function, PmFrame* frame) {
+uint64_t* pm_rt_enter(PmFunction* function, PmFrame* frame) {
   PmThread* thread = pm_this_thread;
   PmNode* node = thread ? known_child(thread, function) : NULL;
   if (PM_UNLIKELY(!node))
@@ -51,7 +51,7 @@ static inline bool is_own(const PmFrame* frame) {
   return frame->thread && frame->thread == pm_this_thread;
 }
 
-PM_HOT void pm_rt_leave(const PmFrame* frame) {
+void pm_rt_leave(const PmFrame* frame) {
   if (PM_UNLIKELY(!is_own(frame)))
     return;
   PmThread* thread = frame->thread;
@@ -63,25 +63,25 @@ PM_HOT void pm_rt_leave(const PmFrame* frame) {
     pm_charge(thread, previous);
 }
 
-static PM_HOT PM_NOINLINE uint64_t* counters_in_general(PmFunction* function) {
+static __attribute__((noinline)) uint64_t* counters_in_general(PmFunction* function) {
   PmThread* thread = pm_thread();
   PmNode* node = thread ? pm_node_for_function(thread, function) : NULL;
   return node ? node->counters : function->spare;
 }
 
-PM_HOT uint64_t* pm_rt_counters(PmFunction* function) {
+uint64_t* pm_rt_counters(PmFunction* function) {
   PmThread* thread = pm_this_thread;
   PmNode* node = thread ? known_child(thread, function) : NULL;
   return PM_UNLIKELY(!node) ? counters_in_general(function) : node->counters;
 }
 
-PM_HOT uint64_t* pm_rt_requirements(void) {
+uint64_t* pm_rt_requirements(void) {
   static uint64_t spare[2];
   PmThread* thread = pm_thread();
   return thread ? thread->current->requirements : spare;
 }
 
-PM_HOT void pm_rt_mark(PmFrame* frame) {
+void pm_rt_mark(PmFrame* frame) {
   PmThread* thread = pm_thread();
   *frame = (PmFrame){thread, thread ? thread->current : NULL, NULL};
 }
@@ -94,14 +94,14 @@ void pm_rt_resume(const PmFrame* frame) {
 }
 
 /// This thread's node for the call path of another thread's.
-static PM_NOINLINE PmNode* mirror(PmThread* thread, const PmNode* origin) {
+static PmNode* mirror(PmThread* thread, const PmNode* origin) {
   if (!origin->parent)
     return thread->root;
   PmNode* parent = mirror(thread, origin->parent);
   return parent ? pm_node_for(thread, parent, origin->region) : NULL;
 }
 
-PM_HOT void pm_rt_adopt(const PmFrame* frame) {
+void pm_rt_adopt(const PmFrame* frame) {
   PmThread* thread = pm_thread();
   if (!thread || !frame->thread || frame->thread == thread)
     return;

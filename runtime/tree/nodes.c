@@ -8,7 +8,7 @@ enum { node_limit = 50000 };
 static const PmRegion overflow_region = {
     .name = "(too many call paths)", .id = "", .file = "", .kind = pm_region_marked};
 
-PM_NOINLINE void* pm_thread_allocate(PmThread* thread, size_t size) {
+void* pm_thread_allocate(PmThread* thread, size_t size) {
   if (thread->busy)
     return NULL;
   thread->busy = true;
@@ -19,12 +19,12 @@ PM_NOINLINE void* pm_thread_allocate(PmThread* thread, size_t size) {
   return memory;
 }
 
-static PM_NOINLINE const void* keep(PmThread* thread, const void* data, size_t size) {
+static const void* keep(PmThread* thread, const void* data, size_t size) {
   void* copy = pm_thread_allocate(thread, size);
   return copy && size ? memcpy(copy, data, size) : copy;
 }
 
-PM_NOINLINE const PmRegion* pm_register(PmThread* thread, PmFunction* function) {
+const PmRegion* pm_register(PmThread* thread, PmFunction* function) {
   const PmRegion contents = {
       .name = keep(thread, function->name, strlen(function->name) + 1),
       .id = keep(thread, function->id, strlen(function->id) + 1),
@@ -44,7 +44,7 @@ PM_NOINLINE const PmRegion* pm_register(PmThread* thread, PmFunction* function) 
   return first ? region : earlier;
 }
 
-static PM_NOINLINE PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* region) {
+static PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* region) {
   const uint64_t start = pm_ticks();
   PmNode* node =
       pm_thread_allocate(thread, sizeof *node + region->counter_count * sizeof(uint64_t));
@@ -68,7 +68,7 @@ static PM_NOINLINE PmNode* add_child(PmThread* thread, PmNode* parent, const PmR
   return node;
 }
 
-static PM_NOINLINE PmNode* overflow_node(PmThread* thread) {
+static PmNode* overflow_node(PmThread* thread) {
   if (!thread->overflow) {
     pm_warn("more than %u call paths; further ones are listed flat under \"%s\". "
             "A filter (PM_FILTER) can reduce them",
@@ -78,7 +78,7 @@ static PM_NOINLINE PmNode* overflow_node(PmThread* thread) {
   return thread->overflow;
 }
 
-PM_HOT PM_NOINLINE PmNode* pm_node_for(PmThread* thread, PmNode* parent, const PmRegion* region) {
+PmNode* pm_node_for(PmThread* thread, PmNode* parent, const PmRegion* region) {
   if (region->kind == pm_region_timed)
     for (PmNode* ancestor = parent; ancestor; ancestor = ancestor->parent)
       if (ancestor->region == region)
@@ -98,7 +98,7 @@ PM_HOT PM_NOINLINE PmNode* pm_node_for(PmThread* thread, PmNode* parent, const P
   return node;
 }
 
-PM_HOT PmNode* pm_node_for_function(PmThread* thread, PmFunction* function) {
+PmNode* pm_node_for_function(PmThread* thread, PmFunction* function) {
   const PmRegion* region = __atomic_load_n(&function->region, __ATOMIC_ACQUIRE);
   if (!region && !(region = pm_register(thread, function)))
     return NULL;

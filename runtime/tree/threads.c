@@ -56,7 +56,7 @@ static PmThread* create_thread(void) {
   return thread;
 }
 
-static PM_NOINLINE PmThread* attach_thread(void) {
+static PmThread* attach_thread(void) {
   PmThread* thread = reuse_thread();
   if (!thread && !(thread = create_thread()))
     return NULL;
@@ -67,7 +67,7 @@ static PM_NOINLINE PmThread* attach_thread(void) {
   return thread;
 }
 
-PM_HOT PmThread* pm_thread(void) {
+PmThread* pm_thread(void) {
   return pm_this_thread ? pm_this_thread : attach_thread();
 }
 

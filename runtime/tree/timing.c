@@ -13,7 +13,7 @@ enum {
 
 bool pm_time_every_call;
 
-PM_HOT void pm_charge(PmThread* thread, PmNode* node) {
+void pm_charge(PmThread* thread, PmNode* node) {
   const uint64_t now = pm_ticks();
   if (now > thread->charged_since) // Counters of different cores may disagree slightly.
     thread->charged->ticks += now - thread->charged_since;
@@ -21,7 +21,7 @@ PM_HOT void pm_charge(PmThread* thread, PmNode* node) {
   thread->charged = node;
 }
 
-PM_NOINLINE uint64_t pm_measured_ticks(const PmNode* node) {
+uint64_t pm_measured_ticks(const PmNode* node) {
   // An OpenMP thread stands in call paths that it never entered, also while it is idle.
   uint64_t ticks = node->visits ? node->ticks : 0;
   for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)
@@ -38,12 +38,12 @@ double pm_estimated_ticks(const PmNode* node, double clock_cost) {
   return mean > 0 ? measured + mean * (double)(node->visits - accounted) : measured;
 }
 
-static PM_NOINLINE void review(PmNode* node) {
+static __attribute__((noinline)) void review(PmNode* node) {
   node->sampled = !pm_time_every_call && !node->always_clocked &&
                   pm_measured_ticks(node) < node->clocked_visits * short_call_ticks;
 }
 
-PM_HOT void pm_enter_clocked(PmThread* thread, PmNode* node) {
+void pm_enter_clocked(PmThread* thread, PmNode* node) {
   ++node->clocked_visits;
   if (node->clocked_visits % review_interval == 0 && node->clocked_visits >= first_review)
     review(node);
