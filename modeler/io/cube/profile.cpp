@@ -55,13 +55,16 @@ std::vector<double> per_rank(const Anchor& anchor, const Anchor::Metric& metric,
   return ranks;
 }
 
-double reduce(const std::vector<double>& values, RankReduction reduction) {
+double reduce(const Anchor::Metric& metric, const std::vector<double>& values,
+              RankReduction reduction) {
   if (values.empty())
     return 0;
   if (reduction == RankReduction::max)
     return *std::max_element(values.begin(), values.end());
-  const double sum = std::accumulate(values.begin(), values.end(), 0.0);
-  return reduction == RankReduction::sum ? sum : sum / static_cast<double>(values.size());
+  if (reduction == RankReduction::sum)
+    return std::accumulate(values.begin(), values.end(), 0.0,
+                           [&](double a, double b) { return combine(metric, a, b); });
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
 class ProfileBuilder {
@@ -125,8 +128,8 @@ private:
           1, anchor_.ranks - static_cast<std::uint32_t>(std::count(ranks.begin(), ranks.end(), 0)));
     if (options_.threads == ThreadReduction::active_threads)
       threads.erase(std::remove(threads.begin(), threads.end(), 0), threads.end());
-    path.values.back() =
-        reduce(options_.threads == ThreadReduction::per_rank ? ranks : threads, options_.ranks);
+    path.values.back() = reduce(
+        metric, options_.threads == ThreadReduction::per_rank ? ranks : threads, options_.ranks);
   }
 
   const Anchor& anchor_;
