@@ -97,6 +97,7 @@ class RunTest(ProgramTest):
         self.call(*GRID, *COMMAND)
         self.write_script("app", FAKE_APP + "# changed\n")
         self.assertIn("another command", self.call(*GRID, *COMMAND, status=2).stderr)
+        self.assertIn("before it changed", self.call("pm-run", "status").stdout)
         self.call(*GRID, "--mix", *COMMAND)
         self.assertEqual(len(dumps()), 8)
 
@@ -112,6 +113,12 @@ class RunTest(ProgramTest):
                 ([*GRID, "-", *COMMAND], 2, "the plan is empty")):
             with self.subTest(message):
                 self.assertIn(message, self.call(*words, status=status, input="").stderr)
+
+    def test_forgotten_placeholder_gets_a_warning(self):
+        words = [*GRID, "--dry-run", "--param", "m=1,2", "--param", "p=1,2"]
+        warnings = self.call(*words, *COMMAND).stderr.split("warning: ")[1:]
+        self.assertEqual(warnings, ["runs that differ in m get the same command; is {m} missing?\n"])
+        self.assertNotIn("warning", self.call(*words, "--env", "M={m}", *COMMAND).stderr)
 
     def test_printed_plan_runs_the_same(self):
         flags = [*GRID, "--where", "n != 2", "--env", "GREETING={n}"]

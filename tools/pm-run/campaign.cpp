@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <deque>
 #include <fstream>
 
@@ -28,6 +29,14 @@ std::string command_line(const Invocation& invocation) {
   for (const auto& [name, value] : invocation.environment)
     line += fmt::format("{}={} ", name, quote_words({value}));
   return line + quote_words(invocation.words);
+}
+
+void warn_of_idle_parameters(const std::vector<Run>& runs) {
+  for (const std::string& name : idle_parameters(runs))
+    fmt::print(
+        stderr,
+        "pm-run: warning: runs that differ in {0} get the same command; is {{{0}}} missing?\n",
+        name);
 }
 
 void show_end_of(const fs::path& log) {
@@ -61,15 +70,22 @@ std::vector<Run> Campaign::pending() const {
   return runs;
 }
 
+bool Campaign::has_conflict() const {
+  const std::set<std::string> done = folder_.done_runs();
+  return !plan_.mix && std::any_of(done.begin(), done.end(), [&](const std::string& name) {
+    return names_.conflicts_with(name);
+  });
+}
+
 void Campaign::open() const {
   std::set<std::string> programs;
   for (const Run& run : runs_)
     if (programs.insert(run.command.front()).second)
       require_program(run.command.front(), "");
-  for (const std::string& name : folder_.done_runs())
-    if (!plan_.mix && names_.conflicts_with(name))
-      throw InputError(plan_.output, "holds runs of another command, environment or build of the "
-                                     "program. Choose another --output, or add to them with --mix");
+  if (has_conflict())
+    throw InputError(plan_.output, "holds runs of another command, environment or build of the "
+                                   "program. Choose another --output, or add to them with --mix");
+  warn_of_idle_parameters(runs_);
   folder_.create();
   Plan stored = plan_;
   stored.directory = fs::current_path();
@@ -79,6 +95,7 @@ void Campaign::open() const {
 
 void Campaign::print(const std::vector<Run>& runs) const {
   const Launcher launcher(plan_, runs);
+  warn_of_idle_parameters(runs);
   for (const Run& run : runs)
     fmt::print("{}\n", command_line(launcher.invocation(run, plan_.output)));
 }

@@ -17,6 +17,8 @@ public:
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
   [[nodiscard]] std::string name_of(const Run& run) const { return names_.of(run); }
   [[nodiscard]] std::vector<Run> pending() const;
+  /// Whether the folder holds runs of another command or build, and the plan does not allow it.
+  [[nodiscard]] bool has_conflict() const;
 
   /// Checks that the programs exist and that the folder's runs are of the same recipe, then
   /// creates the folder and stores the plan in it.

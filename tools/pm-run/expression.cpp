@@ -95,7 +95,9 @@ double evaluate(const std::string& expression, Values values) {
       throw fail("the result is not a finite number");
     return result;
   } catch (const mu::ParserError& error) {
-    throw fail(error.GetMsg());
+    const bool unknown = error.GetCode() == mu::ecUNASSIGNABLE_TOKEN && is_name(error.GetToken());
+    throw fail(unknown ? error.GetToken() + " is no parameter, derived value or function"
+                       : error.GetMsg());
   }
 }
 

@@ -142,7 +142,7 @@ void check_version(const toml::table& table, const std::string& file) {
   if (version != nullptr && version->value_or<std::int64_t>(0) != plan_version)
     throw InputError(
         file, version->source().begin.line,
-        fmt::format("unknown plan version; this pm-run reads version {}", plan_version));
+        fmt::format("unknown plan version; this pm-run reads version = {}", plan_version));
 }
 
 template <typename Value>

@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
-#include <set>
 
 namespace pm::run {
 namespace {
@@ -111,6 +110,23 @@ std::vector<Run> schedule(const Plan& plan) {
   std::stable_sort(runs.begin(), runs.end(),
                    [](const Run& a, const Run& b) { return a.repetition < b.repetition; });
   return runs;
+}
+
+std::set<std::string> idle_parameters(const std::vector<Run>& runs) {
+  std::map<std::string, const Run*> by_start;
+  std::set<std::string> idle;
+  for (const Run& run : runs) {
+    std::string start = fmt::format("{} {} {}", run.ranks, quote_words(run.launcher_args),
+                                    quote_words(run.command));
+    for (const auto& [name, value] : run.environment)
+      if (name != "PM_PARAMS")
+        start += " " + quote_words({value});
+    const Run& twin = *by_start.emplace(start, &run).first->second;
+    for (const auto& [name, value] : run.point)
+      if (twin.point.at(name) != value)
+        idle.insert(name);
+  }
+  return idle;
 }
 
 } // namespace pm::run

@@ -2,6 +2,8 @@
 
 #include "plan.hpp"
 
+#include <set>
+
 namespace pm::run {
 
 /// One execution of the command.
@@ -18,5 +20,9 @@ struct Run {
 /// Every run of a valid plan. The first repetitions come first, so that an interrupted plan has
 /// covered its design, and each round is shuffled, so that drift does not look like growth.
 std::vector<Run> schedule(const Plan& plan);
+
+/// Parameters whose value changes between runs that are otherwise started alike: most likely a
+/// placeholder was forgotten, and the models would be constant.
+std::set<std::string> idle_parameters(const std::vector<Run>& runs);
 
 } // namespace pm::run

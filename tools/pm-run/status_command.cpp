@@ -26,6 +26,8 @@ int status_command(const Plan& plan) {
       fmt::print("failed: {}\n", std::filesystem::proximate(log).string());
     }
   }
+  if (campaign.has_conflict())
+    fmt::print("not counted: runs of another command, or of the program before it changed\n");
   fmt::print("{}: {} done, {} failed, {} in jobs, {} to do\n", count_runs(campaign.runs().size()),
              campaign.runs().size() - pending.size(), failed, queued,
              pending.size() - failed - queued);

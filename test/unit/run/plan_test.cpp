@@ -88,7 +88,7 @@ TEST(PlanFile, FaultsNameTheirCause) {
       {"parameters.n = 1\nrepetitions = 0", "repetitions is 0"},
       {"parameters.n = 1\nwhere = 'n > 1'", "no configuration meets"},
       {"parameters.n = 1\nwhere = 'n = 2'", "compare with =="},
-      {"parameters.n = 1\ncommand = ['app', '{m}']", "cannot evaluate 'm'"},
+      {"parameters.n = 1\ncommand = ['app', '{m}']", "m is no parameter"},
       {"parameters.n = 0\ncommand = ['app', '{1/n}']", "not a finite number"},
       {"parameters.n = 1\ncommand = ['app', '{n']", "unmatched brace"},
       {"parameters.n = 1\nderived = {a = 'b', b = 'a'}", "in a circle"},
