@@ -1,10 +1,12 @@
-/// The plugin's two passes and their places in clang's pipeline.
+/// The plugin's passes and their places in clang's pipeline.
 
 #include "Options.h"
+#include "Rewrite/HoistLookups.h"
 #include "Rewrite/Instrument.h"
 #include "Rewrite/RuntimeLinker.h"
 #include "abi.h"
 
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -21,7 +23,7 @@ using namespace llvm;
 namespace pm {
 namespace {
 
-/// What the first pass tells the second. It also marks a module as done, so
+/// What the first pass tells the last. It also marks a module as done, so
 /// that bitcode compiled again with the plugin is not counted twice.
 constexpr const char *ModuleNote = "priormodel.module";
 enum NoteField : unsigned { NoteHash, NoteFlags, NoteEmbed };
@@ -93,6 +95,28 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
   OptimizationLevel Level;
 };
 
+struct HoistLookupsPass : PassInfoMixin<HoistLookupsPass> {
+  static PreservedAnalyses run(Loop &L, LoopAnalysisManager &,
+                               LoopStandardAnalysisResults &Analyses,
+                               LPMUpdater &) {
+    // The standard pipelines keep no MemorySSA here, and we do not update it.
+    if (Analyses.MSSA || !hoistLookups(L))
+      return PreservedAnalyses::all();
+    Analyses.SE.forgetLoop(&L);
+    forgetDispositions(Analyses.SE, L);
+    return getLoopPassPreservedAnalyses();
+  }
+
+  static void forgetDispositions(ScalarEvolution &Evolution,
+                                 [[maybe_unused]] const Loop &L) {
+#if LLVM_VERSION_MAJOR < 16
+    Evolution.forgetLoopDispositions(&L);
+#else
+    Evolution.forgetBlockAndLoopDispositions();
+#endif
+  }
+};
+
 /// Runs last, so that a module whose instrumented code is all unused gets no
 /// runtime.
 struct LinkRuntimePass : PassInfoMixin<LinkRuntimePass> {
@@ -119,6 +143,10 @@ void registerPasses(PassBuilder &Pipeline) {
   Pipeline.registerPipelineEarlySimplificationEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
         Passes.addPass(InstrumentPass(Level));
+      });
+  Pipeline.registerLateLoopOptimizationsEPCallback(
+      [](LoopPassManager &Passes, OptimizationLevel) {
+        Passes.addPass(HoistLookupsPass());
       });
   Pipeline.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel, auto...) {

@@ -115,7 +115,7 @@ CallInst *Hooks::callWithFrame(Builder &B, StringRef Name,
 }
 
 /// To the optimiser a lookup only reads the current call path, so it may be
-/// shared, hoisted out of a loop, or dropped.
+/// shared or dropped.
 Value *Hooks::lookUp(Builder &B, StringRef Name, ArrayRef<Value *> Arguments) {
   CallInst *Call = call(B, Name, Arguments, pointerTo(B.getInt64Ty()));
   Call->setOnlyAccessesInaccessibleMemory();

@@ -171,6 +171,9 @@ static double add_children(const Collector* collector, PmPath* path, const PmNod
     const double ticks = (double)pm_measured_ticks(child);
     const double total = ticks + scale * (pm_estimated_ticks(child, collector->clock_cost) - ticks);
     add_time(collector, child_path, add_children(collector, child_path, child, total));
+    if (child->traffic)
+      child_path->values[pm_metric_overlap_time].sum +=
+          (uint64_t)((double)child->traffic->overlap_ticks * collector->nanoseconds_per_tick);
   }
   return available - scale * unclocked;
 }

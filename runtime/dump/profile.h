@@ -8,6 +8,7 @@
 
 typedef enum PmMetric {
   pm_metric_time,
+  pm_metric_overlap_time, ///< The last that needs real times.
   pm_metric_simulated_time,
   pm_metric_communicator_size,
   pm_metric_visits, ///< The first that is a whole number; those before are in billionths.

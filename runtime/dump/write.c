@@ -36,7 +36,8 @@ static void write_symbols(const char* list, const char* key, const PmSymbols* sy
 static void write_measurements(const PmPath* path, bool with_time, PmText* json) {
   const char* separator = "";
   pm_append(json, "\"metrics\":{");
-  for (unsigned metric = with_time ? 0 : pm_metric_time + 1; metric < pm_metric_count; ++metric) {
+  for (unsigned metric = with_time ? 0 : pm_metric_overlap_time + 1; metric < pm_metric_count;
+       ++metric) {
     if (!(path->metrics >> metric & 1U))
       continue;
     pm_append(json, metric < pm_metric_visits ? "%s\"%s\":[%f,%f]" : "%s\"%s\":[%u,%u]", separator,

@@ -58,7 +58,10 @@ struct PmCall {
   bool large_counts;
   PmHandle* requests; ///< As they were before the call, which may null them.
   void* heap;
-  uint64_t scratch[38];
+  uint64_t entered_at; ///< Ticks.
+  uint64_t left_at;
+  uint64_t last_post; ///< Among the requests that the call has completed; 0 if none.
+  uint64_t scratch[35];
 };
 
 // arguments.c. A `role` is a letter of the layout.
@@ -108,6 +111,7 @@ typedef struct PmRequest {
   PmHandle handle;
   const void* address; ///< Where the program received the handle.
   PmTraffic* poster;
+  uint64_t posted_at; ///< Ticks.
   PmTransfer transfer;
   bool persistent;
   bool active;

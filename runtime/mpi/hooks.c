@@ -3,6 +3,7 @@
 
 #include "mpi/call.h"
 #include "run/run.h"
+#include "support/clock.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -84,8 +85,12 @@ static void choose_operation(PmCall* call, PmFunction* function) {
   if (!region && !(thread && (region = (PmRegion*)pm_register(thread, function))))
     return;
   uint32_t code = region->mpi_operation;
-  if (!code)
+  if (!code) {
+    const uint64_t start = pm_ticks();
     region->mpi_operation = code = classify(region->name);
+    if (thread)
+      pm_discount(thread, start);
+  }
   if (code == only_timed)
     return;
   const PmOperation* operation = &tables[code >> 8U & 0xffU][code & 0xffU];
@@ -95,11 +100,16 @@ static void choose_operation(PmCall* call, PmFunction* function) {
     call->operation = operation;
 }
 
+static uint64_t last_clock_reading(const PmCall* call) {
+  return call->frame.thread ? call->frame.thread->charged_since : 0;
+}
+
 void pm_rt_mpi_before(PmFunction* function, struct PmMpiCall* storage, uint32_t argument_count,
                       uint32_t flags) {
   PmCall* call = (PmCall*)storage;
   call->operation = NULL;
   call->requests = call->heap = NULL;
+  call->last_post = 0;
   call->fortran = flags & pm_mpi_fortran;
   call->large_counts = flags & pm_mpi_large_counts;
   call->last = argument_count - 1 - call->fortran;
@@ -110,10 +120,12 @@ void pm_rt_mpi_before(PmFunction* function, struct PmMpiCall* storage, uint32_t 
   if (call->operation && call->operation->before)
     call->operation->before(call);
   pm_rt_enter(function, &call->frame);
+  call->entered_at = last_clock_reading(call);
 }
 
 static void record_transfer(const PmCall* call) {
   PmRequest request = {.transfer = {.destination = -1, .source = -1},
+                       .posted_at = call->left_at,
                        .persistent = call->mode == pm_mode_persistent,
                        .active = call->mode != pm_mode_persistent};
   PmTransfer* transfer = &request.transfer;
@@ -138,6 +150,7 @@ static void record_transfer(const PmCall* call) {
 void pm_rt_mpi_after(struct PmMpiCall* storage, int32_t result) {
   PmCall* call = (PmCall*)storage;
   pm_rt_leave(&call->frame);
+  call->left_at = last_clock_reading(call);
   const int saved_errno = errno;
   if (state == not_running)
     attach();
@@ -151,5 +164,7 @@ void pm_rt_mpi_after(struct PmMpiCall* storage, int32_t result) {
   }
   if (call->heap)
     free(call->heap);
+  if (call->frame.node && call->frame.node->visits == 1)
+    pm_discount(call->frame.thread, call->left_at);
   errno = saved_errno;
 }

@@ -2,6 +2,7 @@
 
 #include "dump/profile.h"
 #include "mpi/call.h"
+#include "run/run.h"
 
 static const uint32_t completion_metrics = 1U << pm_metric_bytes | 1U << pm_metric_messages;
 
@@ -24,7 +25,7 @@ static void remember_requests(PmCall* call) {
   pm_request_statuses(call, call->requests + count);
 }
 
-static void complete(const PmCall* call, PmTraffic* traffic, int index, int status_index) {
+static void complete(PmCall* call, PmTraffic* traffic, int index, int status_index) {
   PmRequest request;
   if (index < 0 || index >= request_count(call) ||
       !pm_take_request(call->requests[index], pm_handle_address(call, pm_pointer(call, 'q'), index),
@@ -36,7 +37,10 @@ static void complete(const PmCall* call, PmTraffic* traffic, int index, int stat
     traffic->bytes +=
         transfer->bytes +
         pm_book_receipt(request.poster, transfer, statuses + status_index * pm_mpi.status_size);
-    traffic->messages += transfer->sends || transfer->receives || transfer->communicator_size;
+    const bool moves = transfer->sends || transfer->receives || transfer->communicator_size;
+    traffic->messages += moves;
+    if (moves)
+      call->last_post = pm_max(call->last_post, request.posted_at);
     request.active = false;
   }
   if (request.persistent)
@@ -45,13 +49,24 @@ static void complete(const PmCall* call, PmTraffic* traffic, int index, int stat
     pm_mpi.free_group(transfer->sources);
 }
 
+/// SimGrid's MPI_Testall frees the requests that are done even if others are not.
+static void complete_freed(PmCall* call, PmTraffic* traffic) {
+  for (int i = 0; i < request_count(call); ++i)
+    if (pm_handle_at(call, pm_pointer(call, 'q'), i, pm_handle_request) == pm_mpi.null_request)
+      complete(call, traffic, i, i);
+}
+
 static void complete_requests(PmCall* call) {
-  PmTraffic* traffic = pm_traffic(call, completion_metrics);
-  if (!traffic || !call->requests || (pm_has(call, 'f') && !*(const int*)pm_pointer(call, 'f')))
+  const uint32_t overlap = pm_run.simulated ? 0 : 1U << pm_metric_overlap_time;
+  PmTraffic* traffic = pm_traffic(call, completion_metrics | overlap);
+  if (!traffic || !call->requests)
     return;
   // MPI_UNDEFINED, for no active request, is negative.
   const int first_index = call->fortran ? 1 : 0;
-  if (pm_has(call, 'i')) {
+  if (pm_has(call, 'f') && !*(const int*)pm_pointer(call, 'f')) {
+    if (pm_run.simulated && !pm_has(call, 'i'))
+      complete_freed(call, traffic);
+  } else if (pm_has(call, 'i')) {
     complete(call, traffic, *(const int*)pm_pointer(call, 'i') - first_index, 0);
   } else if (pm_has(call, 'k')) {
     const int* indices = pm_pointer(call, 'x');
@@ -61,6 +76,8 @@ static void complete_requests(PmCall* call) {
     for (int i = 0; i < request_count(call); ++i)
       complete(call, traffic, i, i);
   }
+  if (call->last_post && call->entered_at > call->last_post)
+    traffic->overlap_ticks += call->entered_at - call->last_post;
 }
 
 static bool take(const PmCall* call, int index, PmRequest* request) {
@@ -76,6 +93,7 @@ static void start_requests(PmCall* call) {
     if (!take(call, i, &request) || !request.persistent)
       continue;
     request.poster = pm_traffic(call, request.transfer.metrics);
+    request.posted_at = call->left_at;
     request.active = true;
     pm_book(request.poster, &request.transfer);
     pm_put_request(&request);

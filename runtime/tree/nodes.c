@@ -25,6 +25,7 @@ static const void* keep(PmThread* thread, const void* data, size_t size) {
 }
 
 const PmRegion* pm_register(PmThread* thread, PmFunction* function) {
+  const uint64_t start = pm_ticks();
   const PmRegion contents = {
       .name = keep(thread, function->name, strlen(function->name) + 1),
       .id = keep(thread, function->id, strlen(function->id) + 1),
@@ -41,6 +42,7 @@ const PmRegion* pm_register(PmThread* thread, PmFunction* function) {
   PmRegion* earlier = NULL;
   const bool first = __atomic_compare_exchange_n(&function->region, &earlier, region, false,
                                                  __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+  pm_discount(thread, start);
   return first ? region : earlier;
 }
 
@@ -63,8 +65,7 @@ static PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* regio
     caller->sampled = false;
     caller->next_clocked_visit = 0;
   }
-  // Page faults of ours are not the program's time.
-  thread->charged_since += pm_ticks() - start;
+  pm_discount(thread, start);
   return node;
 }
 

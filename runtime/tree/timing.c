@@ -21,6 +21,10 @@ void pm_charge(PmThread* thread, PmNode* node) {
   thread->charged = node;
 }
 
+void pm_discount(PmThread* thread, uint64_t start) {
+  thread->charged_since += pm_ticks() - start;
+}
+
 uint64_t pm_measured_ticks(const PmNode* node) {
   // An OpenMP thread stands in call paths that it never entered, also while it is idle.
   uint64_t ticks = node->visits ? node->ticks : 0;

@@ -28,6 +28,7 @@ typedef struct PmTraffic {
   _Atomic uint64_t messages;
   _Atomic uint64_t collectives;
   _Atomic uint64_t communicator_sizes; ///< Summed over the collectives.
+  _Atomic uint64_t overlap_ticks;      ///< From the last post to the call that completed it.
   _Atomic uint64_t smallest_message;
   _Atomic uint64_t largest_message;
   _Atomic(_Atomic uint64_t*) partners; ///< A bit for each rank of MPI_COMM_WORLD, or null.
@@ -116,6 +117,10 @@ extern bool pm_time_every_call;
 
 /// Books the time since the last switch, and charges `node` from now on.
 void pm_charge(PmThread* thread, PmNode* node);
+
+/// Takes the time since `start` off the books. For work of ours that is done once, but whose page
+/// faults would dwarf a short function.
+void pm_discount(PmThread* thread, uint64_t start);
 
 /// Makes `node` current and reads the clock.
 void pm_enter_clocked(PmThread* thread, PmNode* node);

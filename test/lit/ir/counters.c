@@ -1,0 +1,43 @@
+// RUN: %cc -O2 -S -emit-llvm -fno-discard-value-names -fno-vectorize -fno-unroll-loops %s -o %t.ll
+// RUN: opt -passes=verify -disable-output %t.ll
+// RUN: FileCheck %s < %t.ll
+
+// CHECK: module asm {{.*}}comdat
+// CHECK: @llvm.global_ctors
+// CHECK: @llvm.global_dtors
+
+// A helper without loops is left alone.
+// CHECK-LABEL: define {{.*}} @square(
+// CHECK-NEXT: entry:
+// CHECK-NEXT: fmul
+// CHECK-NEXT: ret
+double square(double x) {
+  return x * x;
+}
+
+// So is one whose loop is short and of constant length.
+// CHECK-LABEL: define {{.*}} @corners(
+// CHECK-NOT: __pm_
+// CHECK: ret
+double corners(const double* x) {
+  double sum = 0;
+  for (int i = 0; i < 8; ++i)
+    sum += x[i];
+  return sum;
+}
+
+// The loop stores nothing: its count is added after it.
+// CHECK-LABEL: define {{.*}} @norm(
+// CHECK: call {{.*}} @__pm_{{.*}}_rt_enter(
+// CHECK: store i64 {{.*}} !tbaa
+// CHECK: {{^}}for.body:
+// CHECK-NOT: {{store|call}}
+// CHECK: br i1
+double norm(const double* x, long n) {
+  double sum = 0;
+  for (long i = 0; i < n; ++i)
+    sum += square(x[i]);
+  return sum;
+}
+
+// CHECK: !"PriorModel counter"

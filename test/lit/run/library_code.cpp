@@ -1,0 +1,31 @@
+// The standard library is counted into its caller; the user's lambda is a call path.
+// RUN: %fresh && %cxx -O2 %s -o app && ./app && %dump | FileCheck %s
+
+// CHECK: main visits=1
+// CHECK-NEXT: main->each(long) visits=1 {{.*}}for_each.{{[0-9a-f]+}}.L1={{[1-9]}}000 |
+// CHECK-NEXT: main->each(long)->each(long)::{{.*}}operator()(long) const visits=1000
+// CHECK-NEXT: main->total(long) visits=1 {{.*}}accumulate.{{[0-9a-f]+}}.L1={{[1-9][0-9]?}}000 {{.*}}|
+// CHECK-NOT: main
+
+#include <algorithm>
+#include <numeric>
+
+volatile long sink;
+volatile long thousand = 1000;
+long values[1000];
+
+long total(long n) {
+  return std::accumulate(values, values + n, 0L);
+}
+
+void each(long n) {
+  std::for_each(values, values + n, [](long value) {
+    for (long i = 0; i < thousand; ++i)
+      sink = value;
+  });
+}
+
+int main() {
+  each(thousand);
+  return static_cast<int>(total(thousand));
+}
