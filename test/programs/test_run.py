@@ -117,7 +117,8 @@ class RunTest(ProgramTest):
     def test_forgotten_placeholder_gets_a_warning(self):
         words = [*GRID, "--dry-run", "--param", "m=1,2", "--param", "p=1,2"]
         warnings = self.call(*words, *COMMAND).stderr.split("warning: ")[1:]
-        self.assertEqual(warnings, ["runs that differ in m get the same command; is {m} missing?\n"])
+        self.assertEqual(warnings,
+                         ["runs that differ in m get the same command; is {m} missing?\n"])
         self.assertNotIn("warning", self.call(*words, "--env", "M={m}", *COMMAND).stderr)
 
     def test_printed_plan_runs_the_same(self):
