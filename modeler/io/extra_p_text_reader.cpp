@@ -11,11 +11,11 @@
 namespace pm::io {
 namespace {
 
-/// In a name, `#` starts a comment only as a word of its own or before a letter, so that
-/// `{lambda#1}` and `loop #2` stay whole.
+/// In a name, `#` starts a comment only as a word of its own, so that `{lambda#1}` and
+/// `Update #elements` stay whole.
 std::string_view name_before_comment(std::string_view text) {
   for (std::size_t at = 0; (at = text.find('#', at)) != std::string_view::npos; ++at)
-    if (at > 0 && is_space(text[at - 1]) && (at + 1 == text.size() || !is_digit(text[at + 1])))
+    if (at > 0 && is_space(text[at - 1]) && (at + 1 == text.size() || is_space(text[at + 1])))
       return trim(text.substr(0, at));
   return trim(text);
 }

@@ -49,7 +49,7 @@ void add_report_command(CLI::App& app) {
       ->type_name("FILE");
   command
       .add_option("--at", options->target,
-                  "The target scale to start at (default: four times the largest run)")
+                  "The target scale to start at (default: four times the largest values)")
       ->type_name("NAME=VALUE,...");
   command.add_option("--title", options->title, "The heading (default: the input's name)");
   options->modeling.add_to(command);

@@ -32,7 +32,7 @@ for file in "${files[@]}"; do
       programs+=("$file")
     fi
     ;;
-  *.h | *.hpp) formatted+=("$file") ;;
+  *.h | *.hpp | *.js) formatted+=("$file") ;;
   *.sh | .ci/run) shell+=("$file") ;;
   *.py)
     python+=("$file")

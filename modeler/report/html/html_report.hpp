@@ -9,7 +9,7 @@ namespace pm {
 
 struct HtmlReport {
   std::string title;
-  Point target; ///< Where the controls start. Empty: four times the largest run.
+  Point target; ///< Where the controls start. Empty: four times the largest values.
   /// Models of the same call paths from their values alone, to draw beside those under a prior.
   std::optional<ExperimentModels> classic;
   std::vector<ReportSection> sections;

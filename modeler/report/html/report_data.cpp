@@ -218,7 +218,12 @@ private:
     const bool is_count = model.basis == Basis::counts;
     Json metric = formula_of(model);
     metric["fit"] = tables_.add(model.fitted);
-    metric["growth"] = write_(model.growth);
+    // The ranking shows what a prediction does, which for an extended prior is not what counts do.
+    const Shape own_growth = model.fitted.model.normal_form().growth();
+    const bool outgrows_counts = model.basis == Basis::prior && !model.growth.dominates(own_growth);
+    metric["growth"] = write_(outgrows_counts ? own_growth : model.growth);
+    if (outgrows_counts)
+      metric["countGrowth"] = write_(model.growth);
     metric["error"] = shortened(model.quality.mean_error);
     metric["samples"] = samples_by_point(series, points, is_count, false);
     metric["oversubscribed"] = samples_by_point(series, points, is_count, true);

@@ -111,10 +111,10 @@ TEST(Text, AcceptsWhatPeopleType) {
 
 TEST(Text, NeedsNoRegionAndKeepsHashesInNames) {
   const Experiment experiment = parse("PARAMETER ranks\nPOINTS 0 0.5\nDATA 1\nDATA 2\n"
-                                      "REGION f::{lambda#1} #2 # note\nDATA\nDATA 4\n");
+                                      "REGION f::{lambda#1} #cells # note\nDATA\nDATA 4\n");
   EXPECT_THAT(experiment.points, ElementsAre(Point{0}, Point{0.5}));
   EXPECT_THAT(values(experiment, "<root>", "<default>"), ElementsAre(1, 2));
-  EXPECT_EQ(call_path(experiment, "f::{lambda#1} #2").metrics.at("<default>").at(0).point, 1U);
+  EXPECT_EQ(call_path(experiment, "f::{lambda#1} #cells").metrics.at("<default>").at(0).point, 1U);
 }
 
 TEST(Text, WarnsOfShortAndRepeatedSeries) {

@@ -81,6 +81,12 @@ TEST_F(SampleData, ASeriesOfProfilesKeepsTheParameterThatVaries) {
   EXPECT_EQ(values(experiment, "main->mat_mul", "time").size(), 9U);
 }
 
+TEST_F(SampleData, RelearnKeepsItsRegionsApart) {
+  const Experiment experiment = read_experiment(folder / "relearn/relearn_data.txt");
+  EXPECT_EQ(experiment.call_paths.size(), 14U);
+  EXPECT_THAT(experiment.warnings, testing::IsEmpty());
+}
+
 TEST_F(SampleData, AllOfExtraPsFilesOpenWithoutWarning) {
   int files = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder / "extra-p")) {

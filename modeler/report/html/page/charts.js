@@ -1,13 +1,14 @@
 // Draws a plot, as modeler/report/html/section.hpp describes one, with Chart.js.
 
-const themeColour = name => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+const themeColour = name =>
+  getComputedStyle(document.documentElement).getPropertyValue(name).trim();
 
 // Told apart with any colour vision, on a light or a dark page.
 const palette = ['#2f7de1', '#e07b1a', '#1a9e77', '#c4569d', '#8b78e0', '#a08a1c', '#4fb3d9'];
 
 function datasetsOf(plot) {
   const isShown = ({x, y}) => Number.isFinite(x) && Number.isFinite(y) &&
-                              (x > 0 || !plot.x.logarithmic) && (y > 0 || !plot.y.logarithmic);
+    (x > 0 || !plot.x.logarithmic) && (y > 0 || !plot.y.logarithmic);
   let colours = 0;
   let colour = palette[0];
   return plot.series.map(series => {
@@ -15,13 +16,35 @@ function datasetsOf(plot) {
     if (style !== 'band') colour = series.colour ?? palette[colours++ % palette.length];
     const points = series.points.filter(isShown);
     if (style === 'points')
-      return {label, data: points, order: 0, pointRadius: 3.5, pointHoverRadius: 5,
-              borderColor: colour, backgroundColor: series.hollow ? 'transparent' : colour};
-    const line = {label, data: points, order: 1, showLine: true, pointRadius: 0, pointHitRadius: 6,
-                  pointStyle: 'line', borderColor: colour, borderWidth: series.width ?? 2};
+      return {
+        label,
+        data: points,
+        order: 0,
+        pointRadius: 3.5,
+        pointHoverRadius: 5,
+        borderColor: colour,
+        backgroundColor: series.hollow ? 'transparent' : colour
+      };
+    const line = {
+      label,
+      data: points,
+      order: 1,
+      showLine: true,
+      pointRadius: 0,
+      pointHitRadius: 6,
+      pointStyle: 'line',
+      borderColor: colour,
+      borderWidth: series.width ?? 2
+    };
     if (style === 'band')
-      return {...line, fill: '-1', borderWidth: 0, pointStyle: 'rect', backgroundColor: `${colour}33`};
-    return {...line, borderDash: style === 'dashed' ? [6, 4] : []};
+      return {
+        ...line,
+        fill: '-1',
+        borderWidth: 0,
+        pointStyle: 'rect',
+        backgroundColor: `${colour}33`
+      };
+    return style === 'dashed' ? {...line, order: 0.5, borderDash: [6, 4]} : line;
   });
 }
 
@@ -30,7 +53,8 @@ function logarithmicTicks({min, max}) {
   const decades = Math.log10(max / min);
   const steps = decades < 1 ? [1, 1.5, 2, 3, 5, 7] : decades < 3 ? [1, 2, 5] : [1];
   const ticks = [];
-  for (let power = Math.floor(Math.log10(min)); 10 ** power <= max; power += Math.ceil(decades / 9) || 1)
+  for (let power = Math.floor(Math.log10(min)); 10 ** power <= max;
+       power += Math.ceil(decades / 9) || 1)
     ticks.push(...steps.map(step => rounded(step * 10 ** power)).filter(v => v >= min && v <= max));
   return ticks.length >= 2 ? ticks : [min, max];
 }
@@ -90,8 +114,15 @@ function drawPlot(canvas, plot) {
       interaction: {mode: 'nearest', intersect: true},
       scales: {x: scaleOf(plot.x, valuesOf('x')), y: scaleOf(plot.y, valuesOf('y'))},
       plugins: {
-        legend: {labels: {usePointStyle: true, boxWidth: 7, boxHeight: 7,
-                          filter: item => item.text !== ''}},
+        legend: {
+          labels: {
+            usePointStyle: true,
+            boxWidth: 7,
+            boxHeight: 7,
+            sort: (a, b) => a.datasetIndex - b.datasetIndex,
+            filter: item => item.text !== ''
+          }
+        },
         tooltip: {callbacks: {label: describe}},
       },
     },

@@ -4,8 +4,9 @@
 function heatLevels(parameter) {
   const most = 6;
   const all = levels[parameter];
-  const measured = all.length <= most ? all : Array.from({length: most}, (_, i) =>
-    all[Math.round(i * (all.length - 1) / (most - 1))]);
+  const measured = all.length <= most
+    ? all
+    : Array.from({length: most}, (_, i) => all[Math.round(i * (all.length - 1) / (most - 1))]);
   const [last, target] = [highest[parameter], state.target[parameter]];
   const beyond = target > 2 * last ? [plausible(between(last, target, 0.5), parameter)] : [];
   return [...new Set([...measured, ...beyond, ...(target > last ? [target] : [])])];
@@ -31,7 +32,7 @@ function heatCell(view, point, mode) {
     isMeasured,
     value: {model, measured, error: model === measured ? 0 : model / measured - 1}[mode],
     title: `${pointText(point)}\nmodel: ${quantityText(model, view.name)}` +
-           (isMeasured ? `\nmeasured: ${quantityText(measured, view.name)}` : ''),
+      (isMeasured ? `\nmeasured: ${quantityText(measured, view.name)}` : ''),
   };
 }
 
@@ -53,13 +54,14 @@ function drawHeatMap(view, across, down, base, mode) {
   const shown = parameter =>
     heatLevels(parameter).filter(value => mode === 'model' || value <= highest[parameter]);
   const [columns, rows] = [shown(across), shown(down).reverse()];
-  const grid = rows.map(y =>
-    columns.map(x => heatCell(view, withValue(withValue(base, across, x), down, y), mode)));
+  const grid = rows.map(
+    y => columns.map(x => heatCell(view, withValue(withValue(base, across, x), down, y), mode)));
   const colourOf = heatColouring(grid.flat(), mode);
 
   const cellOf = ({value, title, isMeasured}) => {
     if (!Number.isFinite(value)) return element('td', {title, className: 'quiet'}, '·');
-    const cell = element('td', {title, className: isMeasured ? 'measured' : 'predicted'},
+    const cell = element(
+      'td', {title, className: isMeasured ? 'measured' : 'predicted'},
       mode === 'error' ? percentText(value) : quantityText(value, view.name, 2));
     const [red, green, blue] = colourOf(value);
     cell.style.background = `rgb(${red}, ${green}, ${blue})`;
@@ -67,9 +69,13 @@ function drawHeatMap(view, across, down, base, mode) {
     return cell;
   };
   const heading = text => element('th', {}, text);
-  byId('heat-map').replaceChildren(
-    element('tr', {}, heading(parameters[down])),
-    ...grid.map((cells, i) => element('tr', {}, heading(valueText(rows[i])), ...cells.map(cellOf))),
-    element('tr', {}, heading(''), ...columns.map(x => heading(valueText(x))), heading(parameters[across])));
+  byId('heat-map')
+    .replaceChildren(
+      element('tr', {}, heading(parameters[down])),
+      ...grid.map(
+        (cells, i) => element('tr', {}, heading(valueText(rows[i])), ...cells.map(cellOf))),
+      element(
+        'tr', {}, heading(''), ...columns.map(x => heading(valueText(x))),
+        heading(parameters[across])));
   byId('heat-caption').textContent = heatCaptions[mode];
 }

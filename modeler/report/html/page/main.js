@@ -14,16 +14,19 @@ function drawHeader() {
 
 function drawSection({title, paragraphs, plots, table}) {
   const canvases = plots.map(() => element('canvas', {}));
-  const figures = plots.map((plot, i) => element('figure', {},
-    element('figcaption', {}, element('b', {}, plot.title)),
-    element('div', {className: 'plot'}, canvases[i])));
-  const rows = table.map((cells, i) =>
-    element('tr', {}, ...cells.map(text => element(i === 0 ? 'th' : 'td', {}, text))));
-  byId('sections').append(element('section', {className: 'card'},
-    element('h2', {}, title),
-    ...paragraphs.map(text => element('p', {}, text)),
-    element('div', {className: 'figures'}, ...figures),
-    element('div', {className: 'scroll'}, element('table', {}, element('tbody', {}, ...rows)))));
+  const figures = plots.map(
+    (plot, i) => element(
+      'figure', {}, element('figcaption', {}, element('b', {}, plot.title)),
+      element('div', {className: 'plot'}, canvases[i])));
+  const rows = table.map(
+    (cells, i) =>
+      element('tr', {}, ...cells.map(text => element(i === 0 ? 'th' : 'td', {}, text))));
+  byId('sections')
+    .append(element(
+      'section', {className: 'card'}, element('h2', {}, title),
+      ...paragraphs.map(text => element('p', {}, text)),
+      element('div', {className: 'figures'}, ...figures),
+      element('div', {className: 'scroll'}, element('table', {}, element('tbody', {}, ...rows)))));
   plots.forEach((plot, i) => drawPlot(canvases[i], plot));
 }
 

@@ -6,6 +6,15 @@ function pointsAlong(axis, base) {
   return data.points.flatMap((point, index) => isOnLine(point) ? [index] : []);
 }
 
+/** A point on the line along `axis` that has most measurements; now's line if it is as good. */
+function fullestLine(axis) {
+  const lineOf = point => String(withValue(point, axis, 0));
+  const counts = new Map();
+  for (const point of data.points) counts.set(lineOf(point), (counts.get(lineOf(point)) ?? 0) + 1);
+  return data.points.reduce(
+    (best, point) => counts.get(lineOf(point)) > counts.get(lineOf(best)) ? point : best, data.now);
+}
+
 function modelSeries(view, axis, base) {
   const from = Math.min(levels[axis][0], state.target[axis]);
   const to = Math.max(highest[axis], state.target[axis]);
@@ -17,24 +26,38 @@ function modelSeries(view, axis, base) {
   const band = line(view.fits.length > 100 ? 10 : 48, at => at.intervalOfSum(view.fits));
   const bound = key => band.map(({x, y}) => ({x, y: y[key], label: `95 % interval, ${key}`}));
   const [colour, classicColour] = palette;
-  const series = [{label: view.hasPrior ? 'Prior model' : 'Model', style: 'line', colour,
-                   points: line(48, at => view.value(at))}];
+  const series = [{
+    label: view.hasPrior ? 'Prior model' : 'Model',
+    style: 'line',
+    colour,
+    points: line(48, at => view.value(at))
+  }];
   if (band.some(({y}) => y.high > y.low))
-    series.push({label: '', style: 'line', colour, width: 0, points: bound('high')},
-                {label: '95 % band', style: 'band', points: bound('low')});
+    series.push(
+      {label: '', style: 'line', colour, width: 0, points: bound('high')},
+      {label: '95 % band', style: 'band', points: bound('low')});
   if (view.hasClassic)
-    series.push({label: 'Classic model', style: 'dashed', colour: classicColour,
-                 points: line(48, at => view.classicValue(at))});
+    series.push({
+      label: 'Classic model',
+      style: 'dashed',
+      colour: classicColour,
+      points: line(48, at => view.classicValue(at))
+    });
   return series;
 }
 
 function measuredSeries(view, axis, base) {
   const along = pointsAlong(axis, base);
-  return [['samples', 'Measured'], ['oversubscribed', 'Oversubscribed']].map(([kind, label]) => ({
-    label, style: 'points', colour: themeColour('--text'), hollow: kind !== 'samples',
-    points: along.flatMap(index =>
-      view.samples(index, kind).map(y => ({x: data.points[index][axis], y}))),
-  })).filter(series => series.points.length > 0);
+  return [['samples', 'Measured'], ['oversubscribed', 'Oversubscribed']]
+    .map(([kind, label]) => ({
+           label,
+           style: 'points',
+           colour: themeColour('--text'),
+           hollow: kind !== 'samples',
+           points: along.flatMap(
+             index => view.samples(index, kind).map(y => ({x: data.points[index][axis], y}))),
+         }))
+    .filter(series => series.points.length > 0);
 }
 
 function drawModelPlot(view, axis, base, logarithmic) {
@@ -49,8 +72,12 @@ function drawModelPlot(view, axis, base, logarithmic) {
   if (band && isLogarithmic) band.points.forEach(point => point.y = Math.max(point.y, least / 1e3));
   drawPlot(byId('model-plot'), {
     x: {label: parameters[axis], logarithmic: logarithmic && levels[axis][0] > 0},
-    y: {label: view.name, logarithmic: isLogarithmic, least,
-        text: value => quantityText(value, view.name)},
+    y: {
+      label: view.name,
+      logarithmic: isLogarithmic,
+      least,
+      text: value => tickText(value, view.name)
+    },
     series: [...measured, ...models],
     measuredUpTo: highest[axis],
   });

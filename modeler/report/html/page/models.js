@@ -28,8 +28,10 @@ function mixtureQuantile(reaches, share) {
     const middle = (low + high) / 2;
     let below = 0;
     for (const reach of reaches) below += reach.weight * shareBelow(reach, middle);
-    if (below < wanted) low = middle;
-    else high = middle;
+    if (below < wanted)
+      low = middle;
+    else
+      high = middle;
   }
   return share < 0.5 ? low : high;
 }
@@ -86,13 +88,16 @@ class Evaluator {
     if (summands.length > 0) return this.intervalOfSum(summands);
     const value = this.model(model);
     const reaches = estimates.map(estimate => this.reach(estimate, misfit))
-                             .filter(reach => Number.isFinite(reach.value + reach.down + reach.up));
+                      .filter(reach => Number.isFinite(reach.value + reach.down + reach.up));
     if (reaches.length === 0) return {value, low: value, high: value};
     const [own] = reaches;
     const low = reaches.length === 1 ? own.value - own.down : mixtureQuantile(reaches, 0.025);
     const high = reaches.length === 1 ? own.value + own.up : mixtureQuantile(reaches, 0.975);
-    return {value, low: Math.min(value, value >= 0 ? Math.max(low, 0) : low),
-            high: Math.max(value, high)};
+    return {
+      value,
+      low: Math.min(value, value >= 0 ? Math.max(low, 0) : low),
+      high: Math.max(value, high)
+    };
   }
 
   reach([regressors, covariance, student, weight], misfit) {
@@ -115,8 +120,11 @@ class Evaluator {
     const reach = Math.hypot(student * Math.sqrt(Math.max(variance, 0)), normal95 * misfit * value);
     if (!(value > 0)) return {value, down: reach, up: reach, weight};
     const relative = reach / value;
-    return {value, weight,
-            down: Math.hypot(-value * Math.expm1(-relative), countsDown),
-            up: Math.hypot(reach * (1 + Math.min(relative, 1) / 2), countsUp)};
+    return {
+      value,
+      weight,
+      down: Math.hypot(-value * Math.expm1(-relative), countsDown),
+      up: Math.hypot(reach * (1 + Math.min(relative, 1) / 2), countsUp)
+    };
   }
 }

@@ -12,16 +12,22 @@ function overtakingText(path) {
   let [behind, ahead] = [0, 1];
   for (let round = 0; round < 30; ++round) {
     const middle = (behind + ahead) / 2;
-    if (leadsAt(middle)) ahead = middle;
-    else behind = middle;
+    if (leadsAt(middle))
+      ahead = middle;
+    else
+      behind = middle;
   }
-  return pointAt(ahead).flatMap((value, i) => state.target[i] === data.now[i]
-    ? [] : [`${parameters[i]} ≈ ${numberText(value, 2)}`]).join(', ');
+  return pointAt(ahead)
+    .flatMap(
+      (value, i) =>
+        state.target[i] === data.now[i] ? [] : [`${parameters[i]} ≈ ${numberText(value, 2)}`])
+    .join(', ');
 }
 
 function diagnosticFlag(path) {
   return path.diagnostics.length === 0
-    ? null : element('span', {className: 'flag', title: path.diagnostics.join('\n')}, '!');
+    ? null
+    : element('span', {className: 'flag', title: path.diagnostics.join('\n')}, '!');
 }
 
 function shareBar(className, share) {
@@ -37,22 +43,29 @@ function rankingRow(path) {
   const rise = now.rank.get(path) - rank.get(path);
   const growth = metricOf(path, costMetric).growth;
   const caller = path.parent === program ? '' : ` in ${path.parent.label}`;
-  return element('tr', {
-      className: path === state.selected ? 'chosen' : '', tabIndex: 0,
-      onclick: () => select(path), onkeydown: event => event.key === 'Enter' && select(path),
+  return element(
+    'tr', {
+      className: path === state.selected ? 'chosen' : '',
+      tabIndex: 0,
+      onclick: () => select(path),
+      onkeydown: event => event.key === 'Enter' && select(path),
     },
     element('td', {className: 'number'}, String(rank.get(path))),
-    element('td', {className: rise > 0 ? 'rising' : 'quiet', title: `Rank ${now.rank.get(path)} now`},
-            rise === 0 ? '' : `${rise > 0 ? '▲' : '▼'}${Math.abs(rise)}`),
-    element('td', {className: 'name', title: `${path.name}\n${path.location}`},
-            element('b', {}, path.label), diagnosticFlag(path),
-            element('span', {className: 'quiet'}, caller)),
+    element(
+      'td', {className: rise > 0 ? 'rising' : 'quiet', title: `Rank ${now.rank.get(path)} now`},
+      rise === 0 ? '' : `${rise > 0 ? '▲' : '▼'}${Math.abs(rise)}`),
+    element(
+      'td', {className: 'name', title: `${path.name}\n${path.location}`},
+      element('b', {}, path.label), diagnosticFlag(path),
+      element('span', {className: 'quiet'}, caller)),
     element('td', {className: 'formula', title: growth}, growth),
     element('td', {className: 'number'}, quantityText(cost.value, costMetric)),
-    element('td', {className: 'quiet'}, intervalText(cost, costMetric)),
-    element('td', {},
-            element('span', {className: 'shares'}, shareBar('bar now', shareNow), shareBar('bar', shareThen)),
-            `${percentText(shareNow)} → ${percentText(shareThen)}`),
+    element('td', {className: 'quiet'}, intervalText(cost, costMetric, 2)),
+    element(
+      'td', {},
+      element(
+        'span', {className: 'shares'}, shareBar('bar now', shareNow), shareBar('bar', shareThen)),
+      `${percentText(shareNow).replace(' %', '')} → ${percentText(shareThen)}`),
     element('td', {className: 'quiet'}, overtakingText(path)));
 }
 
@@ -60,7 +73,8 @@ function startRanking() {
   const [few, many] = [8, 50];
   let shown = few;
   const draw = () => {
-    byId('ranking').tBodies[0].replaceChildren(...state.then.ranking.slice(0, shown).map(rankingRow));
+    byId('ranking').tBodies[0].replaceChildren(
+      ...state.then.ranking.slice(0, shown).map(rankingRow));
     byId('more').textContent = shown === few ? 'Show more' : 'Show fewer';
   };
   byId('more').hidden = costed.length <= few;

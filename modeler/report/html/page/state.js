@@ -3,15 +3,24 @@
 const {parameters, paths, costMetric} = data;
 
 /** The measured values of each parameter, ascending. */
-const levels = parameters.map((_, i) =>
-  [...new Set(data.points.map(point => point[i]))].sort((a, b) => a - b));
+const levels =
+  parameters.map((_, i) => [...new Set(data.points.map(point => point[i]))].sort((a, b) => a - b));
 const highest = levels.map(values => values[values.length - 1]);
 
 const metricOf = (path, name) => path.metrics.find(metric => metric.name === name);
 
 /** Stands above the roots. Call paths are depth first, so a subtree is `paths[index..end)`. */
-const program = {index: 0, end: paths.length, depth: 0, name: 'Whole program',
-                 label: 'Whole program', location: '', metrics: [], counters: [], diagnostics: []};
+const program = {
+  index: 0,
+  end: paths.length,
+  depth: 0,
+  name: 'Whole program',
+  label: 'Whole program',
+  location: '',
+  metrics: [],
+  counters: [],
+  diagnostics: []
+};
 
 paths.forEach((path, index) => {
   const parent = path.parent === null ? program : paths[path.parent];
@@ -30,14 +39,24 @@ function costsAt(point) {
   for (let i = paths.length - 1; i >= 0; --i)
     if (paths[i].parent !== program) inclusive[paths[i].parent.index] += inclusive[i];
   const ranking = [...costed].sort((a, b) => own[b.index] - own[a.index]);
-  return {evaluator, own, inclusive, ranking, total: sum(own),
-          rank: new Map(ranking.map((path, rank) => [path, rank + 1]))};
+  return {
+    evaluator,
+    own,
+    inclusive,
+    ranking,
+    total: sum(own),
+    rank: new Map(ranking.map((path, rank) => [path, rank + 1]))
+  };
 }
 
-const initialTarget = data.target.length > 0 ? data.target
-                                             : data.now.map(value => value > 0 ? 4 * value : value);
+const initialTarget =
+  data.target.length > 0 ? data.target : highest.map(value => value > 0 ? 4 * value : value);
 const now = costsAt(data.now);
-const state = {target: [...initialTarget], then: costsAt(initialTarget), selected: program};
+const state = {
+  target: [...initialTarget],
+  then: costsAt(initialTarget),
+  selected: program
+};
 state.selected = state.then.ranking[0] ?? program;
 
 const listeners = [];
@@ -95,14 +114,14 @@ class View {
   }
 
   classicValue(evaluator) {
-    return sum(this.parts.map(part =>
-      part.classic ? evaluator.model(part.classic.model) : evaluator.value(part.fit)));
+    return sum(this.parts.map(
+      part => part.classic ? evaluator.model(part.classic.model) : evaluator.value(part.fit)));
   }
 
   /** The repetitions at a point; for a sum, the sum of their means. */
   samples(pointIndex, kind = 'samples') {
     const lists = this.measured.map(metric => [metric[kind][pointIndex] ?? []].flat())
-                               .filter(values => values.length > 0);
+                    .filter(values => values.length > 0);
     if (lists.length <= 1) return lists[0] ?? [];
     return [sum(lists.map(values => sum(values) / values.length))];
   }

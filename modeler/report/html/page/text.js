@@ -8,8 +8,13 @@ function element(tag, properties, ...children) {
   return node;
 }
 
+/** Text in pieces that a line break does not split. */
+const unbroken = (text, separator) =>
+  text.split(separator).map(piece => element('span', {className: 'unbroken'}, piece));
+
 function selectControl(label, choices, chosen, onChoose) {
-  const select = element('select', {onchange: () => onChoose(choices[select.selectedIndex][0])},
+  const select = element(
+    'select', {onchange: () => onChoose(choices[select.selectedIndex][0])},
     ...choices.map(([value, text]) => element('option', {selected: value === chosen}, text)));
   select.dataset.name = label;
   return element('label', {}, label, select);
@@ -44,12 +49,14 @@ function valueText(value) {
   return short.length < plain.length ? short : plain;
 }
 
-const timeUnits = [[86400 * 365, 'years'], [86400, 'days'], [3600, 'h'], [1, 's'], [1e-3, 'ms'],
-                   [1e-6, 'µs'], [1e-9, 'ns']];
+const timeUnits = [
+  [86400 * 365, 'years'], [86400, 'days'], [3600, 'h'], [1, 's'], [1e-3, 'ms'], [1e-6, 'µs'],
+  [1e-9, 'ns']
+];
 const byteUnits = [[1e12, 'TB'], [1e9, 'GB'], [1e6, 'MB'], [1e3, 'kB'], [1, 'B']];
 
 function unitsOf(metric) {
-  if (/^(min_|max_)?time$/.test(metric)) return timeUnits;
+  if (/^(min_|max_|simulated_)?time$/.test(metric)) return timeUnits;
   return /(^|_)bytes(_|$)/.test(metric) ? byteUnits : null;
 }
 
@@ -61,12 +68,17 @@ function quantityText(value, metric, digits = 3) {
   return `${numberText(value / factor, digits)} ${unit}`;
 }
 
-const intervalText = ({low, high}, metric) =>
-  `${quantityText(low, metric)} to ${quantityText(high, metric)}`;
+/** An axis has round numbers of seconds, which hours and days would spoil. */
+const tickText = (value, metric) => unitsOf(metric) === timeUnits && value >= 3600
+  ? `${numberText(value)} s`
+  : quantityText(value, metric);
+
+const intervalText = ({low, high}, metric, digits) =>
+  `${quantityText(low, metric, digits)} to ${quantityText(high, metric, digits)}`;
 
 function percentText(share) {
   if (!Number.isFinite(share)) return '–';
-  if (share > 0 && share < 0.0005) return '< 0.1 %';
+  if (share > 0 && share < 0.0005) return '<0.1 %';
   return `${(100 * share).toFixed(Math.abs(share) < 0.0995 ? 1 : 0)} %`;
 }
 

@@ -18,7 +18,8 @@ class Tree {
   search(query) {
     const textOf = path => `${query.includes('->') ? path.name : path.suffix}\n${path.location}`;
     this.matches = query === ''
-      ? null : new Set(paths.filter(path => textOf(path).toLowerCase().includes(query)));
+      ? null
+      : new Set(paths.filter(path => textOf(path).toLowerCase().includes(query)));
     this.box.scrollTop = 0;
     this.draw();
   }
@@ -40,7 +41,8 @@ class Tree {
     const isNewSelection = this.revealed !== state.selected;
     this.revealed = state.selected;
     if (isNewSelection)
-      for (let above = state.selected.parent; above; above = above.parent) this.collapsed.delete(above);
+      for (let above = state.selected.parent; above; above = above.parent)
+        this.collapsed.delete(above);
     this.rows = this.listRows();
     byId('tree-note').textContent = this.matches ? `${this.matches.size.toLocaleString('en')} found`
                                                  : 'share at the target, with callees';
@@ -59,13 +61,16 @@ class Tree {
   drawRows() {
     const first = Math.floor(this.box.scrollTop / Tree.rowHeight);
     const count = Math.ceil(this.box.clientHeight / Tree.rowHeight) + 1;
-    byId('tree-rows').replaceChildren(
-      ...this.rows.slice(first, first + count).map((path, i) => this.row(path, first + i)));
+    byId('tree-rows')
+      .replaceChildren(
+        ...this.rows.slice(first, first + count).map((path, i) => this.row(path, first + i)));
   }
 
   setCollapsed(path, collapsed) {
-    if (collapsed) this.collapsed.add(path);
-    else this.collapsed.delete(path);
+    if (collapsed)
+      this.collapsed.add(path);
+    else
+      this.collapsed.delete(path);
     this.draw();
   }
 
@@ -79,10 +84,12 @@ class Tree {
         this.setCollapsed(path, !isCollapsed);
       };
     const {inclusive, total} = state.then;
-    const row = element('div', {className: 'node', title: path.name, onclick: () => select(path)},
-      twist, element('span', {className: 'name'}, path.label), diagnosticFlag(path),
-      element('span', {className: 'share quiet number'},
-              percentText(path === program ? 1 : inclusive[path.index] / total)));
+    const row = element(
+      'div', {className: 'node', title: path.name, onclick: () => select(path)}, twist,
+      element('span', {className: 'name'}, path.label), diagnosticFlag(path),
+      element(
+        'span', {className: 'share quiet number'},
+        percentText(path === program ? 1 : inclusive[path.index] / total)));
     row.classList.toggle('chosen', path === state.selected);
     row.classList.toggle('context', Boolean(this.matches) && !this.matches.has(path));
     row.style.top = `${position * Tree.rowHeight}px`;
@@ -96,10 +103,12 @@ class Tree {
 
   press(event) {
     const step = {ArrowUp: -1, ArrowDown: 1}[event.key];
-    if (step) select(this.rows[this.rows.indexOf(state.selected) + step] ?? state.selected);
+    if (step)
+      select(this.rows[this.rows.indexOf(state.selected) + step] ?? state.selected);
     else if (event.key === 'ArrowLeft' || event.key === 'ArrowRight')
       this.setCollapsed(state.selected, event.key === 'ArrowLeft');
-    else return;
+    else
+      return;
     event.preventDefault();
   }
 }
