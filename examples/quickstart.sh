@@ -22,5 +22,5 @@ cd "$work"
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 
 show env OMPI_CC=pm-cc mpicc -O2 -g "$root/examples/f0/f0.c" -o f0
-show pm-run --param p=2:10:2 --param n=10000:50000:10000 -- ./f0 '{n}'
+show pm-run --param p=2:10:2 --param n=10000:50000:10000 --model-args='--select F0' -- ./f0 '{n}'
 printf '\nThe measurements are in %s\n' "$PWD/pm-dumps" >&2
