@@ -81,6 +81,14 @@ Interval& Interval::operator+=(const Interval& other) {
   return *this;
 }
 
+double UnseenGrowth::relative_doubt(const Point& at) const {
+  double doubt = 0;
+  for (std::size_t i = 0; i < corner.size(); ++i)
+    if (corner[i] > 0 && at[i] > corner[i])
+      doubt = std::hypot(doubt, share * std::pow(std::log2(at[i] / corner[i]), 2));
+  return doubt;
+}
+
 Estimate Estimate::certain(Model model, double weight) {
   Estimate estimate;
   estimate.regressors.push_back({std::move(model), nullptr});
@@ -106,7 +114,7 @@ Interval FittedModel::predict(const Point& at) const {
   const double value = model(at);
   std::vector<Reach> reaches;
   for (const Estimate& estimate : estimates)
-    if (const Reach reach = reach_of(estimate, at, misfit);
+    if (const Reach reach = reach_of(estimate, at, std::hypot(misfit, unseen.relative_doubt(at)));
         std::isfinite(reach.value + reach.down + reach.up))
       reaches.push_back(reach);
   if (reaches.empty())

@@ -38,6 +38,14 @@ struct Estimate {
   [[nodiscard]] Model model() const;
 };
 
+/// Doubt about searched terms, which grows with the distance from the measurements.
+struct UnseenGrowth {
+  Point corner;     ///< The largest measured value of each parameter.
+  double share = 0; ///< Standard deviation of an unseen term there, relative to the model.
+
+  [[nodiscard]] double relative_doubt(const Point& at) const;
+};
+
 /// A model and what is known about its error.
 struct FittedModel {
   Model model;
@@ -45,6 +53,7 @@ struct FittedModel {
   std::vector<Estimate> estimates;
   /// Relative error that more runs would not average out.
   double misfit = 0;
+  UnseenGrowth unseen;
   /// For a sum of models, which has no estimates of its own.
   std::vector<std::shared_ptr<const FittedModel>> summands;
 

@@ -1,6 +1,6 @@
 #include "priors/count_model.hpp"
 
-#include "search/classic.hpp"
+#include "search/approximation.hpp"
 #include "search/exact_fit.hpp"
 #include "search/exact_search.hpp"
 
@@ -13,7 +13,8 @@ namespace {
 /// A rival this much more complex than the simplest form casts no doubt on it.
 constexpr double far_fetched = 2;
 /// A count that follows another is likelier than one with a formula of its own.
-constexpr double related_bonus = 2;
+constexpr double related_bonus = 1;
+constexpr double related_allowance = 1.5;
 constexpr std::size_t most_ratios = 4;
 
 CountModel describe(const Design& design, const Observations& counts, FittedModel fitted,
@@ -45,7 +46,7 @@ bool agree_far_out(const Formula& a, const Formula& b, const Range& range) {
 
 struct Recovered {
   FittedModel fitted;
-  Exactness exactness;
+  Exactness exactness = Exactness::exact;
 };
 
 std::optional<Recovered> recover(const Design& experiment, const Observations& counts) {
@@ -64,8 +65,9 @@ std::optional<Recovered> recover(const Design& experiment, const Observations& c
   const auto bounded = [&](const Formula& each) {
     return is_signed ? Model(each) : Model::non_negative(each, experiment.range());
   };
-  Recovered recovered{{bounded(formula)},
-                      best.is_rounded() ? Exactness::rounded : Exactness::exact};
+  Recovered recovered;
+  recovered.fitted.model = bounded(formula);
+  recovered.exactness = best.is_rounded() ? Exactness::rounded : Exactness::exact;
   std::vector<Estimate> estimates{Estimate::certain(recovered.fitted.model)};
   for (const ExactForm& rival : forms)
     if ((!best.is_checked || rival.complexity() < best.complexity() + far_fetched) &&
@@ -124,45 +126,7 @@ std::vector<Ratio> ratios_of(const Design& design, const Observations& counts,
   return ratios;
 }
 
-Observations single_values(const Column& values) {
-  Observations observations;
-  for (const double value : values) {
-    observations.points.push_back(static_cast<std::uint32_t>(observations.size()));
-    observations.repetitions.push_back({value});
-  }
-  return observations;
-}
-
-/// The search's best formula, and its evidence per point, which does not depend on the unit.
-struct Approximation {
-  FittedModel fitted;
-  double evidence;
-};
-
-std::optional<Approximation> approximate(const Design& experiment, Observations counts,
-                                         bool with_rivals) {
-  const Design* design = &experiment.subset(counts.points);
-  const auto samples = static_cast<double>(counts.samples());
-  if (counts.relative_spread().value_or(0) == 0) {
-    const ReducedCounts reduced = drop_idle_parameters(*design, counts.means());
-    design = reduced.design;
-    counts = single_values(reduced.counts);
-  }
-  if (!has_enough_levels(*design))
-    return std::nullopt;
-  counts.may_be_disturbed = false;
-  SearchedFit fit = fit_classic(*design, counts, {true, with_rivals});
-  const double spare = fit.fit.degrees_of_freedom * samples / static_cast<double>(counts.samples());
-  return Approximation{std::move(fit.fitted),
-                       -spare * std::log(std::max(fit.fit.noise.scatter, 2e-3)) - fit.penalty};
-}
-
 } // namespace
-
-bool has_enough_levels(const Design& design) {
-  return std::all_of(design.axes().begin(), design.axes().end(),
-                     [](const Axis& axis) { return axis.levels.size() >= least_levels; });
-}
 
 Column CountModel::at(const Design& design, const Indices& wanted) const {
   Column result;
@@ -210,12 +174,19 @@ std::optional<CountModel> CountModeler::exactly(const Observations& counts,
   if (!ratios.empty() && ratios.front().unevenness < 1e-13)
     if (auto model = through(ratios.front()))
       return model;
-  if (auto direct = recover(design_, counts); direct && is_exact(direct->exactness))
-    return describe(design_, counts, std::move(direct->fitted), direct->exactness);
-  for (std::size_t i = 0; i < std::min(ratios.size(), most_ratios); ++i)
-    if (auto model = through(ratios[i]))
-      return model;
-  return std::nullopt;
+  std::optional<Recovered> direct = recover(design_, counts);
+  if (direct && !is_exact(direct->exactness))
+    direct.reset();
+  // A long formula has few points to check it; a short ratio to a known count is safer.
+  if (!direct || direct->fitted.model.normal_form().terms().size() > 2)
+    for (std::size_t i = 0; i < std::min(ratios.size(), most_ratios); ++i)
+      if (auto model = through(ratios[i]);
+          model && (!direct || !agree_far_out(model->formula, direct->fitted.model.normal_form(),
+                                              design_.range())))
+        return model;
+  if (!direct)
+    return std::nullopt;
+  return describe(design_, counts, std::move(direct->fitted), direct->exactness);
 }
 
 std::optional<CountModel> CountModeler::approximately(const Observations& counts,
@@ -229,12 +200,16 @@ std::optional<CountModel> CountModeler::approximately(const Observations& counts
   if (auto unchecked = recover(design_, counts))
     return describe(design_, counts, std::move(unchecked->fitted), Exactness::unchecked);
 
-  std::optional<Approximation> best = approximate(design_, counts, with_rivals_);
+  const auto approximation_of = [&](const Observations& values) {
+    return approximate(design_.subset(values.points), values, with_rivals_);
+  };
+  std::optional<Approximation> best = approximation_of(counts);
   if (!best)
     return std::nullopt;
   if (!ratios.empty())
-    if (auto factor = approximate(design_, ratios.front().values, with_rivals_);
-        factor && factor->evidence + related_bonus > best->evidence)
+    if (auto factor = approximation_of(ratios.front().values);
+        factor && (factor->error < best->error * related_allowance &&
+                   factor->penalty < best->penalty + related_bonus))
       best->fitted = times_count(std::move(factor->fitted), *ratios.front().divisor);
   return describe(design_, counts, std::move(best->fitted), Exactness::approximate);
 }

@@ -33,11 +33,6 @@ struct CountModel {
   [[nodiscard]] Regressor regressor() const;
 };
 
-/// A formula needs this many values of each parameter that moves it: two to fit, one to check.
-inline constexpr std::size_t least_levels = 3;
-
-bool has_enough_levels(const Design& design);
-
 /// Models the counts of one experiment, whose points are `design`.
 class CountModeler {
 public:

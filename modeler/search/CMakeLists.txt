@@ -1,5 +1,6 @@
 pm_add_modeler_library(search
   SOURCES
+    approximation.cpp
     atom.cpp
     catalog.cpp
     classic.cpp

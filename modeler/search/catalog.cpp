@@ -15,13 +15,13 @@ struct Power {
 // work among ranks gives their negatives.
 constexpr std::array<Power, 36> powers{
     {{0, 1, 0},    {1, 1, 0.1},  {2, 1, 0.5}, {3, 1, 1.0},  {1, 2, 1.2},  {-1, 1, 1.1},
-     {3, 2, 1.8},  {1, 3, 1.9},  {2, 3, 1.9}, {4, 1, 2.2},  {-1, 2, 2.3}, {-2, 1, 2.5},
+     {3, 2, 1.8},  {1, 3, 1.9},  {2, 3, 1.9}, {4, 1, 2.5},  {-1, 2, 2.3}, {-2, 1, 2.5},
      {-1, 3, 2.5}, {-2, 3, 2.5}, {5, 2, 2.6}, {1, 4, 2.8},  {3, 4, 2.8},  {4, 3, 2.8},
-     {5, 3, 2.9},  {5, 1, 3.1},  {6, 1, 3.2}, {5, 4, 3.2},  {7, 4, 3.3},  {7, 3, 3.4},
+     {5, 3, 2.9},  {5, 1, 4.8},  {6, 1, 5.6}, {5, 4, 3.2},  {7, 4, 3.3},  {7, 3, 3.4},
      {8, 3, 3.4},  {7, 2, 3.5},  {9, 4, 3.6}, {11, 4, 3.6}, {-3, 1, 3.6}, {-3, 2, 3.6},
-     {-1, 4, 3.8}, {-3, 4, 3.9}, {9, 2, 4.0}, {11, 2, 4.3}, {4, 5, 4.2},  {-4, 3, 4.2}}};
+     {-1, 4, 3.8}, {-3, 4, 3.9}, {9, 2, 5.2}, {11, 2, 6.2}, {4, 5, 4.2},  {-4, 3, 4.2}}};
 
-constexpr double unlisted_complexity = 5;
+constexpr double unlisted_complexity = 6;
 
 std::vector<CatalogEntry> build_catalog() {
   std::vector<CatalogEntry> entries;
@@ -30,7 +30,7 @@ std::vector<CatalogEntry> build_catalog() {
     const bool is_whole = power.denominator == 1;
     const std::array<double, 4> log_complexity{0, is_pure_log ? 0.4 : (is_whole ? 0.9 : 1.3),
                                                is_pure_log ? 2.0 : 2.4, 4};
-    int most_logs = power.complexity > 3.9 ? 0 : 2;
+    int most_logs = power.complexity > 3.9 && !is_whole ? 0 : 2;
     if (power.numerator < 0)
       most_logs = power.complexity < 3 ? 1 : 0;
     if (is_pure_log)

@@ -7,10 +7,15 @@ namespace {
 
 constexpr double least_time_error = 1e-3;
 constexpr double least_count_error = 2e-3;
+constexpr std::size_t most_contenders = 30;
 constexpr std::size_t most_rivals = 60;
 /// The truth is seldom in the catalog, so scores are trusted less than probabilities would be.
 constexpr double rival_temperature = 2;
 constexpr double last_rival = 12;
+constexpr double consensus_temperature = 1.3;
+constexpr double consensus_weight = 3;
+constexpr double unseen_deviations = 2.5;
+constexpr double least_unseen = 0.02;
 
 struct Problem {
   const Design& design;
@@ -60,18 +65,43 @@ struct Choice {
   CostFit fit;
 };
 
+/// Among hypotheses that score about alike, the best score is luck. The one whose outlook is
+/// nearest to that of the others is wrong by less.
+std::vector<Hypothesis> by_consensus(std::vector<Hypothesis> contenders) {
+  std::vector<std::pair<double, double>> outlooks;
+  for (const Hypothesis& each : contenders)
+    outlooks.emplace_back(
+        each.outlook, std::exp((contenders.front().score - each.score) / consensus_temperature));
+  const double middle = weighted_quantile(outlooks, 0.5);
+  double spread = 0;
+  double total = 0;
+  for (const auto& [outlook, weight] : outlooks) {
+    spread += weight * std::min(std::abs(outlook - middle), std::abs(middle));
+    total += weight;
+  }
+  spread = std::max(spread / total, 0.02 * std::abs(middle));
+  if (!(spread > 0))
+    return contenders;
+  const auto rank = [&](const Hypothesis& each) {
+    return std::round(1e6 *
+                      (each.score + consensus_weight * std::abs(each.outlook - middle) / spread));
+  };
+  std::stable_sort(contenders.begin(), contenders.end(),
+                   [&](const Hypothesis& a, const Hypothesis& b) { return rank(a) < rank(b); });
+  return contenders;
+}
+
 /// The best hypothesis that stays non-negative once it is fitted robustly.
 Choice choose(const Problem& problem, const HypothesisSearch& search, const Choice* earlier) {
-  for (const std::size_t count : {1, 40})
-    for (const Hypothesis& hypothesis : search.best(count)) {
-      if (earlier != nullptr && hypothesis.size == earlier->hypothesis.size &&
-          hypothesis.terms == earlier->hypothesis.terms)
-        return {hypothesis, earlier->fit};
-      const std::vector<Shape> shapes = search.shapes(hypothesis);
-      CostFit fit = fit_coefficients(problem.columns(shapes), problem.observations);
-      if (problem.allows(shapes, fit.costs))
-        return {hypothesis, std::move(fit)};
-    }
+  for (const Hypothesis& hypothesis : by_consensus(search.best(most_contenders))) {
+    if (earlier != nullptr && hypothesis.size == earlier->hypothesis.size &&
+        hypothesis.terms == earlier->hypothesis.terms)
+      return {hypothesis, earlier->fit};
+    const std::vector<Shape> shapes = search.shapes(hypothesis);
+    CostFit fit = fit_coefficients(problem.columns(shapes), problem.observations);
+    if (problem.allows(shapes, fit.costs))
+      return {hypothesis, std::move(fit)};
+  }
   return {Hypothesis{}.with(0), fit_coefficients(problem.columns({Shape{}}), problem.observations)};
 }
 
@@ -115,10 +145,11 @@ SearchedFit fit_classic(const Design& design, const Observations& observations,
   // gives weights that the noise has not touched, for the second.
   Column weights = relative_weights(points.values);
   for (std::size_t i = 0; i < weights.size(); ++i)
-    weights[i] *= std::sqrt(points.runs[i]);
+    weights[i] *=
+        std::sqrt(points.runs[i]) * (observations.trust.empty() ? 1 : observations.trust[i]);
   HypothesisSearch first(design, problem.data(points.values, weights, points.runs));
   first.seed();
-  first.expand(2 * axes * axes - axes, 2);
+  first.expand(3 * axes * axes - 2 * axes + 1, 2);
   const Choice rough = choose(problem, first, nullptr);
 
   const Cleaned& cleaned = rough.fit.cleaned;
@@ -126,13 +157,18 @@ SearchedFit fit_classic(const Design& design, const Observations& observations,
   second.seed();
   for (const Hypothesis& hypothesis : first.best(8))
     second.consider(hypothesis);
-  second.expand(2 * axes + 1, 3);
+  second.expand(3 * axes + 1, 3);
   Choice choice = choose(problem, second, &rough);
 
   FittedModel fitted;
   fitted.estimates.push_back(
       estimate_of(regressors_of(second.shapes(choice.hypothesis)), choice.fit));
   fitted.model = fitted.estimates.front().model();
+  // A faster term may hide at the largest values: under the noise, or under the floor that any
+  // formula leaves of a sum of many terms.
+  fitted.unseen = {design.range().high, unseen_deviations *
+                                            std::hypot(choice.fit.noise.scatter, least_unseen) /
+                                            std::sqrt(choice.fit.cleaned.total_runs)};
   if (options.with_rivals)
     add_rivals(problem, second, choice, fitted);
   return {std::move(fitted), std::move(choice.fit), choice.hypothesis.penalty};

@@ -57,6 +57,7 @@ Axis make_axis(const std::vector<Point>& points, std::size_t parameter) {
         axis.levels.begin()));
   axis.lines = find_lines(points, parameter);
   axis.factors = factor_table(axis.levels);
+  axis.factors_beyond = factor_table({2 * axis.levels.back()}).front();
   return axis;
 }
 
@@ -86,6 +87,11 @@ bool are_independent(const std::vector<Axis>& axes, std::size_t points) {
 }
 
 } // namespace
+
+bool has_enough_levels(const Design& design) {
+  return std::all_of(design.axes().begin(), design.axes().end(),
+                     [](const Axis& axis) { return axis.levels.size() >= least_levels; });
+}
 
 Column pick(const Column& values, const Indices& indices) {
   Column picked;

@@ -20,6 +20,7 @@ struct Axis {
   /// factors[level][entry] is the value of a catalog entry; 0 for one that is negative or
   /// undefined at some level.
   Columns factors;
+  Column factors_beyond; ///< The same at twice the largest level.
 };
 
 /// A set of distinct points, with everything about them that all series on them can share.
@@ -70,6 +71,11 @@ private:
   mutable std::map<Indices, std::unique_ptr<Design>> subsets_;
   mutable std::map<std::size_t, Projection> projections_;
 };
+
+/// A formula needs this many values of each parameter that moves it: two to fit, one to check.
+inline constexpr std::size_t least_levels = 3;
+
+bool has_enough_levels(const Design& design);
 
 /// values[indices[0]], values[indices[1]], ...
 Column pick(const Column& values, const Indices& indices);

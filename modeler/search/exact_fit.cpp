@@ -34,6 +34,44 @@ std::pair<double, double> simplest_fraction(double low, double high) {
   return {numerator, denominator};
 }
 
+/// The length of a whole number as a programmer would see it: round ones are short.
+double length_of(double whole) {
+  double length = 0;
+  for (const double radix : {10.0, 2.0})
+    for (; std::fmod(whole, radix) == 0; whole /= radix)
+      length += 0.3;
+  return length + std::log(whole);
+}
+
+bool has_few_digits(double coefficient) {
+  const double size = std::abs(coefficient);
+  const double digits = size / std::pow(10, std::floor(std::log10(size)) - 2);
+  return size == std::round(size) || std::abs(digits - std::round(digits)) < 1e-6;
+}
+
+/// A formula that merely passes through the points has terms that cancel, with odd coefficients.
+/// One that a program follows has positive terms, or short coefficients, or simple ratios.
+bool looks_interpolated(const ExactForm& form) {
+  const Column& coefficients = form.coefficients;
+  if (*std::min_element(coefficients.begin(), coefficients.end()) > 0)
+    return false;
+  bool rises = false;
+  bool falls = false;
+  double ratio_length = 0;
+  for (std::size_t j = 0; j < coefficients.size(); ++j) {
+    for (const Factor factor : form.atoms[j].plain.terms().back().shape.factors) {
+      rises = rises || factor.sixtieths > 0;
+      falls = falls || factor.sixtieths < 0;
+    }
+    const double ratio = std::abs(coefficients[j] / coefficients.back());
+    const auto [numerator, denominator] = simplest_fraction(ratio * (1 - 1e-8), ratio * (1 + 1e-8));
+    ratio_length += length_of(numerator) + length_of(denominator);
+  }
+  const bool are_short = std::all_of(coefficients.begin(), coefficients.end(), has_few_digits);
+  return !(are_short && !(rises && falls)) &&
+         !(ratio_length <= 3 * static_cast<double>(coefficients.size() - 1));
+}
+
 } // namespace
 
 double common_divisor(double a, double b, double tolerance) {
@@ -77,10 +115,10 @@ void Dictionary::add(const Design& design, Atom atom) {
 ExactFitter::ExactFitter(const Design& design, Column counts)
     : design_(design), counts_(std::move(counts)), weights_(relative_weights(counts_)) {
   const auto [least, most] = std::minmax_element(counts_.begin(), counts_.end());
-  const bool are_whole = std::all_of(counts_.begin(), counts_.end(),
-                                     [](double count) { return count == std::round(count); });
+  are_whole_ = std::all_of(counts_.begin(), counts_.end(),
+                           [](double count) { return count == std::round(count); });
   for (const double count : counts_)
-    quantum_ = common_divisor(quantum_, count - *least, are_whole ? 0 : 1e-10 * (*most - *least));
+    quantum_ = common_divisor(quantum_, count - *least, are_whole_ ? 0 : 1e-10 * (*most - *least));
   steps_ = quantum_ > 0 ? (*most - *least) / quantum_ : 0;
 }
 
@@ -98,7 +136,10 @@ bool ExactFitter::could_be_luck(const ExactForm& form) const {
   double freedom = 2.5 * std::max(terms - 2, 0.0);
   for (const Atom& atom : form.atoms)
     freedom += atom.complexity / 2;
-  return spare < 1 || spare * std::log1p(steps_) < freedom;
+  // Counts with all of a double's digits do not lie on a formula by chance.
+  const bool are_coarse = steps_ < 1e8 || are_whole_;
+  return spare < 1 || spare * std::log1p(steps_) < freedom ||
+         (are_coarse && terms > 2 && spare <= 2 && looks_interpolated(form));
 }
 
 std::optional<ExactForm> ExactFitter::fit_chosen(const Dictionary& dictionary,

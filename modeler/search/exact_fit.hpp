@@ -44,6 +44,7 @@ private:
   const Design& design_;
   Column counts_;
   Column weights_;
+  bool are_whole_ = false;
   double quantum_ = 0;
   double steps_ = 0; ///< The counts' range in quanta.
 };

@@ -80,27 +80,23 @@ ExactForms find_polynomial(const ExactFitter& fitter) {
   return forms;
 }
 
-ExactForms find_several_terms(const ExactFitter& fitter, const Dictionary& all,
-                              const Dictionary& common) {
-  const Design& design = fitter.design();
+ExactForms find_common_terms(const ExactFitter& fitter, const Dictionary& common) {
   ExactForms forms = fitter.fit_subsets(common, 0, 2);
   if (forms.empty())
     forms = find_shifted_power(fitter);
-  if (forms.empty())
-    forms = fitter.fit_subsets(common, 1, 2);
-  if (forms.empty())
-    forms = find_polynomial(fitter);
-  if (forms.empty())
-    forms = fitter.fit_subsets(all, 0, 2);
+  return forms.empty() ? fitter.fit_subsets(common, 1, 2) : forms;
+}
+
+ExactForms find_rare_terms(const ExactFitter& fitter, const Dictionary& all,
+                           const Dictionary& common) {
+  ExactForms forms = fitter.fit_subsets(all, 0, 2);
   // One spare point is too weak a check on thousands of exotic candidates.
-  if (forms.empty() && design.size() > 4)
+  if (forms.empty() && fitter.design().size() > 4)
     forms = fitter.fit_subsets(all, 1, 2);
   if (forms.empty())
     forms = fitter.fit_subsets(common, 0, 3);
-  if (forms.empty())
-    forms = fitter.fit_subsets(common, 1, 3);
-  if (forms.empty())
-    forms = fitter.fit_subsets(common, 1, 4);
+  for (std::size_t more = 3; more <= 4 && forms.empty(); ++more)
+    forms = fitter.fit_subsets(common, 1, more);
   return forms;
 }
 
@@ -120,10 +116,14 @@ ExactForms recover_line(const ExactFitter& fitter) {
   if (forms.empty())
     forms = find_rounded_function(fitter);
   if (forms.empty())
-    forms = find_several_terms(fitter, all, common);
-  if (forms.empty())
-    forms = find_rounded_fraction(fitter, shapes);
-  return forms;
+    forms = find_common_terms(fitter, common);
+  if (!forms.empty())
+    return forms;
+  forms = find_rounded_fraction(fitter, shapes);
+  for (ExactForm& polynomial : find_polynomial(fitter))
+    forms.push_back(std::move(polynomial));
+  sort_by_complexity(forms);
+  return forms.empty() ? find_rare_terms(fitter, all, common) : forms;
 }
 
 } // namespace pm

@@ -8,12 +8,15 @@ namespace pm {
 namespace {
 
 /// What a term costs beyond its factors, and what a parameter in it costs.
-constexpr double term_complexity = 1.2;
-constexpr double parameter_complexity = 0.8;
+constexpr double term_complexity = 0.8;
+constexpr double parameter_complexity = 0.9;
 /// A factor that another term has already is far less of a surprise.
 constexpr double repeated_share = 0.3;
 /// Hypotheses this far behind the best are not worth exploring around.
 constexpr double hopeless = 12;
+constexpr double too_far_to_grow = 5;
+/// Rounding error must never decide between two scores.
+constexpr double tie = 1e-6;
 
 std::size_t entry_of(TermCode term, std::size_t axis) {
   return (term >> (8 * axis)) & 0xFFU;
@@ -142,6 +145,18 @@ std::optional<double> HypothesisSearch::sign_penalty(const Hypothesis& hypothesi
   return data_.negative_penalty * static_cast<double>(negatives);
 }
 
+double HypothesisSearch::outlook(const Hypothesis& hypothesis) const {
+  const auto coefficients = fit_.coefficients();
+  double sum = 0;
+  for (std::size_t j = 0; j < hypothesis.size; ++j) {
+    double term = coefficients[j];
+    for (std::size_t a = 0; a < design_.axes().size(); ++a)
+      term *= design_.axes()[a].factors_beyond[entry_of(hypothesis.terms[j], a)];
+    sum += term;
+  }
+  return sum;
+}
+
 double HypothesisSearch::complexity(const Hypothesis& hypothesis) const {
   double sum = 0.5 * std::log(data_.points) * static_cast<double>(hypothesis.size);
   for (std::size_t j = 0; j < hypothesis.size; ++j) {
@@ -177,11 +192,12 @@ void HypothesisSearch::consider(Hypothesis hypothesis) {
   const double spare = std::max(data_.points - static_cast<double>(hypothesis.size), 0.5);
   const double fitted = fit_.squares() / spare;
   const double left_out = fit_.leave_one_out_squares() * spare / (data_.points * data_.points);
-  const double variance = std::sqrt(fitted * std::sqrt(fitted * left_out));
+  const double variance = std::sqrt(fitted * left_out);
   hypothesis.variance = std::max(fitted, data_.least_variance);
   hypothesis.penalty = complexity(hypothesis) + *signs;
   hypothesis.score = misfit_score(variance, hypothesis.size) + hypothesis.penalty;
   hypothesis.is_expanded = false;
+  hypothesis.outlook = outlook(hypothesis);
   pool_.push_back(hypothesis);
 }
 
@@ -230,7 +246,7 @@ void HypothesisSearch::scan(const Hypothesis& others, TermCode base, std::size_t
     consider(others.with(with_entry(base, axis_index, entry)));
 }
 
-void HypothesisSearch::expand(const Hypothesis& hypothesis, std::size_t breadth) {
+void HypothesisSearch::expand(const Hypothesis& hypothesis, std::size_t breadth, bool may_grow) {
   const std::size_t axes = design_.axes().size();
   for (std::size_t j = 0; j < hypothesis.size; ++j) {
     const Hypothesis others = hypothesis.without(j);
@@ -242,6 +258,8 @@ void HypothesisSearch::expand(const Hypothesis& hypothesis, std::size_t breadth)
   if (hypothesis.size >= most_terms_)
     return;
   consider(hypothesis.with(0));
+  if (!may_grow)
+    return;
   factorise(hypothesis, others_fit_);
   for (std::size_t axis = 0; axis < axes; ++axis) {
     // The new term is a lone factor, or an old term with this axis changed.
@@ -262,13 +280,13 @@ void HypothesisSearch::expand(int steps, std::size_t breadth) {
     Hypothesis* next = nullptr;
     for (Hypothesis& hypothesis : pool_) {
       best_score = std::min(best_score, hypothesis.score);
-      if (!hypothesis.is_expanded && (next == nullptr || hypothesis.score < next->score))
+      if (!hypothesis.is_expanded && (next == nullptr || hypothesis.score < next->score - tie))
         next = &hypothesis;
     }
     if (next == nullptr || next->score > best_score + hopeless)
       return;
     next->is_expanded = true;
-    expand(Hypothesis(*next), breadth);
+    expand(Hypothesis(*next), breadth, next->score <= best_score + too_far_to_grow);
   }
 }
 
@@ -317,6 +335,7 @@ void HypothesisSearch::seed() {
   suitable.reserve(axes);
   for (const Axis& axis : design_.axes())
     suitable.push_back(suitable_factors(axis));
+
   const auto with_and_without_constant = [&](const Hypothesis& hypothesis) {
     consider(hypothesis);
     if (hypothesis.size < Hypothesis::capacity)
@@ -348,9 +367,9 @@ void HypothesisSearch::seed() {
 
 std::vector<Hypothesis> HypothesisSearch::best(std::size_t count) const {
   std::vector<Hypothesis> ranked(std::min(count, pool_.size()));
-  // Scores are compared coarsely, so that rounding error never decides between two that tie.
+
   const auto rank = [](const Hypothesis& h) {
-    return std::pair(std::round(h.score * 1e6), h.terms);
+    return std::pair(std::round(h.score / tie), h.terms);
   };
   std::partial_sort_copy(
       pool_.begin(), pool_.end(), ranked.begin(), ranked.end(),

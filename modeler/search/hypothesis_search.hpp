@@ -19,6 +19,7 @@ struct Hypothesis {
   double score = 0;    ///< Negative log-probability, up to a constant.
   double penalty = 0;  ///< The part of the score that is for complexity.
   double variance = 0; ///< Of a weighted residual.
+  double outlook = 0;  ///< Its value at twice the largest value of every parameter.
   bool is_expanded = false;
 
   [[nodiscard]] Hypothesis with(TermCode term) const;
@@ -54,11 +55,12 @@ private:
   void write_column(TermCode term, Column& column) const;
   bool factorise(const Hypothesis& hypothesis, SmallFit& fit) const;
   [[nodiscard]] std::optional<double> sign_penalty(const Hypothesis& hypothesis) const;
+  [[nodiscard]] double outlook(const Hypothesis& hypothesis) const;
   [[nodiscard]] double complexity(const Hypothesis& hypothesis) const;
   [[nodiscard]] double misfit_score(double variance, std::size_t terms) const;
   [[nodiscard]] std::vector<std::uint8_t> suitable_factors(const Axis& axis) const;
   void scan(const Hypothesis& others, TermCode base, std::size_t axis, std::size_t breadth);
-  void expand(const Hypothesis& hypothesis, std::size_t breadth);
+  void expand(const Hypothesis& hypothesis, std::size_t breadth, bool may_grow);
 
   const Design& design_;
   SearchData data_;

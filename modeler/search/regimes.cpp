@@ -159,7 +159,8 @@ std::optional<SearchedFit> fit_breaks(const Design& design, const Observations& 
   Columns columns;
   for (const Regressor& regressor : regressors)
     columns.push_back(design.column(regressor.model));
-  SearchedFit result{{}, fit_costs(columns, beliefs, times)};
+  SearchedFit result;
+  result.fit = fit_costs(columns, beliefs, times);
   for (std::size_t j = first + 1; j < regressors.size(); ++j)
     if (!(std::abs(std::log(result.fit.costs[j] / result.fit.costs[j - 1])) >
           std::log(least_cost_change)))

@@ -118,6 +118,60 @@ std::optional<Column> whole_steps(Column counts) {
   return counts;
 }
 
+/// How unlikely the steps are to match a rounded shape by chance, as a negative log-probability.
+/// The largest step goes to find the fraction.
+double evidence_of(Column steps) {
+  std::sort(steps.begin(), steps.end());
+  steps.erase(std::unique(steps.begin(), steps.end()), steps.end());
+  double evidence = 0;
+  for (std::size_t i = 0; i + 1 < steps.size(); ++i)
+    evidence += std::log1p(0.15 * steps[i]);
+  return steps.size() < 4 ? 0 : evidence;
+}
+
+/// A loop's bound as a guess: (round(fraction * shape) + shift) ^ power.
+struct Bound {
+  int power;
+  int shift;
+
+  [[nodiscard]] double complexity() const { return 0.8 * (power - 1) + 1.2 * std::abs(shift); }
+
+  /// The rounded values that would give these steps.
+  [[nodiscard]] std::optional<Column> inner_steps(Column steps) const {
+    for (double& step : steps) {
+      const double root = power == 1 ? step : std::round(std::pow(step, 1.0 / power));
+      if (std::pow(root, power) != step || root < shift)
+        return std::nullopt;
+      step = root - shift;
+    }
+    return steps;
+  }
+};
+
+void add_rounded_bounds(const ExactFitter& fitter, const Column& steps, const Bound& bound,
+                        const Atom& multiplier, const Dictionary& shapes, ExactForms& forms) {
+  const std::optional<Column> inner = bound.inner_steps(steps);
+  const double evidence = inner ? evidence_of(*inner) : 0;
+  for (std::size_t s = 0; s < shapes.atoms.size(); ++s) {
+    const double complexity = shapes.atoms[s].complexity + bound.complexity();
+    if (evidence < 1.5 * (complexity + multiplier.complexity) + 1)
+      continue;
+    for (const Direction direction : {Direction::down, Direction::up}) {
+      const std::optional<double> fraction = fraction_giving(*inner, shapes.columns[s], direction);
+      if (!fraction)
+        continue;
+      Atom atom = multiplier;
+      atom.roundings.assign(bound.power,
+                            {shapes.atoms[s].plain * *fraction + Formula(bound.shift), direction});
+      atom.complexity += complexity + 2 * rounding_complexity;
+      Dictionary single;
+      single.add(fitter.design(), atom);
+      if (auto form = fitter.fit(single))
+        forms.push_back(*std::move(form));
+    }
+  }
+}
+
 /// A constant plus a multiple of floor(x / m), which is what a whole function's blocks look like.
 void add_offset_fractions(const ExactFitter& fitter, ExactForms& forms) {
   const Design& design = fitter.design();
@@ -195,30 +249,17 @@ ExactForms find_rounded_function(const ExactFitter& fitter) {
 ExactForms find_rounded_fraction(const ExactFitter& fitter, const std::vector<Shape>& shapes) {
   const Design& design = fitter.design();
   ExactForms forms;
-  Columns bases;
+  Dictionary bases;
   for (const Shape& shape : shapes)
-    bases.push_back(design.column(shape));
+    bases.add(design, Atom::of(shape));
   for (const Shape& multiplier : multipliers(design)) {
     Column quotients = design.column(multiplier);
     for (std::size_t i = 0; i < quotients.size(); ++i)
       quotients[i] = fitter.counts()[i] / quotients[i];
     const std::optional<Column> steps = whole_steps(quotients);
-    // Few steps fit too many shapes to name one.
-    if (!steps || distinct_values(*steps) < 4)
-      continue;
-    for (std::size_t s = 0; s < shapes.size(); ++s)
-      for (const Direction direction : {Direction::down, Direction::up}) {
-        const std::optional<double> fraction = fraction_giving(*steps, bases[s], direction);
-        if (!fraction)
-          continue;
-        const Atom step{Formula(1),
-                        {{Formula(*fraction, shapes[s]), direction}},
-                        complexity_of(shapes[s]) + 2 * rounding_complexity};
-        Dictionary single;
-        single.add(design, step * Atom::of(multiplier));
-        if (auto form = fitter.fit(single))
-          forms.push_back(*std::move(form));
-      }
+    for (int power = 1; steps && power <= 3; ++power)
+      for (const int shift : {0, -1, 1, -2})
+        add_rounded_bounds(fitter, *steps, {power, shift}, Atom::of(multiplier), bases, forms);
   }
   if (forms.empty() && design.axes().size() == 1)
     add_offset_fractions(fitter, forms);

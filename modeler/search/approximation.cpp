@@ -1,0 +1,116 @@
+#include "search/approximation.hpp"
+
+#include "search/exact_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace pm {
+namespace {
+
+/// Rounding and lower-order terms disturb small counts most, and predictions start from the
+/// large ones: trust grows with this power of the count.
+constexpr double trust_power = 0.4;
+constexpr double least_trust = 0.1;
+
+Observations single_values(const Column& values) {
+  Observations observations;
+  for (const double value : values) {
+    observations.points.push_back(static_cast<std::uint32_t>(observations.size()));
+    observations.repetitions.push_back({value});
+  }
+  return observations;
+}
+
+Approximation search(const Design& design, Observations counts, bool with_rivals) {
+  counts.may_be_disturbed = false;
+  const Column sizes = relative_weights(counts.means());
+  const double largest = *std::min_element(sizes.begin(), sizes.end());
+  for (const double size : sizes)
+    counts.trust.push_back(std::max(std::pow(largest / size, trust_power), least_trust));
+  SearchedFit fit = fit_classic(design, counts, {true, with_rivals});
+  return {std::move(fit.fitted), fit.fit.noise.scatter, fit.penalty};
+}
+
+/// For each axis its line through one point, if the counts are the product of those lines.
+std::optional<std::vector<const Indices*>> factor_lines(const Design& design,
+                                                        const Column& counts) {
+  const auto lines_through = [&](std::uint32_t point) {
+    std::vector<const Indices*> lines;
+    for (const Axis& axis : design.axes())
+      for (const Indices& line : axis.lines)
+        if (line.size() == axis.levels.size() && line[axis.level_of[point]] == point)
+          lines.push_back(&line);
+    return lines;
+  };
+  for (std::uint32_t centre = 0; centre < counts.size(); ++centre) {
+    const std::vector<const Indices*> lines = lines_through(centre);
+    if (lines.size() < design.axes().size() || !(counts[centre] > 0))
+      continue;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      double product = counts[centre];
+      for (std::size_t a = 0; a < lines.size(); ++a)
+        product *= counts[(*lines[a])[design.axes()[a].level_of[i]]] / counts[centre];
+      if (std::abs(product - counts[i]) > 1e-10 * counts[i])
+        return std::nullopt;
+    }
+    return lines;
+  }
+  return std::nullopt;
+}
+
+Approximation model_line(const Design& line, const Column& counts, bool with_rivals) {
+  const ExactForms forms = recover_exactly({&line, counts});
+  if (forms.empty())
+    return search(line, single_values(counts), with_rivals);
+  return {{Model(forms.front().smooth())}, 0, forms.front().complexity()};
+}
+
+/// A product repeats each line's errors along the other axes, so a search over all points would
+/// take them for structure. Each line is modelled alone, exactly where it can be.
+Approximation model_product(const Design& design, const Column& counts,
+                            const std::vector<const Indices*>& lines, bool with_rivals) {
+  std::vector<Approximation> factors;
+  Formula product(1);
+  for (const Indices* line : lines) {
+    factors.push_back(model_line(design.subset(*line), pick(counts, *line), with_rivals));
+    product = product * factors.back().fitted.model.smooth;
+  }
+  const Column values = design.column(product);
+  const double scale = dot(values, counts) / dot(values, values);
+
+  Approximation result{{Model::non_negative(product * scale, design.range())}};
+  for (std::size_t a = 0; a < factors.size(); ++a) {
+    result.error = std::hypot(result.error, factors[a].error);
+    result.penalty += factors[a].penalty;
+    result.fitted.unseen = {design.range().high,
+                            std::max(result.fitted.unseen.share, factors[a].fitted.unseen.share)};
+    Formula others(scale);
+    for (std::size_t b = 0; b < factors.size(); ++b)
+      others = a == b ? others : others * factors[b].fitted.model.smooth;
+    for (Estimate estimate : factors[a].fitted.estimates) {
+      for (Regressor& regressor : estimate.regressors)
+        regressor.model = regressor.model * others;
+      result.fitted.estimates.push_back(std::move(estimate));
+    }
+  }
+  return result;
+}
+
+} // namespace
+
+std::optional<Approximation> approximate(const Design& design, const Observations& counts,
+                                         bool with_rivals) {
+  if (counts.relative_spread().value_or(0) > 0)
+    return has_enough_levels(design) ? std::optional(search(design, counts, with_rivals))
+                                     : std::nullopt;
+  const ReducedCounts reduced = drop_idle_parameters(design, counts.means());
+  if (!has_enough_levels(*reduced.design))
+    return std::nullopt;
+  if (reduced.design->axes().size() > 1 && reduced.design->shows_interactions())
+    if (const auto lines = factor_lines(*reduced.design, reduced.counts))
+      return model_product(*reduced.design, reduced.counts, *lines, with_rivals);
+  return search(*reduced.design, single_values(reduced.counts), with_rivals);
+}
+
+} // namespace pm
