@@ -44,8 +44,8 @@ class Tree {
       for (let above = state.selected.parent; above; above = above.parent)
         this.collapsed.delete(above);
     this.rows = this.listRows();
-    byId('tree-note').textContent = this.matches ? `${this.matches.size.toLocaleString('en')} found`
-                                                 : 'share at the target, with callees';
+    byId('tree-note').textContent =
+      this.matches ? `${this.matches.size.toLocaleString('en')} found` : 'inclusive, at the target';
     byId('tree-rows').style.height = `${this.rows.length * Tree.rowHeight}px`;
     if (isNewSelection) this.scrollTo(this.rows.indexOf(state.selected));
     this.drawRows();
