@@ -3,7 +3,7 @@ set(sources
     Analysis/Requirements.cpp Analysis/Selection.cpp Analysis/Shape.cpp
     Rewrite/CallSites.cpp Rewrite/Counters.cpp Rewrite/Exits.cpp Rewrite/Hooks.cpp
     Rewrite/HoistLookups.cpp Rewrite/Instrument.cpp Rewrite/RuntimeLinker.cpp
-    Options.cpp Plugin.cpp)
+    Host.cpp Options.cpp Plugin.cpp)
 
 add_library(pm_pass_settings INTERFACE)
 target_include_directories(pm_pass_settings INTERFACE .)
@@ -15,7 +15,7 @@ target_link_libraries(pm_pass_settings INTERFACE pm_embedded_runtime)
 # LLVM's symbols come from the compiler that loads the plugin. Its headers take most of the time to
 # compile, so the sources are compiled as one.
 add_library(PMPass MODULE ${sources})
-target_link_libraries(PMPass PRIVATE pm_pass_settings)
+target_link_libraries(PMPass PRIVATE pm_pass_settings ${CMAKE_DL_LIBS})
 set_target_properties(PMPass PROPERTIES
   PREFIX "" CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)

@@ -1,5 +1,6 @@
 /// The plugin's passes and their places in clang's pipeline.
 
+#include "Host.h"
 #include "Options.h"
 #include "Rewrite/HoistLookups.h"
 #include "Rewrite/Instrument.h"
@@ -159,6 +160,9 @@ void registerPasses(PassBuilder &Pipeline) {
 
 extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
+  if (!pm::checkHostVersion())
+    return {}; // No compiler accepts this, so it stops with an error.
+  pm::registerAssemblyParser();
   return {LLVM_PLUGIN_API_VERSION, "PriorModel", PM_VERSION,
           pm::registerPasses};
 }

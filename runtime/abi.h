@@ -101,9 +101,9 @@ void pm_rt_region_begin(const char* name);
 void pm_rt_region_end(const char* name);
 void pm_rt_set_parameter(const char* name, double value);
 
-void pm_rt_mpi_before(struct PmFunction* function, struct PmMpiCall* call, uint32_t argument_count,
-                      uint32_t flags);
-void pm_rt_mpi_after(struct PmMpiCall* call, int32_t result);
+void pm_rt_mpi_before(struct PmFunction* function, struct PmMpiCall* storage,
+                      uint32_t argument_count, uint32_t flags);
+void pm_rt_mpi_after(struct PmMpiCall* storage, int32_t result);
 
 #ifdef __cplusplus
 }

@@ -174,9 +174,11 @@ static bool merge(PmProfile* profile, const char* json) {
   Reader reader = {.profile = profile, .at = json};
   for (const char* at = json; (at = strchr(at, '\n')); ++at)
     ++reader.capacity; // Each symbol and path has a line.
-  reader.regions = pm_allocate(&profile->arena, reader.capacity * sizeof(PmSymbol*));
-  reader.counters = pm_allocate(&profile->arena, reader.capacity * sizeof(PmSymbol*));
-  reader.paths = pm_allocate(&profile->arena, reader.capacity * sizeof(PmPath*));
+  reader.regions =
+      (const PmSymbol**)pm_allocate(&profile->arena, reader.capacity * sizeof(PmSymbol*));
+  reader.counters =
+      (const PmSymbol**)pm_allocate(&profile->arena, reader.capacity * sizeof(PmSymbol*));
+  reader.paths = (PmPath**)pm_allocate(&profile->arena, reader.capacity * sizeof(PmPath*));
   return !profile->arena.exhausted && merge_run(&reader) &&
          merge_symbols(&reader, &profile->regions, reader.regions) &&
          merge_symbols(&reader, &profile->counters, reader.counters) && merge_paths(&reader);

@@ -12,7 +12,7 @@ const char* const pm_times_names[pm_times_count] = {"real", "oversubscribed", "s
 const PmSymbol* pm_symbol(PmProfile* profile, PmSymbols* symbols, const char* name,
                           const char* file, uint64_t line) {
   if (!symbols->buckets)
-    symbols->buckets = pm_allocate(&profile->arena, bucket_count * sizeof(PmSymbol*));
+    symbols->buckets = (PmSymbol**)pm_allocate(&profile->arena, bucket_count * sizeof(PmSymbol*));
   if (!symbols->buckets)
     return NULL;
   PmSymbol** link = &symbols->buckets[pm_hash_text(0, name) % bucket_count];
@@ -39,7 +39,9 @@ PmPath* pm_child_path(PmProfile* profile, PmPath* parent, const PmSymbol* region
   PmPath** link = &parent->first_child;
   while (*link && (*link)->region != region)
     link = &(*link)->next_sibling;
-  if (!*link && (*link = pm_allocate(&profile->arena, sizeof(PmPath))))
+  if (!*link)
+    *link = pm_allocate(&profile->arena, sizeof(PmPath));
+  if (*link)
     (*link)->region = region;
   return *link;
 }
@@ -50,7 +52,9 @@ PmShare* pm_share(PmProfile* profile, PmPath* path, const PmSymbol* counter) {
   PmShare** link = &path->shares;
   while (*link && (*link)->counter != counter)
     link = &(*link)->next;
-  if (!*link && (*link = pm_allocate(&profile->arena, sizeof(PmShare))))
+  if (!*link)
+    *link = pm_allocate(&profile->arena, sizeof(PmShare));
+  if (*link)
     (*link)->counter = counter;
   return *link;
 }
@@ -59,7 +63,10 @@ void pm_add_parameter(PmProfile* profile, const char* name, const char* value) {
   PmParameter** link = &profile->parameters;
   while (*link && !pm_equal((*link)->name, name))
     link = &(*link)->next;
-  if (!*link && (*link = pm_allocate(&profile->arena, sizeof(PmParameter))))
+  if (*link)
+    return;
+  *link = pm_allocate(&profile->arena, sizeof(PmParameter));
+  if (*link)
     **link = (PmParameter){.name = name, .value = value};
 }
 

@@ -51,7 +51,8 @@ static uint32_t classify(const char* name) {
   if (!code && (name[0] == 'I' || name[0] == 'R'))
     code = find_operation(name + 1, length - 1, pm_mode_immediate);
   if (!code && length < sizeof file_name && strncmp(name, "File_i", strlen("File_i")) == 0) {
-    memcpy(file_name + strlen("File_"), name + strlen("File_i"), length - strlen("File_"));
+    const char* rest = name + strlen("File_i");
+    memcpy(file_name + strlen("File_"), rest, strlen(rest) + 1);
     code = find_operation(file_name, length - 1, pm_mode_immediate);
   }
   return code ? code : only_timed;
@@ -69,7 +70,9 @@ static void attach(void) {
       pm_warn("MPI calls are timed, but their bytes are not counted: this MPI library is linked "
               "statically, or the plugin was built without its mpi.h (see PM_MPI_COMPILERS)");
   }
-  if (state == not_running && (pm_mpi_world = pm_mpi.running_world())) {
+  if (state == not_running)
+    pm_mpi_world = pm_mpi.running_world();
+  if (state == not_running && pm_mpi_world) {
     const PmCommunicator world = pm_mpi.describe(pm_mpi_world);
     pm_run.rank = (uint32_t)world.rank;
     pm_run.ranks = (uint32_t)world.size;
@@ -82,7 +85,9 @@ static void attach(void) {
 static void choose_operation(PmCall* call, PmFunction* function) {
   PmThread* thread = pm_thread();
   PmRegion* region = __atomic_load_n(&function->region, __ATOMIC_ACQUIRE);
-  if (!region && !(thread && (region = (PmRegion*)pm_register(thread, function))))
+  if (!region && thread)
+    region = (PmRegion*)pm_register(thread, function);
+  if (!region)
     return;
   uint32_t code = region->mpi_operation;
   if (!code) {

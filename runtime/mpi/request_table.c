@@ -45,8 +45,10 @@ void pm_put_request(const PmRequest* request) {
     unused = entry->next;
   else if (entry_count >= entry_limit)
     entry = unlink_entry(request->handle, request->address);
-  if (!entry && (entry = pm_allocate(&arena, sizeof *entry)))
+  if (!entry) {
+    entry = pm_allocate(&arena, sizeof *entry);
     ++entry_count;
+  }
   if (entry) {
     *entry = *request;
     entry->next = *bucket_of(request->handle);

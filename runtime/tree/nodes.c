@@ -101,7 +101,9 @@ PmNode* pm_node_for(PmThread* thread, PmNode* parent, const PmRegion* region) {
 
 PmNode* pm_node_for_function(PmThread* thread, PmFunction* function) {
   const PmRegion* region = __atomic_load_n(&function->region, __ATOMIC_ACQUIRE);
-  if (!region && !(region = pm_register(thread, function)))
+  if (!region)
+    region = pm_register(thread, function);
+  if (!region)
     return NULL;
   PmNode* node = *pm_shortcut(thread, thread->current, region);
   if (node->parent == thread->current && node->region == region)

@@ -58,7 +58,9 @@ static PmThread* create_thread(void) {
 
 static PmThread* attach_thread(void) {
   PmThread* thread = reuse_thread();
-  if (!thread && !(thread = create_thread()))
+  if (!thread)
+    thread = create_thread();
+  if (!thread)
     return NULL;
   thread->charged_since = pm_ticks();
   pm_this_thread = thread;

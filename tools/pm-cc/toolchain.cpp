@@ -116,8 +116,7 @@ std::optional<fs::path> find_program(const std::string& name) {
   const char* path = std::getenv("PATH");
   std::istringstream directories(path != nullptr ? path : "/usr/bin:/bin");
   for (std::string directory; std::getline(directories, directory, ':');)
-    if (const fs::path candidate = fs::path(directory.empty() ? "." : directory) / name;
-        runs(candidate))
+    if (fs::path candidate = fs::path(directory.empty() ? "." : directory) / name; runs(candidate))
       return candidate;
   return std::nullopt;
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: tools/scripts/install-deps.sh [--list] [GROUP...]
 # Installs the Debian 12 packages of the groups that are missing, through sudo when not root.
-# The groups are build (the default), test, lint and llvm-19. --list only prints the packages.
+# The groups are build (the default), test, lint, llvm-19 and llvm-22. --list only prints the packages.
 set -euo pipefail
 
 build=(
@@ -34,9 +34,13 @@ test=(
   libclang-rt-14-dev
   libgmock-dev
   libgtest-dev
+  libmpich-dev
+  libomp-dev
   librapidcheck-dev
   libsimgrid-dev
+  lld
   llvm-14-tools
+  mpich
   munge
   python3
   python3-matplotlib
@@ -52,9 +56,18 @@ lint=(
 )
 llvm_19=(
   clang-19
+  flang-19
   libclang-rt-19-dev
+  lld-19
   llvm-19-dev
   llvm-19-tools
+)
+llvm_22=(
+  clang-22
+  flang-22
+  lld-22
+  llvm-22-dev
+  llvm-22-tools
 )
 
 say() {
@@ -74,8 +87,9 @@ for group in "${@:-build}"; do
   test) wanted+=("${test[@]}") ;;
   lint) wanted+=("${lint[@]}") ;;
   llvm-19) wanted+=("${llvm_19[@]}") ;;
+  llvm-22) wanted+=("${llvm_22[@]}") ;;
   *)
-    say "unknown group '$group'; the groups are build, test, lint and llvm-19"
+    say "unknown group '$group'; the groups are build, test, lint, llvm-19 and llvm-22"
     exit 2
     ;;
   esac

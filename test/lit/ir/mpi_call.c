@@ -1,11 +1,10 @@
-// The program's own call stays, and takes its status from the runtime's record.
+// The program's own call stays, and takes its status, null in the source, from the runtime's record.
 // RUN: %cc -O2 -S -emit-llvm %s -o - | FileCheck %s
 
 // CHECK: c"MPI_Wait\00"
 // CHECK-LABEL: define {{.*}} @finish(
 // CHECK: call void @__pm_{{.*}}_rt_mpi_before({{.*}}, i32 2, i32 0)
-// CHECK: [[STATUS:%[0-9]+]] = load {{i8\*|ptr}},
-// CHECK: [[RESULT:%[0-9]+]] = {{(tail )?}}call i32 @MPI_Wait({{.*}}[[STATUS]])
+// CHECK: [[RESULT:%[0-9]+]] = {{(tail )?}}call i32 @MPI_Wait({{.*}}, {{.*}} %{{[0-9]+}})
 // CHECK: call void @__pm_{{.*}}_rt_mpi_after({{.*}}, i32 [[RESULT]])
 // CHECK-NOT: mpi_before
 // CHECK: call double @MPI_Wtime()

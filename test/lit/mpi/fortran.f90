@@ -1,5 +1,7 @@
 ! REQUIRES: flang, openmpi
-! RUN: %fresh && pm-fc -O2 -g $(%openmpi-cc --showme:compile) %s $(%openmpi-cc --showme:link) -lmpi_mpifh -o app
+! Debian's flang 22 has no 128-bit reals, and rejects the interfaces of MPI_Sizeof that use them.
+! RUN: %fresh && cp $(%openmpi-cc --showme:incdirs | cut -d' ' -f1)/mpif*.h . && echo > mpif-sizeof.h
+! RUN: pm-fc -O2 -g -I. %s $(%openmpi-cc --showme:link) -lmpi_mpifh -o app
 ! RUN: %openmpi-run -n 2 ./app && %dump | FileCheck %s
 
 ! CHECK: run files=1 ranks=2/2 {"p": 2} notes=[]

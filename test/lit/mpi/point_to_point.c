@@ -178,10 +178,10 @@ void unusual(void) {
 // CHECK: main->windows->MPI_Rget visits=3 bytes=60
 // CHECK: main->windows->MPI_Wait visits=3 bytes=60
 void windows(void) {
-  int* memory = NULL;
+  void* memory = NULL;
   MPI_Win window;
   MPI_Request request;
-  MPI_Win_allocate(400, sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD, &memory, &window);
+  MPI_Win_allocate(400, sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD, (void*)&memory, &window);
   MPI_Win_lock_all(0, window);
   MPI_Put(out, 1, MPI_INT, right, 0, 1, MPI_INT, window);
   MPI_Get(in, 2, MPI_INT, right, 10, 2, MPI_INT, window);

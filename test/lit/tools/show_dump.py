@@ -40,8 +40,9 @@ def show_run(dumps):
     first = min(dumps, key=lambda dump: dump["first_rank"])
     parameters = {name: value for dump in dumps for name, value in dump["parameters"].items()}
     notes = {dump[key] for dump in dumps for key in ("partial", "parameter_error") if key in dump}
+    covered = sum(dump["rank_count"] for dump in dumps)
     print(
-        f"run files={len(dumps)} ranks={sum(dump['rank_count'] for dump in dumps)}/{first['ranks']}",
+        f"run files={len(dumps)} ranks={covered}/{first['ranks']}",
         json.dumps(parameters, sort_keys=True, ensure_ascii=False),
         f"notes={sorted(notes)} times={first['times']} threads={first['threads']}",
     )
