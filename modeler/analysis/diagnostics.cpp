@@ -138,7 +138,8 @@ void diagnose_counts(const PathCounts& counts, const Prior* prior, CallPathModel
   if (prior != nullptr && !prior->left_out.empty())
     models.diagnostics.push_back(
         {"irregular_counts",
-         fmt::format("Too irregular to be in the prior: {}.", first_few(prior->left_out))});
+         fmt::format("Left out of the prior, as they follow timing, like polling: {}.",
+                     first_few(prior->left_out))});
   if (!unchecked.empty())
     models.diagnostics.push_back(
         {"ambiguous_counts",

@@ -26,10 +26,14 @@ Observations summed_medians(const ExperimentModels& models, const std::string& m
   return total;
 }
 
-Shape fastest(const std::vector<const MetricModel*>& parts) {
+/// A guessed formula for a negligible part must not set the growth of the whole.
+Shape fastest(const std::vector<const MetricModel*>& parts, const Model& sum, const Point& now) {
+  constexpr double negligible_share = 0.01;
+  const double negligible = negligible_share * sum(now);
   Formula growths;
   for (const MetricModel* part : parts)
-    growths += Term{1, part->growth};
+    if ((!part->is_guessed && !part->is_unsteady) || part->fitted.model(now) >= negligible)
+      growths += Term{1, part->growth};
   return growths.growth();
 }
 
@@ -70,9 +74,10 @@ std::optional<MetricModel> ExperimentModels::inclusive(const std::string& metric
   for (const MetricModel* part : parts) {
     sum.fitted.model += part->fitted.model;
     sum.fitted.summands.push_back(std::make_shared<FittedModel>(part->fitted));
+    sum.is_unsteady = sum.is_unsteady || part->is_unsteady;
     sum.exactness = std::max(sum.exactness, part->exactness);
   }
-  sum.growth = fastest(parts);
+  sum.growth = fastest(parts, sum.fitted.model, largest_point);
   sum.quality = quality_of(sum.fitted.model, experiment.points,
                            summed_medians(*this, metric, root.value_or(0),
                                           root ? subtree_end(*root) : call_paths.size()));

@@ -29,6 +29,9 @@ struct MetricModel {
   std::vector<Formula> prior;
   std::optional<double> noise; ///< Relative standard deviation of a run; not for a count.
   double variation = 0;        ///< Of a count between repetitions.
+  bool is_guessed = false;     ///< Its growth comes from a search, not from exact counts.
+  bool is_unsteady = false;    ///< A count that follows timing, as polling does.
+  bool exceeds_prior = false;  ///< The times forced terms or regimes that the prior lacks.
   Quality quality;
 };
 
@@ -39,7 +42,7 @@ struct Diagnostic {
 };
 
 struct CallPathModels {
-  std::vector<MetricModel> metrics; ///< By name. One with too few points is left out.
+  std::vector<MetricModel> metrics; ///< One with too few points is left out.
   std::vector<Diagnostic> diagnostics;
   /// False for a call path that stops running as a parameter grows; sums leave it out.
   bool persists = true;

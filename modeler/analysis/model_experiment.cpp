@@ -30,14 +30,19 @@ struct Times {
 MetricModel count_result(const std::string& metric, const CountModel& count) {
   MetricModel model{metric, Basis::counts, *count.fitted, count.formula.growth(), count.exactness};
   model.variation = count.variation;
+  model.is_guessed = count.exactness == Exactness::approximate;
+  model.is_unsteady = count.is_unsteady;
   return model;
 }
 
 MetricModel time_result(const std::string& metric, const TimeModel& time) {
-  return {metric,       time.prior.empty() ? Basis::classic : Basis::prior,
-          time.fitted,  time.growth,
-          std::nullopt, time.prior,
-          time.noise};
+  MetricModel model{metric, time.prior.empty() ? Basis::classic : Basis::prior, time.fitted,
+                    time.growth};
+  model.prior = time.prior;
+  model.is_guessed = time.is_guessed;
+  model.noise = time.noise;
+  model.exceeds_prior = time.is_remainder_modelled;
+  return model;
 }
 
 class Modeler {
@@ -82,6 +87,10 @@ private:
       if (const auto visits = visits_of(i))
         states_[i].visits = counter_.exactly(*visits, {});
     });
+    std::vector<bool> has_formula;
+    for (const PathState& state : states_)
+      has_formula.push_back(state.visits.has_value());
+    polling_ = find_polling(experiment_, has_formula);
     for (std::size_t i = 0; i < states_.size(); ++i) {
       const auto visits = states_[i].visits ? std::nullopt : visits_of(i);
       if (!visits)
@@ -90,14 +99,19 @@ private:
       if (const auto parent = experiment_.call_paths[i].parent)
         if (const auto& parent_visits = states_[*parent].visits)
           related.push_back(&*parent_visits);
-      states_[i].visits = counter_.model(*visits, related);
+      std::optional<CountModel>& model = states_[i].visits;
+      model =
+          related.empty() ? counter_.approximately(*visits, {}) : counter_.model(*visits, related);
+      if (model && !is_exact(model->exactness))
+        model->is_unsteady = is_unsteady(*visits, polling_[i]);
     }
   }
 
   void model_counts(std::size_t i) {
     PathState& state = states_[i];
     const CallPath& path = experiment_.call_paths[i];
-    state.counts = model_path_counts(experiment_, path, counter_, std::move(state.visits));
+    state.counts =
+        model_path_counts(experiment_, path, counter_, std::move(state.visits), polling_[i]);
     state.prior = priors_(path, state.counts);
   }
 
@@ -226,8 +240,11 @@ private:
       std::optional<MetricModel> model;
       if (const CountModel* count = find_count(state.counts, metric)) {
         model = count_result(metric, *count);
-        model->quality =
-            quality_of(model->fitted.model, experiment_.points, Observations::of(series));
+        if (count->exactness == Exactness::exact)
+          model->quality.points = count->points.size();
+        else
+          model->quality =
+              quality_of(model->fitted.model, experiment_.points, Observations::of(series));
       } else if (options_.method == Method::classic && metric::is_counter(metric)) {
         continue;
       } else if (options_.method == Method::classic || !is_count_metric(experiment_, metric)) {
@@ -238,6 +255,11 @@ private:
       else if (!metric::is_counter(metric))
         unmodelled.push_back(metric);
     }
+    for (const char* pool : {other_counters, unsteady_counters})
+      if (const CountModel* count = find_count(state.counts, pool)) {
+        result.metrics.push_back(count_result(pool, *count));
+        result.metrics.back().quality = {count->points.size(), count->error, count->error};
+      }
     if (!unmodelled.empty())
       result.diagnostics.push_back(
           {"too_few_points",
@@ -255,6 +277,7 @@ private:
   PriorBuilder priors_;
   std::vector<PathState> states_;
   std::vector<bool> counted_;
+  std::vector<Polling> polling_;
   std::map<std::pair<std::string, PriorKind>, double> usual_costs_;
   std::optional<PriorPart> imbalance_;
 };

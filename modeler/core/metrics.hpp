@@ -22,6 +22,9 @@ inline constexpr const char* partners = "partners";
 /// Messages that a point-to-point call path posts, or that a wait completes.
 inline constexpr const char* messages = "messages";
 
+/// SimGrid's clock, which counts chained messages and has no noise.
+inline constexpr const char* simulated_time = "simulated_time";
+
 inline bool is_counter(std::string_view name) {
   return name.substr(0, counter_prefix.size()) == counter_prefix;
 }

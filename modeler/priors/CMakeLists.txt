@@ -3,6 +3,7 @@ pm_add_modeler_library(priors
     cost_table.cpp
     count_model.cpp
     path_counts.cpp
+    polling.cpp
     prior.cpp
     remainder.cpp
     time_model.cpp

@@ -37,18 +37,6 @@ std::map<std::string, CostRow> build_table() {
   return table;
 }
 
-/// `MPI_Send()` and `mpi_send_` give `send`.
-std::optional<std::string> operation_of(std::string_view region) {
-  std::string name(region.substr(0, region.find('(')));
-  std::transform(name.begin(), name.end(), name.begin(),
-                 [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-  name.erase(name.find_last_not_of("_ ") + 1);
-  for (const std::string_view prefix : {"mpi_", "pmpi_"})
-    if (name.rfind(prefix, 0) == 0)
-      return name.substr(prefix.size());
-  return std::nullopt;
-}
-
 bool remove_suffix(std::string& name, std::string_view suffix) {
   const bool has_it = name.size() > suffix.size() &&
                       std::string_view(name).substr(name.size() - suffix.size()) == suffix;
@@ -59,9 +47,20 @@ bool remove_suffix(std::string& name, std::string_view suffix) {
 
 } // namespace
 
+std::optional<std::string> mpi_operation(std::string_view region) {
+  std::string name(region.substr(0, region.find('(')));
+  std::transform(name.begin(), name.end(), name.begin(),
+                 [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  name.erase(name.find_last_not_of("_ ") + 1);
+  for (const std::string_view prefix : {"mpi_", "pmpi_"})
+    if (name.rfind(prefix, 0) == 0)
+      return name.substr(prefix.size());
+  return std::nullopt;
+}
+
 std::optional<CostRow> cost_row(std::string_view region) {
   static const std::map<std::string, CostRow> table = build_table();
-  std::optional<std::string> name = operation_of(region);
+  std::optional<std::string> name = mpi_operation(region);
   if (!name)
     return std::nullopt;
   remove_suffix(*name, "_c");
@@ -73,7 +72,7 @@ std::optional<CostRow> cost_row(std::string_view region) {
 }
 
 bool is_mpi_region(std::string_view region) {
-  return operation_of(region).has_value();
+  return mpi_operation(region).has_value();
 }
 
 } // namespace pm

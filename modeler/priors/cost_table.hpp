@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace pm {
@@ -28,6 +29,9 @@ struct CostRow {
 /// The row of an MPI function in any letter case, with its nonblocking, persistent and large-count
 /// forms. Nothing for other regions, and for MPI functions that move no data.
 std::optional<CostRow> cost_row(std::string_view region);
+
+/// `MPI_Send()` and `mpi_send_` give `send`; other regions nothing.
+std::optional<std::string> mpi_operation(std::string_view region);
 
 bool is_mpi_region(std::string_view region);
 

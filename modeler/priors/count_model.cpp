@@ -15,6 +15,7 @@ constexpr double far_fetched = 2;
 /// A count that follows another is likelier than one with a formula of its own.
 constexpr double related_bonus = 1;
 constexpr double related_allowance = 1.5;
+constexpr double negligible_error = 0.005;
 constexpr std::size_t most_ratios = 4;
 
 CountModel describe(const Design& design, const Observations& counts, FittedModel fitted,
@@ -206,12 +207,30 @@ std::optional<CountModel> CountModeler::approximately(const Observations& counts
   std::optional<Approximation> best = approximation_of(counts);
   if (!best)
     return std::nullopt;
+  // Guesses multiplied down a call tree compound, so only a constant may multiply a guess.
   if (!ratios.empty())
     if (auto factor = approximation_of(ratios.front().values);
-        factor && (factor->error < best->error * related_allowance &&
-                   factor->penalty < best->penalty + related_bonus))
+        factor && factor->error < best->error * related_allowance + negligible_error &&
+        (is_exact(ratios.front().divisor->exactness)
+             ? factor->penalty < best->penalty + related_bonus
+             : factor->fitted.model.smooth.is_constant()))
       best->fitted = times_count(std::move(factor->fitted), *ratios.front().divisor);
   return describe(design_, counts, std::move(best->fitted), Exactness::approximate);
+}
+
+CountModel CountModeler::as_multiple(const Observations& counts, const Related& related) const {
+  const auto scaled = [&](const Column& units) {
+    return FittedModel{Model(Formula(mean(counts.means()) / mean(units)))};
+  };
+  CountModel best =
+      describe(design_, counts, scaled(Column(counts.size(), 1.0)), Exactness::approximate);
+  for (const CountModel* other : related)
+    if (const Column units = other->at(design_, counts.points); mean(units) > 0)
+      if (CountModel multiple =
+              describe(design_, counts, times_count(scaled(units), *other), Exactness::approximate);
+          multiple.error < best.error)
+        best = std::move(multiple);
+  return best;
 }
 
 std::optional<CountModel> CountModeler::model(const Observations& counts,
@@ -231,7 +250,10 @@ CountModel CountModeler::sum(const Observations& counts, const Related& parts) c
   FittedModel fitted{estimate.model()};
   if (worst != Exactness::exact)
     fitted.estimates.push_back(std::move(estimate));
-  return describe(design_, counts, std::move(fitted), worst);
+  CountModel total = describe(design_, counts, std::move(fitted), worst);
+  total.is_unsteady = std::any_of(parts.begin(), parts.end(),
+                                  [](const CountModel* part) { return part->is_unsteady; });
+  return total;
 }
 
 } // namespace pm

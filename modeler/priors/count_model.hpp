@@ -28,6 +28,8 @@ struct CountModel {
   double variation = 0; ///< Relative spread between repetitions.
   double error = 0;     ///< Of the formula, as a share of the counts' sum.
 
+  bool is_unsteady = false; ///< It follows timing, so it is no term of a prior.
+
   /// The measured count at each of the points, or the formula's where there is none.
   [[nodiscard]] Column at(const Design& design, const Indices& wanted) const;
   [[nodiscard]] Regressor regressor() const;
@@ -53,6 +55,9 @@ public:
   /// The same for a count that exactly() has failed on.
   [[nodiscard]] std::optional<CountModel> approximately(const Observations& counts,
                                                         const Related& related) const;
+
+  /// The counts as a multiple of the related count that they follow best, or as a constant.
+  [[nodiscard]] CountModel as_multiple(const Observations& counts, const Related& related) const;
 
   /// The model of a count that is the sum of `parts`.
   [[nodiscard]] CountModel sum(const Observations& counts, const Related& parts) const;

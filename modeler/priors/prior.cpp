@@ -16,16 +16,6 @@ using Role = PriorPart::Role;
 constexpr double nominal_latency = 1e-6;
 constexpr double nominal_byte = 2e-10;
 
-/// Polling makes counts differ between runs by far more than random data does.
-constexpr double most_variation = 0.1;
-/// A minor count whose formula misses by more than this follows the data, not the parameters.
-constexpr double most_error = 0.05;
-constexpr double minor_share = 0.05;
-
-double total_of(const CountModel& count) {
-  return std::accumulate(count.values.begin(), count.values.end(), 0.0);
-}
-
 PriorPart in_role(PriorPart part, Role role, double nominal) {
   part.role = role;
   part.nominal = nominal;
@@ -100,8 +90,12 @@ PriorBuilder::PriorBuilder(const Experiment& experiment, const CountModeler& mod
 }
 
 PriorPart PriorBuilder::part_of(const CountModel& count) const {
-  return {Role::overhead, count.formula, count.regressor(),
-          count.at(modeler_.design(), all_points_)};
+  return {Role::overhead,
+          count.formula,
+          count.regressor(),
+          count.at(modeler_.design(), all_points_),
+          0,
+          count.exactness == Exactness::approximate};
 }
 
 PriorPart PriorBuilder::constant_part() const {
@@ -135,7 +129,7 @@ void PriorBuilder::add_communication(const CallPath& path, const PathCounts& cou
   const CostRow row = cost_row(path.region).value_or(CostRow{});
   const auto usable = [&](const char* metric) -> std::optional<PriorPart> {
     const CountModel* count = find_count(counts, metric);
-    if (count != nullptr && count->variation > most_variation)
+    if (count != nullptr && count->is_unsteady)
       prior.left_out.emplace_back(metric);
     else if (count != nullptr)
       return part_of(*count);
@@ -160,6 +154,10 @@ void PriorBuilder::add_communication(const CallPath& path, const PathCounts& cou
     rounds = product(calls, *partners);
   add_part(prior, in_role(rounds, Role::latency, nominal_latency));
 
+  // Messages that wait for each other, as in a pipeline, show on the simulator's clock alone.
+  if (const auto chained = usable(metric::simulated_time))
+    add_part(prior, *chained);
+
   const std::optional<PriorPart> bytes = usable(metric::bytes);
   if (!bytes || row.transfer == CostRow::Transfer::none)
     return;
@@ -170,24 +168,43 @@ void PriorBuilder::add_communication(const CallPath& path, const PathCounts& cou
     add_part(prior, in_role(times_size(*bytes, others_share), Role::reduction, nominal_byte));
 }
 
+/// Blocks that come as one sum hold several loops, so each term gets a cost of its own.
+void PriorBuilder::add_summed_blocks(const CountModel& blocks, Prior& prior) const {
+  const std::vector<Term>& terms = blocks.formula.terms();
+  if (std::any_of(terms.begin(), terms.end(), [](const Term& t) { return t.coefficient < 0; })) {
+    add_part(prior, in_role(part_of(blocks), Role::work, 1));
+    return;
+  }
+  for (const Term& term : terms) {
+    const Formula formula(term.coefficient, term.shape);
+    add_part(prior, {Role::work,
+                     formula,
+                     {Model(formula), blocks.regressor().doubt},
+                     modeler_.design().column(formula),
+                     1,
+                     blocks.exactness == Exactness::approximate});
+  }
+}
+
 void PriorBuilder::add_computation(const PathCounts& counts, Prior& prior) const {
-  double all_counters = 0;
-  for (const auto& [metric, count] : counts)
-    all_counters += metric::is_counter(metric) ? total_of(count) : 0;
-  const bool has_blocks = all_counters > 0 || counts.count(metric::blocks) > 0;
+  const bool has_counters = std::any_of(counts.begin(), counts.end(), [](const auto& entry) {
+    return metric::is_counter(entry.first);
+  });
+  const bool has_blocks = has_counters || counts.count(metric::blocks) > 0;
   for (const auto& [metric, count] : counts) {
-    const bool is_counter = metric::is_counter(metric);
-    const bool is_work = is_counter || (metric == metric::blocks && all_counters == 0);
-    const bool is_stand_in = metric == metric::flops || metric == metric::memory_bytes;
-    if (!is_work && metric != metric::visits && metric != metric::bytes &&
-        experiment_.count_metrics.count(metric) == 0 && (has_blocks || !is_stand_in))
+    const bool is_summed = metric == metric::blocks && !has_counters;
+    const bool is_stand_in =
+        !has_blocks && (metric == metric::flops || metric == metric::memory_bytes);
+    if (!metric::is_counter(metric) && !is_summed && !is_stand_in && metric != metric::visits &&
+        metric != metric::bytes && experiment_.count_metrics.count(metric) == 0)
       continue;
-    if (count.variation > most_variation ||
-        (is_counter && !is_exact(count.exactness) && count.error > most_error &&
-         total_of(count) < minor_share * all_counters))
+    if (count.is_unsteady)
       prior.left_out.push_back(metric);
+    else if (is_summed)
+      add_summed_blocks(count, prior);
     else
-      add_part(prior, is_work ? in_role(part_of(count), Role::work, 1) : part_of(count));
+      add_part(prior, metric::is_counter(metric) ? in_role(part_of(count), Role::work, 1)
+                                                 : part_of(count));
   }
 }
 
@@ -195,7 +212,9 @@ std::optional<Prior> PriorBuilder::operator()(const CallPath& path,
                                               const PathCounts& counts) const {
   // A prior without a count that could not be modelled would lack terms.
   for (const auto& [metric, series] : path.metrics)
-    if (is_count_metric(experiment_, metric) && counts.count(metric) == 0)
+    if (is_count_metric(experiment_, metric) && counts.count(metric) == 0 &&
+        !(metric::is_counter(metric) &&
+          counts.count(other_counters) + counts.count(unsteady_counters) > 0))
       return std::nullopt;
   if (counts.empty())
     return std::nullopt;
@@ -211,14 +230,13 @@ std::optional<Prior> PriorBuilder::operator()(const CallPath& path,
   }
   add_computation(counts, prior);
   const auto is_work = [&](const auto& entry) {
-    return entry.first != metric::visits && !entry.second.formula.is_zero() &&
-           std::find(prior.left_out.begin(), prior.left_out.end(), entry.first) ==
-               prior.left_out.end();
+    return entry.first != metric::visits && entry.first != metric::simulated_time &&
+           !entry.second.formula.is_zero() && !entry.second.is_unsteady;
   };
   if (std::any_of(counts.begin(), counts.end(), is_work))
     return prior;
   const CountModel* visits = find_count(counts, metric::visits);
-  if (visits == nullptr || visits->variation > most_variation || visits->formula.is_zero())
+  if (visits == nullptr || visits->is_unsteady || visits->formula.is_zero())
     return std::nullopt;
   prior.kind = PriorKind::per_visit;
   prior.visits = *visits;

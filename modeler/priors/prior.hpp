@@ -20,6 +20,7 @@ struct PriorPart {
   Column values; ///< At every point of the experiment.
   /// The usual cost of a unit relative to other parts of the same kind of prior; 0 if unknown.
   double nominal = 0;
+  bool is_guessed = false; ///< Whether the formula only approximates the count.
 };
 
 /// The terms that a call path's time may have.
@@ -52,6 +53,7 @@ public:
 
 private:
   void add_communication(const CallPath& path, const PathCounts& counts, Prior& prior) const;
+  void add_summed_blocks(const CountModel& blocks, Prior& prior) const;
   void add_computation(const PathCounts& counts, Prior& prior) const;
   [[nodiscard]] PriorPart constant_part() const;
   [[nodiscard]] std::optional<PriorPart> function_of_size(const PathCounts& counts,

@@ -173,6 +173,8 @@ TimeModel fit_prior(const Design& design, const Observations& times, const Prior
   TimeModel model = summarise({estimate.model(), {estimate}, lack_of_fit(fit, times)}, fit, times);
   model.growth = prior.growth();
   model.prior = prior.terms();
+  model.is_guessed = std::any_of(prior.parts.begin(), prior.parts.end(),
+                                 [](const PriorPart& part) { return part.is_guessed; });
   model.is_undetermined = leaves_costs_open(prior, columns.columns);
   model.prior_error = model.fitted.misfit;
   if (model.prior_error > 2 * least_searched_error)

@@ -9,6 +9,7 @@ struct TimeModel {
   FittedModel fitted;
   Shape growth;
   std::vector<Formula> prior; ///< Empty when the terms came from the times alone.
+  bool is_guessed = true;     ///< Whether its growth rests on anything but exact counts.
   double noise = 0;           ///< Relative scatter of the undisturbed runs around the model.
   double disturbed_runs = 0;  ///< How many runs the fit set aside.
   /// Why the times depart from the prior, if they do.

@@ -138,6 +138,9 @@ private:
     json["growth"] = shape_json(experiment_.parameters, model.growth);
     if (!model.prior.empty())
       json["prior"] = python_.prior(model.prior);
+    if (model.exceeds_prior)
+      json["measured_growth"] =
+          shape_json(experiment_.parameters, model.fitted.model.normal_form().growth());
     if (model.exactness) {
       json["exact"] = is_exact(*model.exactness);
       json["exactness"] = exactness_name(*model.exactness);

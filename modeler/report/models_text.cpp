@@ -20,6 +20,8 @@ constexpr std::size_t note_width = 82;
 
 std::string quality_text(const MetricModel& model) {
   const std::string error = percent_text(model.quality.mean_error) + " error";
+  if (model.exceeds_prior)
+    return error + ", beyond the prior";
   if (!model.exactness)
     return model.basis == Basis::classic ? error + ", classic" : error;
   switch (*model.exactness) {

@@ -6,7 +6,7 @@ namespace pm {
 namespace {
 
 constexpr double least_time_error = 1e-3;
-constexpr double least_count_error = 2e-3;
+constexpr double least_count_error = 5e-3;
 constexpr std::size_t most_contenders = 30;
 constexpr std::size_t most_rivals = 60;
 /// The truth is seldom in the catalog, so scores are trusted less than probabilities would be.
@@ -16,6 +16,25 @@ constexpr double consensus_temperature = 1.3;
 constexpr double consensus_weight = 3;
 constexpr double unseen_deviations = 2.5;
 constexpr double least_unseen = 0.02;
+
+/// The steepest slope between neighbours on log-log axes, for each axis. Counts have no noise, so
+/// a factor much steeper than that is not in them.
+Column plausible_powers(const Design& design, const Column& values) {
+  Column powers;
+  for (const Axis& axis : design.axes()) {
+    double steepest = axis.lines.empty() ? HUGE_VAL : 1;
+    for (const Indices& line : axis.lines)
+      for (std::size_t i = 1; i < line.size(); ++i) {
+        const double slope =
+            std::log(values[line[i]] / values[line[i - 1]]) /
+            std::log(axis.levels[axis.level_of[line[i]]] / axis.levels[axis.level_of[line[i - 1]]]);
+        if (std::isfinite(slope))
+          steepest = std::max(steepest, std::abs(slope) + 0.1);
+      }
+    powers.push_back(steepest);
+  }
+  return powers;
+}
 
 struct Problem {
   const Design& design;
@@ -33,6 +52,8 @@ struct Problem {
     data.least_variance =
         std::max(least * least * mean(runs), repetition_scatter * repetition_scatter);
     data.negative_penalty = options.is_count ? 0.7 : 2.5;
+    if (options.is_count)
+      data.plausible_powers = plausible_powers(design, data.values);
     data.is_signed = is_signed;
     return data;
   }

@@ -10,6 +10,8 @@ namespace {
 /// What a term costs beyond its factors, and what a parameter in it costs.
 constexpr double term_complexity = 0.8;
 constexpr double parameter_complexity = 0.9;
+/// For each power by which a factor is steeper than the data anywhere is.
+constexpr double steepness_complexity = 5;
 /// A factor that another term has already is far less of a surprise.
 constexpr double repeated_share = 0.3;
 /// Hypotheses this far behind the best are not worth exploring around.
@@ -169,6 +171,9 @@ double HypothesisSearch::complexity(const Hypothesis& hypothesis) const {
       if (entry != 0)
         sum += (catalog()[entry].complexity + parameter_complexity) *
                (is_repeated ? repeated_share : 1);
+      if (!data_.plausible_powers.empty())
+        sum += steepness_complexity *
+               std::max(std::abs(catalog()[entry].factor.power()) - data_.plausible_powers[a], 0.0);
     }
   }
   return sum;

@@ -32,7 +32,9 @@ struct SearchData {
   double points = 0;           ///< How many values count, once outliers are weighted down.
   double least_variance = 0;   ///< Of a weighted residual. Fitting closer is chasing noise.
   double negative_penalty = 0; ///< For each negative term.
-  bool is_signed = false;      ///< Whether the model may be negative.
+  /// For each axis, the power above which a factor is penalised. Empty: none is.
+  Column plausible_powers;
+  bool is_signed = false; ///< Whether the model may be negative.
 };
 
 /// Best-first search of the performance model normal form. A step replaces one factor, adds a
