@@ -153,15 +153,20 @@ bool has_oversubscribed_times(const Experiment& experiment) {
 
 std::vector<std::string> write_experiment(std::ostream& out, const Experiment& experiment,
                                           const WriteOptions& options) {
-  if (options.format == ExportFormat::json_lines) {
+  const bool is_text = options.format == ExportFormat::text;
+  if (is_text)
+    write_text(out, experiment);
+  else
     write_json_lines(out, experiment, options.pad);
-    return options.pad ? padding_warnings(experiment) : std::vector<std::string>();
-  }
-  write_text(out, experiment);
-  std::vector<std::string> warnings = padding_warnings(experiment);
-  if (experiment.parameters.size() > 4)
+
+  std::vector<std::string> warnings;
+  if (is_text || options.pad)
+    warnings = padding_warnings(experiment);
+  if (experiment.parameters.empty())
+    warnings.emplace_back("Extra-P needs a parameter, and the runs have none; set PM_PARAMS");
+  if (is_text && experiment.parameters.size() > 4)
     warnings.emplace_back("Extra-P reads text files of at most 4 parameters; use --format jsonl");
-  if (has_oversubscribed_times(experiment))
+  if (is_text && has_oversubscribed_times(experiment))
     warnings.emplace_back("a text file cannot mark oversubscribed times; --format jsonl does");
   return warnings;
 }

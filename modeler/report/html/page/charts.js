@@ -82,7 +82,7 @@ function scaleOf(axis, values) {
 function extrapolationShade(from) {
   return {
     id: 'extrapolation',
-    beforeDraw({ctx, chartArea: {top, bottom, left, right}, scales}) {
+    beforeDatasetsDraw({ctx, chartArea: {top, bottom, left, right}, scales}) {
       const start = Math.max(left, scales.x.getPixelForValue(from));
       if (!(start < right - 70)) return;
       ctx.save();

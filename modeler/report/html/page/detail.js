@@ -127,7 +127,7 @@ class Detail {
     byId('verdict').textContent = verdictText(path, view, inclusive);
     byId('heat-figure').hidden = parameters.length < 2;
     if (parameters.length >= 2) drawHeatMap(view, across, down, base, heat);
-    drawModelPlot(view, across, base, logarithmic);
+    drawModelPlot(view, across, base, logarithmic && levels[across][0] > 0);
     this.isSlow = performance.now() - start > 50;
   }
 

@@ -71,7 +71,7 @@ function drawModelPlot(view, axis, base, logarithmic) {
   const band = models.find(series => series.style === 'band');
   if (band && isLogarithmic) band.points.forEach(point => point.y = Math.max(point.y, least / 1e3));
   drawPlot(byId('model-plot'), {
-    x: {label: parameters[axis], logarithmic: logarithmic && levels[axis][0] > 0},
+    x: {label: parameters[axis], logarithmic},
     y: {
       label: view.name,
       logarithmic: isLogarithmic,
