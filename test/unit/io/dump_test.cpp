@@ -76,6 +76,19 @@ TEST(DumpVersion1, OpensWhole) {
   EXPECT_THAT(experiment.warnings, IsEmpty());
 }
 
+TEST(DumpVersion1, ARealRunOfTheStencilOpensWhole) {
+  const Experiment experiment = read_experiment(fixture_path("stencil_v1.pm.json"));
+  EXPECT_THAT(experiment.points, ElementsAre(Point{2, 50}));
+  EXPECT_EQ(experiment.call_paths.size(), 13U);
+  EXPECT_THAT(values(experiment, "main->step->update", "blocks:update.L2"), ElementsAre(75000));
+  const std::string send = "main->step->start_exchange->MPI_Isend";
+  EXPECT_THAT(values(experiment, send, "bytes"), ElementsAre(10 * 2 * 50 * 8));
+  EXPECT_THAT(values(experiment, send, "messages"), ElementsAre(20));
+  EXPECT_THAT(values(experiment, send, "partners"), ElementsAre(1));
+  EXPECT_THAT(values(experiment, "main->step->MPI_Waitall", "overlap_time"),
+              ElementsAre(0.000052287 / 2));
+}
+
 TEST(DumpVersion1, ReducesRanksAsAskedButNeverSumsACommunicator) {
   ReadOptions options;
   options.ranks = RankReduction::sum;
