@@ -59,7 +59,7 @@ struct ExperimentModels {
   /// The metric that call paths are ranked by: time, or what stands in for it.
   std::string cost_metric;
   std::vector<CallPathModels> call_paths; ///< As in the experiment.
-  /// The measured point at which the program costs most: "now", as against a prediction.
+  /// The largest measured value of each parameter: "now", as against a prediction.
   Point largest_point;
 
   /// The exclusive models of a metric that add up to a call path's inclusive one, or, without a

@@ -282,17 +282,19 @@ private:
   std::optional<PriorPart> imbalance_;
 };
 
-Point dearest_point(const ExperimentModels& models) {
-  Model total;
-  for (const MetricModel* part : models.summands(models.cost_metric))
-    total += part->fitted.model;
-  // Under strong scaling the dearest run is the smallest, so ranks are taken at their largest.
-  const auto key = [&](const Point& at) {
-    return std::pair(models.ranks_parameter ? at[*models.ranks_parameter] : 0, total(at));
-  };
-  const auto& points = models.experiment.points;
-  return *std::max_element(points.rbegin(), points.rend(),
-                           [&](const Point& a, const Point& b) { return key(a) < key(b); });
+/// Hand-made timers often nest without saying so, and their sum then counts time twice.
+void warn_about_inclusive_timers(ExperimentModels& models) {
+  const std::vector<CallPath>& paths = models.experiment.call_paths;
+  const auto main = std::find_if(paths.begin(), paths.end(), [](const CallPath& path) {
+    return path.name == "main" || path.name == "main()";
+  });
+  const auto is_root = [](const CallPath& path) { return !path.parent; };
+  if (main != paths.end() && main->spreads.empty() && paths.size() > 1 &&
+      std::all_of(paths.begin(), paths.end(), is_root))
+    models.experiment.warnings.push_back(fmt::format(
+        "the regions stand beside {} rather than under it; if their times include each other, "
+        "the shares and the whole program's model count them twice",
+        main->name));
 }
 
 void warn_about_gaps(ExperimentModels& models, const std::string& source) {
@@ -322,7 +324,8 @@ ExperimentModels model_experiment(Experiment experiment, const ModelOptions& opt
   ExperimentModels models = prepare(std::move(experiment), options.source, options.ranks_parameter);
   Modeler(models, options).run();
   warn_about_gaps(models, options.source);
-  models.largest_point = dearest_point(models);
+  warn_about_inclusive_timers(models);
+  models.largest_point = Range::of(models.experiment.points).high;
   return models;
 }
 

@@ -112,6 +112,8 @@ struct Ratio {
 std::vector<Ratio> ratios_of(const Design& design, const Observations& counts,
                              const CountModeler::Related& related) {
   std::vector<Ratio> ratios;
+  const double own = unevenness(counts) + 1e-13;
+
   for (const CountModel* divisor : related) {
     const auto is_twin = [&](const Ratio& earlier) {
       return earlier.divisor->exactness == Exactness::exact &&
@@ -119,7 +121,8 @@ std::vector<Ratio> ratios_of(const Design& design, const Observations& counts,
     };
     if (divisor->formula.is_constant() || std::any_of(ratios.begin(), ratios.end(), is_twin))
       continue;
-    if (auto ratio = ratio_of(design, counts, *divisor))
+    // Dividing by a count that is not a factor of this one only makes the ratio wilder.
+    if (auto ratio = ratio_of(design, counts, *divisor); ratio && unevenness(*ratio) < own)
       ratios.push_back({divisor, *ratio, unevenness(*ratio)});
   }
   std::stable_sort(ratios.begin(), ratios.end(),

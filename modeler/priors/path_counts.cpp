@@ -15,6 +15,8 @@ constexpr double minor_share = 0.01;
 constexpr double near_miss = 0.02;
 constexpr std::size_t most_near_misses = 3;
 
+constexpr std::size_t most_retries = 8;
+
 using Pending = std::vector<std::pair<std::string, Observations>>;
 
 CountModeler::Related all_of(const PathCounts& counts) {
@@ -198,7 +200,7 @@ PathCounts model_path_counts(const Experiment& experiment, const CallPath& path,
   const std::size_t all = pending.size();
   take_exact(pending, modeler, counts);
   // A count that came too early may be a simple multiple of one that is known by now.
-  if (pending.size() < all)
+  if (pending.size() < all && pending.size() <= most_retries)
     take_exact(pending, modeler, counts);
 
   Pending counters;

@@ -12,6 +12,8 @@ namespace {
 /// large ones: trust grows with this power of the count.
 constexpr double trust_power = 0.4;
 constexpr double least_trust = 0.1;
+/// Counts that move less than this, and follow no formula, are a constant.
+constexpr double flat_share = 0.05;
 
 Observations single_values(const Column& values) {
   Observations observations;
@@ -23,8 +25,17 @@ Observations single_values(const Column& values) {
 }
 
 Approximation search(const Design& design, Observations counts, bool with_rivals) {
+  const Column values = counts.means();
+  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  if (*most - *least < flat_share * *most) {
+    Approximation flat;
+    flat.fitted.model = Model(Formula(mean(values)));
+    flat.error = (*most - *least) / *most / 2;
+    flat.fitted.unseen = {design.range().high, flat.error};
+    return flat;
+  }
   counts.may_be_disturbed = false;
-  const Column sizes = relative_weights(counts.means());
+  const Column sizes = relative_weights(values);
   const double largest = *std::min_element(sizes.begin(), sizes.end());
   for (const double size : sizes)
     counts.trust.push_back(std::max(std::pow(largest / size, trust_power), least_trust));

@@ -52,8 +52,11 @@ struct Problem {
     data.least_variance =
         std::max(least * least * mean(runs), repetition_scatter * repetition_scatter);
     data.negative_penalty = options.is_count ? 0.7 : 2.5;
-    if (options.is_count)
+    if (options.is_count) {
+      // What a count's formula misses is no random noise, so a further term gains too easily.
+      data.further_term_penalty = 4;
       data.plausible_powers = plausible_powers(design, data.values);
+    }
     data.is_signed = is_signed;
     return data;
   }

@@ -50,6 +50,23 @@ public:
   /// False when a parameter is a power of the others, such as n = 100 p in every run.
   [[nodiscard]] bool separates_parameters() const { return separates_parameters_; }
 
+  /// What `make` gives, computed once for all series on this design. Each place that calls this
+  /// has its own entry, since each lambda has its own type.
+  template <typename Make>
+  [[nodiscard]] const auto& shared(const Make& make) const {
+    using Value = decltype(make());
+    static const char key = 0;
+    std::unique_lock lock(mutex_);
+    auto entry = shared_.find(&key);
+    if (entry == shared_.end()) {
+      lock.unlock();
+      auto value = std::make_shared<const Value>(make());
+      lock.lock();
+      entry = shared_.emplace(&key, std::move(value)).first;
+    }
+    return *static_cast<const Value*>(entry->second.get());
+  }
+
   /// The value of a formula or a model at each point.
   template <typename Function>
   [[nodiscard]] Column column(const Function& function) const {
@@ -68,6 +85,7 @@ private:
   bool separates_parameters_ = true;
 
   mutable std::mutex mutex_;
+  mutable std::map<const void*, std::shared_ptr<const void>> shared_;
   mutable std::map<Indices, std::unique_ptr<Design>> subsets_;
   mutable std::map<std::size_t, Projection> projections_;
 };

@@ -14,18 +14,11 @@ constexpr double everyday_complexity = 1.25;
 constexpr double common_complexity = 2.55;
 
 /// The catalog up to a complexity; the constant comes first.
-std::vector<Shape> catalog_shapes(const Design& design, double most_complex) {
-  std::vector<Shape> shapes;
+Dictionary catalog_up_to(const Design& design, double most_complex) {
+  Dictionary dictionary;
   for (const CatalogEntry& entry : catalog())
     if (entry.complexity <= most_complex)
-      shapes.push_back(Shape::of(design.axes().front().parameter, entry.factor));
-  return shapes;
-}
-
-Dictionary dictionary_of(const Design& design, const std::vector<Shape>& shapes) {
-  Dictionary dictionary;
-  for (const Shape& shape : shapes)
-    dictionary.add(design, Atom::of(shape));
+      dictionary.add(design, Atom::of(Shape::of(design.axes().front().parameter, entry.factor)));
   return dictionary;
 }
 
@@ -62,21 +55,30 @@ ExactForms find_shifted_power(const ExactFitter& fitter) {
   return forms;
 }
 
-/// Polynomials in x, its square root or its cube root, with one point left over to check them.
+/// Runs of consecutive powers of x or of a root of x, with one point left over to check them.
+std::vector<Dictionary> ladders_of(const Design& design, int root) {
+  const int length = std::min(static_cast<int>(design.size()) - 1, highest_power + 1);
+  std::vector<Dictionary> ladders;
+  for (int lowest = lowest_power; lowest <= 3; ++lowest) {
+    Dictionary& ladder = ladders.emplace_back();
+    for (int power = lowest; power < lowest + length && power <= highest_power * root; ++power)
+      ladder.add(design,
+                 Atom::of(Shape::of(design.axes().front().parameter, Factor::of(power, root))));
+  }
+  return ladders;
+}
+
+/// Polynomials in x, its square root or its cube root.
 ExactForms find_polynomial(const ExactFitter& fitter) {
   const Design& design = fitter.design();
-  const int length = std::min(static_cast<int>(design.size()) - 1, highest_power + 1);
+  const auto& by_root = design.shared([&] {
+    return std::array{ladders_of(design, 1), ladders_of(design, 2), ladders_of(design, 3)};
+  });
   ExactForms forms;
-  for (int root = 1; root <= 3 && forms.empty(); ++root)
-    for (int lowest = lowest_power; lowest <= 3; ++lowest) {
-      Dictionary ladder;
-      for (int power = lowest; power < lowest + length && power <= highest_power * root; ++power)
-        ladder.add(design,
-                   Atom::of(Shape::of(design.axes().front().parameter, Factor::of(power, root))));
+  for (std::size_t root = 0; root < by_root.size() && forms.empty(); ++root)
+    for (const Dictionary& ladder : by_root[root])
       if (auto form = fitter.fit(ladder))
         forms.push_back(*std::move(form));
-    }
-  sort_by_complexity(forms);
   return forms;
 }
 
@@ -104,13 +106,14 @@ ExactForms find_rare_terms(const ExactFitter& fitter, const Dictionary& all,
 
 ExactForms recover_line(const ExactFitter& fitter) {
   const Design& design = fitter.design();
-  const std::vector<Shape> everyday = catalog_shapes(design, everyday_complexity);
-  if (ExactForms forms = find_one_term(fitter, dictionary_of(design, everyday)); !forms.empty())
+  const Dictionary& everyday =
+      design.shared([&] { return catalog_up_to(design, everyday_complexity); });
+  if (ExactForms forms = find_one_term(fitter, everyday); !forms.empty())
     return forms;
 
-  const std::vector<Shape> shapes = catalog_shapes(design, HUGE_VAL);
-  const Dictionary all = dictionary_of(design, shapes);
-  const Dictionary common = dictionary_of(design, catalog_shapes(design, common_complexity));
+  const Dictionary& all = design.shared([&] { return catalog_up_to(design, HUGE_VAL); });
+  const Dictionary& common =
+      design.shared([&] { return catalog_up_to(design, common_complexity); });
   ExactForms forms = find_one_term(fitter, all);
   // One rounded term goes before several exact ones, which small counts can meet by chance.
   if (forms.empty())
@@ -119,10 +122,12 @@ ExactForms recover_line(const ExactFitter& fitter) {
     forms = find_common_terms(fitter, common);
   if (!forms.empty())
     return forms;
-  forms = find_rounded_fraction(fitter, shapes);
+  forms = find_rounded_fraction(fitter, all);
   for (ExactForm& polynomial : find_polynomial(fitter))
     forms.push_back(std::move(polynomial));
   sort_by_complexity(forms);
+  if (forms.empty())
+    forms = find_rounded_with_constant(fitter);
   return forms.empty() ? find_rare_terms(fitter, all, common) : forms;
 }
 

@@ -29,6 +29,13 @@ bool is_idle(const Axis& axis, const Column& counts) {
                      [&](const Indices& line) { return is_flat(counts, line); });
 }
 
+bool has_telling_line(const Axis& axis, const Column& counts) {
+  constexpr std::size_t long_line = 4;
+  return std::any_of(axis.lines.begin(), axis.lines.end(), [&](const Indices& line) {
+    return line.size() >= long_line && !is_flat(counts, line);
+  });
+}
+
 /// The counts along one line of one axis.
 struct LineForm {
   const Indices* line;
@@ -171,21 +178,29 @@ std::optional<ExactForm> find_plain_sum(const ExactFitter& fitter,
 
 /// Rounding of several parameters at once: `n / p`, `n * p / 100`, `log2(n * p)`.
 ExactForms find_joint_rounding(const ExactFitter& fitter) {
-  ExactForms forms = find_rounded_fraction(
-      fitter, shapes_over(fitter.design(),
-                          {Factor::of(1), Factor::of(-1), Factor::of(2), Factor::of(3),
-                           Factor::of(1, 2), Factor::of(-1, 2), Factor::of(-1, 3),
-                           Factor::of(0, 1, 1), Factor::of(1, 1, 1), Factor{}},
-                          150));
+  const Design& design = fitter.design();
+  const Dictionary& shapes = design.shared([&] {
+    return dictionary_over(design,
+                           {Factor::of(1), Factor::of(-1), Factor::of(2), Factor::of(3),
+                            Factor::of(1, 2), Factor::of(-1, 2), Factor::of(-1, 3),
+                            Factor::of(0, 1, 1), Factor::of(1, 1, 1), Factor{}},
+                           150);
+  });
+  const ExactForms forms = find_rounded_fraction(fitter, shapes);
   return forms.empty() ? find_rounded_function(fitter) : forms;
 }
 
 ExactForms recover_surface(const ExactFitter& fitter) {
   const Design& design = fitter.design();
   std::vector<LineForm> first_lines;
-  for (const Axis& axis : design.axes())
-    for (LineForm& line : recover_lines(fitter, axis, 1))
-      first_lines.push_back(std::move(line));
+  for (const Axis& axis : design.axes()) {
+    std::vector<LineForm> lines = recover_lines(fitter, axis, 1);
+    // No sum of products meets counts that have no formula even along one long line.
+    if (lines.empty() && has_telling_line(axis, fitter.counts()))
+      return find_joint_rounding(fitter);
+    if (!lines.empty())
+      first_lines.push_back(std::move(lines.front()));
+  }
   ExactForms forms;
   if (first_lines.size() == design.axes().size())
     forms = find_products(fitter, first_lines);

@@ -176,7 +176,8 @@ double HypothesisSearch::complexity(const Hypothesis& hypothesis) const {
                std::max(std::abs(catalog()[entry].factor.power()) - data_.plausible_powers[a], 0.0);
     }
   }
-  return sum;
+  const std::size_t varying = hypothesis.size - (hypothesis.terms[0] == 0 ? 1 : 0);
+  return sum + (varying > 1 ? data_.further_term_penalty * static_cast<double>(varying - 1) : 0);
 }
 
 double HypothesisSearch::misfit_score(double variance, std::size_t terms) const {

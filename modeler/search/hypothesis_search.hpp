@@ -29,9 +29,10 @@ struct Hypothesis {
 struct SearchData {
   Column values;
   Column weights;
-  double points = 0;           ///< How many values count, once outliers are weighted down.
-  double least_variance = 0;   ///< Of a weighted residual. Fitting closer is chasing noise.
-  double negative_penalty = 0; ///< For each negative term.
+  double points = 0;               ///< How many values count, once outliers are weighted down.
+  double least_variance = 0;       ///< Of a weighted residual. Fitting closer is chasing noise.
+  double negative_penalty = 0;     ///< For each negative term.
+  double further_term_penalty = 0; ///< For each term that varies, after the first.
   /// For each axis, the power above which a factor is penalised. Empty: none is.
   Column plausible_powers;
   bool is_signed = false; ///< Whether the model may be negative.

@@ -12,11 +12,35 @@ constexpr Factor logarithm = Factor::of(0, 1, 1);
 constexpr double rounding_complexity = 0.8;
 constexpr std::size_t most_multipliers = 16;
 
-std::vector<Shape> multipliers(const Design& design) {
-  std::vector<Factor> powers{Factor{}, Factor::of(1), Factor::of(2)};
-  if (design.axes().size() == 1)
-    powers.insert(powers.end(), {Factor::of(3), Factor::of(-1)});
-  return shapes_over(design, powers, most_multipliers);
+/// Every product of one of the factors for each axis, simplest first, at most `limit` of them.
+std::vector<Shape> shapes_over(const Design& design, const std::vector<Factor>& factors,
+                               std::size_t limit) {
+  std::vector<std::pair<double, Shape>> ranked{{0, Shape{}}};
+  for (const Axis& axis : design.axes()) {
+    std::vector<std::pair<double, Shape>> longer;
+    for (const Factor factor : factors)
+      for (const auto& [complexity, shape] : ranked)
+        longer.emplace_back(complexity + complexity_of(factor),
+                            shape * Shape::of(axis.parameter, factor));
+    std::stable_sort(longer.begin(), longer.end(),
+                     [](const auto& a, const auto& b) { return a.first < b.first; });
+    longer.resize(std::min(longer.size(), limit));
+    ranked = std::move(longer);
+  }
+  std::vector<Shape> shapes;
+  shapes.reserve(ranked.size());
+  for (const auto& [complexity, shape] : ranked)
+    shapes.push_back(shape);
+  return shapes;
+}
+
+const Dictionary& multipliers(const Design& design) {
+  return design.shared([&] {
+    std::vector<Factor> powers{Factor{}, Factor::of(1), Factor::of(2)};
+    if (design.axes().size() == 1)
+      powers.insert(powers.end(), {Factor::of(3), Factor::of(-1)});
+    return dictionary_over(design, powers, most_multipliers);
+  });
 }
 
 std::size_t distinct_values(Column values) {
@@ -172,8 +196,8 @@ void add_rounded_bounds(const ExactFitter& fitter, const Column& steps, const Bo
   }
 }
 
-/// A constant plus a multiple of floor(x / m), which is what a whole function's blocks look like.
-void add_offset_fractions(const ExactFitter& fitter, ExactForms& forms) {
+/// A constant plus a multiple of floor(x / m).
+ExactForms find_offset_fraction(const ExactFitter& fitter) {
   const Design& design = fitter.design();
   const Axis& axis = design.axes().front();
   const Column& counts = fitter.counts();
@@ -181,7 +205,7 @@ void add_offset_fractions(const ExactFitter& fitter, ExactForms& forms) {
   const double steps = (*most - *least) / fitter.quantum();
   const double width = axis.levels.back() - axis.levels.front();
   if (!(steps >= 8) || steps >= width || axis.levels.front() <= 0)
-    return;
+    return {};
   const Shape linear = Shape::of(axis.parameter, Factor::of(1));
   Dictionary dictionary;
   dictionary.add(design, Atom{});
@@ -192,36 +216,12 @@ void add_offset_fractions(const ExactFitter& fitter, ExactForms& forms) {
           divisor <= width / (steps - 1))
         for (const Direction direction : {Direction::down, Direction::up})
           dictionary.add(design, {Formula(1), {{Formula(1 / divisor, linear), direction}}, 3});
-  if (ExactForms found = fitter.fit_subsets(dictionary, 1, 1); !found.empty())
-    forms.push_back(std::move(found.front()));
+  ExactForms forms = fitter.fit_subsets(dictionary, 1, 1);
+  forms.resize(std::min<std::size_t>(forms.size(), 1));
+  return forms;
 }
 
-} // namespace
-
-std::vector<Shape> shapes_over(const Design& design, const std::vector<Factor>& factors,
-                               std::size_t limit) {
-  std::vector<std::pair<double, Shape>> ranked{{0, Shape{}}};
-  for (const Axis& axis : design.axes()) {
-    std::vector<std::pair<double, Shape>> longer;
-    for (const Factor factor : factors)
-      for (const auto& [complexity, shape] : ranked)
-        longer.emplace_back(complexity + complexity_of(factor),
-                            shape * Shape::of(axis.parameter, factor));
-    std::stable_sort(longer.begin(), longer.end(),
-                     [](const auto& a, const auto& b) { return a.first < b.first; });
-    longer.resize(std::min(longer.size(), limit));
-    ranked = std::move(longer);
-  }
-  std::vector<Shape> shapes;
-  shapes.reserve(ranked.size());
-  for (const auto& [complexity, shape] : ranked)
-    shapes.push_back(shape);
-  return shapes;
-}
-
-ExactForms find_rounded_function(const ExactFitter& fitter) {
-  const Design& design = fitter.design();
-  const std::vector<Shape> powers = multipliers(design);
+Dictionary make_rounded_functions(const Design& design) {
   Dictionary dictionary;
   dictionary.add(design, Atom{});
   for (const Atom& function : slow_functions(design))
@@ -232,37 +232,57 @@ ExactForms find_rounded_function(const ExactFitter& fitter) {
                             : round_function(design, function, direction);
       if (!step)
         continue;
-      for (const Shape& power : powers) {
-        dictionary.add(design, *step * Atom::of(power));
+      for (const Atom& power : multipliers(design).atoms) {
+        dictionary.add(design, *step * power);
         if (function.complexity < 1)
-          dictionary.add(design, *step * *step * Atom::of(power));
+          dictionary.add(design, *step * *step * power);
         if (!is_common)
           break;
       }
     }
-  ExactForms forms = fitter.fit_subsets(dictionary, 0, 1);
-  if (forms.empty() && distinct_values(fitter.counts()) > 3)
-    forms = fitter.fit_subsets(dictionary, 1, 1);
-  return forms;
+  return dictionary;
 }
 
-ExactForms find_rounded_fraction(const ExactFitter& fitter, const std::vector<Shape>& shapes) {
+/// The constant, then every slow function rounded, alone and times whole powers.
+const Dictionary& rounded_functions(const Design& design) {
+  return design.shared([&] { return make_rounded_functions(design); });
+}
+
+} // namespace
+
+Dictionary dictionary_over(const Design& design, const std::vector<Factor>& factors,
+                           std::size_t limit) {
+  Dictionary dictionary;
+  for (const Shape& shape : shapes_over(design, factors, limit))
+    dictionary.add(design, Atom::of(shape));
+  return dictionary;
+}
+
+ExactForms find_rounded_function(const ExactFitter& fitter) {
+  return fitter.fit_subsets(rounded_functions(fitter.design()), 0, 1);
+}
+
+ExactForms find_rounded_with_constant(const ExactFitter& fitter) {
+  if (distinct_values(fitter.counts()) < 4)
+    return {};
+  const ExactForms forms = fitter.fit_subsets(rounded_functions(fitter.design()), 1, 1);
+  return forms.empty() ? find_offset_fraction(fitter) : forms;
+}
+
+ExactForms find_rounded_fraction(const ExactFitter& fitter, const Dictionary& shapes) {
   const Design& design = fitter.design();
   ExactForms forms;
-  Dictionary bases;
-  for (const Shape& shape : shapes)
-    bases.add(design, Atom::of(shape));
-  for (const Shape& multiplier : multipliers(design)) {
-    Column quotients = design.column(multiplier);
+  const Dictionary& powers = multipliers(design);
+  for (std::size_t m = 0; m < powers.atoms.size(); ++m) {
+    Column quotients = powers.columns[m];
     for (std::size_t i = 0; i < quotients.size(); ++i)
       quotients[i] = fitter.counts()[i] / quotients[i];
     const std::optional<Column> steps = whole_steps(quotients);
     for (int power = 1; steps && power <= 3; ++power)
       for (const int shift : {0, -1, 1, -2})
-        add_rounded_bounds(fitter, *steps, {power, shift}, Atom::of(multiplier), bases, forms);
+        add_rounded_bounds(fitter, *steps, {power, shift}, powers.atoms[m], shapes, forms);
   }
-  if (forms.empty() && design.axes().size() == 1)
-    add_offset_fractions(fitter, forms);
+
   sort_by_complexity(forms);
   return forms;
 }
