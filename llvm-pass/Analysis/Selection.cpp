@@ -87,8 +87,15 @@ Selection::Selection(Module &M, const Filter &Timing,
 
   for (const auto &[Members, Recursive] : Components) {
     for (Function *F : Members) {
+      // Helpers that always throw are seldom declared `noreturn`.
+      auto Flow =
+          std::make_unique<Shape>(*F, Library, [&](const CallBase &Call) {
+            const FunctionFacts *Callee = factsOf(Call);
+            return Callee && Callee->Flow->NeverReturns &&
+                   !Callee->Flow->Body.isInterposable();
+          });
       FunctionFacts &Facts = Functions[F];
-      Facts.Flow = std::make_unique<Shape>(*F, Library);
+      Facts.Flow = std::move(Flow);
       Facts.IsLibrary =
           F->isDiscardableIfUnused() && isInLibraryNamespace(F->getName());
       Facts.Recursive = Recursive;

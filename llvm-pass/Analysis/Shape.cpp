@@ -74,7 +74,8 @@ static bool keepsVariablesInMemory(const Function &F) {
   });
 }
 
-Shape::Shape(Function &F, TargetLibraryInfo &Library)
+Shape::Shape(Function &F, TargetLibraryInfo &Library,
+             CallPredicate CallNeverReturns)
     : Body(F), Dominators(F), Loops(Dominators) {
   for (Loop *L : Loops.getLoopsInPreorder()) {
     if (!L->getLoopPreheader())
@@ -84,27 +85,37 @@ Shape::Shape(Function &F, TargetLibraryInfo &Library)
   ReversePostOrderTraversal<Function *> Traversal(&F);
   Order.assign(Traversal.begin(), Traversal.end());
   Irreducible = containsIrreducibleCFG<const BasicBlock *>(Traversal, Loops);
-  findColdBlocks();
+  findColdBlocks(CallNeverReturns);
   if (!Loops.empty())
     findFixedLoops(Library);
 }
 
-void Shape::findColdBlocks() {
+void Shape::findColdBlocks(CallPredicate CallNeverReturns) {
   SmallVector<const BasicBlock *> Pending = {&Body.getEntryBlock()};
   while (!Pending.empty()) {
     const BasicBlock *Block = Pending.pop_back_val();
     if (!Block->isEHPad() && Normal.insert(Block).second)
       append_range(Pending, successors(Block));
   }
-  for (const BasicBlock *Block : reverse(Order))
-    if (!isa<ReturnInst>(Block->getTerminator()) &&
-        all_of(successors(Block),
-               [&](const BasicBlock *Next) { return isCold(*Next); }))
+  const auto Ends = [&](const Instruction &I) {
+    // An invoke may well go on in a handler.
+    return isa<CallInst>(I) && CallNeverReturns(cast<CallInst>(I));
+  };
+  NeverReturns = true;
+  for (const BasicBlock *Block : reverse(Order)) {
+    const bool Returns = isa<ReturnInst>(Block->getTerminator());
+    const bool OnlyColdFollows =
+        !Returns && all_of(successors(Block), [&](const BasicBlock *Next) {
+          return isCold(*Next);
+        });
+    if (OnlyColdFollows || any_of(*Block, Ends))
       Doomed.insert(Block);
+    else if (Returns)
+      NeverReturns = false;
+  }
+  NeverReturns |= Doomed.count(&Body.getEntryBlock()) > 0;
   // A function that always ends that way does its work on the way there.
-  if (none_of(Order, [](const BasicBlock *Block) {
-        return isa<ReturnInst>(Block->getTerminator());
-      }))
+  if (NeverReturns)
     Doomed.clear();
 }
 

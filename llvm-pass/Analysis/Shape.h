@@ -12,9 +12,12 @@ namespace pm {
 /// A function's control flow, as far as cost is concerned.
 class Shape {
 public:
+  using CallPredicate = llvm::function_ref<bool(const llvm::CallBase &)>;
+
   /// Gives each loop a preheader and exits of its own, which changes no
   /// behaviour, and then analyses the function.
-  Shape(llvm::Function &F, llvm::TargetLibraryInfo &Library);
+  Shape(llvm::Function &F, llvm::TargetLibraryInfo &Library,
+        CallPredicate CallNeverReturns);
 
   /// Runs only while an exception is handled.
   [[nodiscard]] bool isExceptional(const llvm::BasicBlock &Block) const {
@@ -41,9 +44,10 @@ public:
   llvm::LoopInfo Loops;
   std::vector<llvm::BasicBlock *> Order; ///< Reverse post-order.
   bool Irreducible = false;              ///< Has a cycle that is no loop.
+  bool NeverReturns = false;
 
 private:
-  void findColdBlocks();
+  void findColdBlocks(CallPredicate CallNeverReturns);
   void findFixedLoops(llvm::TargetLibraryInfo &Library);
 
   llvm::SmallPtrSet<const llvm::BasicBlock *, 8> Normal;

@@ -55,6 +55,8 @@ void addConstructors(Module &M, uint64_t Hash, uint32_t Flags) {
 /// defines such a symbol itself, the binding has to stay the module's.
 static void appendAssembly(Module &M, StringRef Assembly) {
   constexpr StringRef Weak = "\t.weak\t";
+  const bool ForExecutable = M.getPIELevel() != PIELevel::Default ||
+                             M.getPICLevel() == PICLevel::NotPIC;
   std::string Kept;
   while (!Assembly.empty()) {
     const auto [Before, Rest] = Assembly.split(Weak);
@@ -64,6 +66,12 @@ static void appendAssembly(Module &M, StringRef Assembly) {
     if (!Name.empty() && (!Own || hasPrefix(Name, RuntimePrefix) ||
                           (Own->isDeclaration() && Own->use_empty())))
       Kept += (Weak + Name).str();
+    // A weak reference takes nothing out of a static MPI library. An unused
+    // strong one to the same function's other name does, and in an executable
+    // it is no error where there is none.
+    if (ForExecutable && hasPrefix(Name, "PMPI_") &&
+        !M.getNamedValue(Name.drop_front()))
+      Kept += ("\n\t.globl\t" + Name.drop_front()).str();
     Assembly = Rest.drop_front(Name.size());
   }
   M.appendModuleInlineAsm(Kept);

@@ -67,8 +67,9 @@ static void attach(void) {
       !(pm_mpi_find_smpi && pm_mpi_find_smpi(&pm_mpi))) {
     state = unsupported;
     if (pm_run.rank == 0)
-      pm_warn("MPI calls are timed, but their bytes are not counted: this MPI library is linked "
-              "statically, or the plugin was built without its mpi.h (see PM_MPI_COMPILERS)");
+      pm_warn("MPI calls are timed, but their bytes are not counted: the plugin was built without "
+              "the mpi.h of this library (see PM_MPI_COMPILERS), or the library is static and the "
+              "program was compiled with -fPIC");
   }
   if (state == not_running)
     pm_mpi_world = pm_mpi.running_world();
@@ -120,7 +121,8 @@ void pm_rt_mpi_before(PmFunction* function, struct PmMpiCall* storage, uint32_t 
   call->last = argument_count - 1 - call->fortran;
   if (state == not_running)
     attach();
-  if (state == running && !pm_run.mpi_finalized && !(flags & pm_mpi_opaque))
+  if (state == running && argument_count >= call->fortran && !pm_run.mpi_finalized &&
+      !(flags & pm_mpi_opaque))
     choose_operation(call, function);
   if (call->operation && call->operation->before)
     call->operation->before(call);

@@ -177,7 +177,7 @@ static int* neighbours(PmHandle handle, int* count) {
 }
 
 bool PM_MPI_FIND(PmMpiLibrary* library) {
-  // A static MPI library brings only the functions that the program itself calls.
+  // Stubs, or a static library, may lack some.
   if (!is_linked() || !PMPI_Initialized || !PMPI_Finalized || !PMPI_Type_size_x ||
       !PMPI_Comm_rank || !PMPI_Comm_size || !PMPI_Comm_test_inter || !PMPI_Comm_remote_size ||
       !PMPI_Comm_group || !PMPI_Comm_remote_group || !PMPI_Win_get_group || !PMPI_Group_free ||

@@ -33,12 +33,21 @@ uint64_t pm_measured_ticks(const PmNode* node) {
   return ticks;
 }
 
+static uint64_t clocked_visits_within(const PmNode* node) {
+  uint64_t visits = node->clocked_visits;
+  for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)
+    visits += clocked_visits_within(child);
+  return visits;
+}
+
 double pm_estimated_ticks(const PmNode* node, double clock_cost) {
   const double measured = (double)pm_measured_ticks(node);
   const uint64_t accounted = node->clocked_visits + node->recursive_visits;
   if (!node->clocked_visits || node->visits <= accounted)
     return measured;
-  const double mean = measured / (double)node->clocked_visits - clock_cost;
+  // A clocked visit holds one reading of its own, and both of each call within it.
+  const uint64_t readings = 2 * clocked_visits_within(node) - node->clocked_visits;
+  const double mean = (measured - (double)readings * clock_cost) / (double)node->clocked_visits;
   return mean > 0 ? measured + mean * (double)(node->visits - accounted) : measured;
 }
 

@@ -6,7 +6,8 @@
 
 #pragma weak MPIR_Dup_fn
 
-// NOLINTBEGIN(readability-identifier-naming): the common blocks of mpif.h.
+// NOLINTBEGIN(readability-identifier-naming): MPICH's names, and the common blocks of mpif.h.
+extern int MPIR_Err_create_code(void) __attribute__((weak));
 extern MPI_Fint mpipriv1_[] __attribute__((weak)); ///< BOTTOM, IN_PLACE, STATUS_IGNORE.
 extern MPI_Fint mpipriv2_[] __attribute__((weak)); ///< STATUSES_IGNORE, ERRCODES_IGNORE.
 // NOLINTEND(readability-identifier-naming)
@@ -14,7 +15,8 @@ extern MPI_Fint mpipriv2_[] __attribute__((weak)); ///< STATUSES_IGNORE, ERRCODE
 enum { has_intercommunicators = 1, has_topology_queries = 1 };
 
 static inline bool is_linked(void) {
-  return MPIR_Dup_fn != NULL;
+  // Only the first is public, and only the second is sure to come out of a static library.
+  return MPIR_Dup_fn || MPIR_Err_create_code;
 }
 
 static inline const void* fortran_in_place(void) {

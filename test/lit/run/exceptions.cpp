@@ -36,6 +36,17 @@ void fail() {
       throw 1;
 }
 
+// Not declared noreturn, and yet no reason to time `check`.
+static void complain() {
+  work();
+  throw 2;
+}
+
+static void check(bool condition) {
+  if (!condition)
+    complain();
+}
+
 struct Guard {
   ~Guard() { work(); }
 };
@@ -51,6 +62,7 @@ void guarded() {
 
 void through_plain_code() {
   for (int i = 0; i < 10; ++i) {
+    check(sink >= 0);
     swallow(fail);
     work();
   }
