@@ -134,8 +134,8 @@ bool isCompilerGenerated(const Function &F) {
       Name == "main" && F.getParent()->getFunction(FortranProgram);
   return WrapsFortranProgram || isOpenMpBody(F) || hasPrefix(Name, "_ZT") ||
          hasPrefix(Name, "__cxx_") || hasPrefix(Name, "_GLOBAL__") ||
-         hasPrefix(Name, "__clang_") || hasPrefix(Name, "__tls_") ||
-         hasPrefix(Name, ".");
+         hasPrefix(Name, "_Fortran") || hasPrefix(Name, "__clang_") ||
+         hasPrefix(Name, "__tls_") || hasPrefix(Name, ".");
 }
 
 bool isEntryPoint(const Function &F) {

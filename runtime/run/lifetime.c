@@ -39,6 +39,12 @@ static void await_dump(void) {
     nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
 }
 
+/// Autoconf and CMake run small programs, whose dumps would end up among the user's.
+static bool is_configure_check(void) {
+  const char* name = program_invocation_short_name;
+  return pm_equal(name, "conftest") || strncmp(name, "cmTC_", strlen("cmTC_")) == 0;
+}
+
 static void write_dump(const char* interruption) {
   if (pm_run.simulated)
     pm_clock_follow_simulation(false);
@@ -77,7 +83,8 @@ void pm_finish(const char* interruption) {
   sigprocmask(SIG_BLOCK, &all, &before);
   int expected = measuring;
   if (atomic_compare_exchange_strong(&phase, &expected, dumping)) {
-    write_dump(interruption);
+    if (!is_configure_check())
+      write_dump(interruption);
     atomic_store(&phase, finished);
   }
   await_dump();

@@ -2,7 +2,7 @@
 ! Debian's flang 22 has no 128-bit reals, and rejects the interfaces of MPI_Sizeof that use them.
 ! RUN: %fresh && cp $(%openmpi-cc --showme:incdirs | cut -d' ' -f1)/mpif*.h . && echo > mpif-sizeof.h
 ! RUN: pm-fc -O2 -g -I. %s $(%openmpi-cc --showme:link) -lmpi_mpifh -o app
-! RUN: %openmpi-run -n 2 ./app && %dump | FileCheck %s
+! RUN: %openmpi-run -n 2 ./app && %dump | FileCheck %s --implicit-check-not=">_Fortran"
 
 ! CHECK: run files=1 ranks=2/2 {"p": 2} notes=[]
 ! CHECK: main->MPI_Allreduce visits=2 bytes=48 comm_size=2
@@ -36,6 +36,7 @@ program ring
   other = 1 - rank
   sent = 1
   call scale(sent, 50)
+  if (sum(sent) /= 100) stop 1
   do round = 1, 2
     call MPI_Irecv(received, 50, MPI_DOUBLE_PRECISION, other, 0, MPI_COMM_WORLD, requests(1), error)
     call MPI_Isend(sent, 5, MPI_DOUBLE_PRECISION, other, 0, MPI_COMM_WORLD, requests(2), error)
