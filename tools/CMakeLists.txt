@@ -1,6 +1,7 @@
 if(PM_BUILD_MODELER)
   add_subdirectory(design)
   add_subdirectory(pm-benchgen)
+  add_subdirectory(pm-machine)
   add_subdirectory(pm-model)
   add_subdirectory(pm-run)
 endif()

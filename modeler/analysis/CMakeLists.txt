@@ -1,10 +1,15 @@
 pm_add_modeler_library(analysis
   SOURCES
+    communication.cpp
     diagnostics.cpp
     experiment_models.cpp
     model_experiment.cpp
     prediction.cpp
     preparation.cpp
+    readings.cpp
+    roofline.cpp
     selection.cpp
-  PUBLIC pm_priors
+    speedup.cpp
+    whole_program.cpp
+  PUBLIC pm_laws pm_priors
   PRIVATE TBB::tbb)

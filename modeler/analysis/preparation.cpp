@@ -151,6 +151,10 @@ ExperimentModels prepare(Experiment experiment, const std::string& source,
   if (experiment.points.empty())
     throw InputError(source, "there are no measurements");
   require_enough_points(experiment, source);
+  return describe(std::move(experiment), ranks_parameter);
+}
+
+ExperimentModels describe(Experiment experiment, const std::string& ranks_parameter) {
   if (!ranks_parameter.empty())
     require_parameter(experiment, ranks_parameter);
   ExperimentModels models;

@@ -12,6 +12,9 @@ void keep_points(Experiment& experiment, const std::map<std::string, double>& wh
 ExperimentModels prepare(Experiment experiment, const std::string& source,
                          const std::string& ranks_parameter);
 
+/// The same for any points, however few.
+ExperimentModels describe(Experiment experiment, const std::string& ranks_parameter);
+
 /// Adds warnings about what the points cannot tell.
 void warn_about_design(const Design& design, Experiment& experiment);
 

@@ -21,6 +21,8 @@ inline constexpr const char* communicator_size = "comm_size";
 inline constexpr const char* partners = "partners";
 /// Messages that a point-to-point call path posts, or that a wait completes.
 inline constexpr const char* messages = "messages";
+/// Seconds from the posting of requests to the wait that completes them.
+inline constexpr const char* overlap_time = "overlap_time";
 
 /// SimGrid's clock, which counts chained messages and has no noise.
 inline constexpr const char* simulated_time = "simulated_time";

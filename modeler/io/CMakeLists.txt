@@ -29,6 +29,7 @@ pm_add_modeler_library(io
     input_file.cpp
     json.cpp
     json_lines_reader.cpp
+    machine_file.cpp
     parallel_read.cpp
     read_experiment.cpp
     score_p_bytes.cpp

@@ -11,3 +11,4 @@ pm_add_modeler_library(report
   PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
 
 add_subdirectory(html)
+add_subdirectory(laws)

@@ -15,4 +15,5 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(io)
+add_subdirectory(laws)
 add_subdirectory(run)

@@ -1,15 +1,19 @@
 add_executable(pm-model
+  amdahl_command.cpp
   export_command.cpp
   filter_command.cpp
   fit_command.cpp
   input_options.cpp
+  law_options.cpp
+  loggp_command.cpp
   main.cpp
   modeling_options.cpp
   report_command.cpp
+  roofline_command.cpp
   output.cpp)
 target_compile_definitions(pm-model PRIVATE PM_VERSION="${PROJECT_VERSION}")
 # Only the command line is here, and optimising CLI11 triples the time to compile it.
 target_compile_options(pm-model PRIVATE -O0)
 target_link_libraries(pm-model PRIVATE pm_report pm_io CLI11::CLI11 fmt::fmt TBB::tbb)
-target_link_libraries(pm-model PRIVATE pm_html_report)
+target_link_libraries(pm-model PRIVATE pm_html_report pm_law_report)
 install(TARGETS pm-model)

@@ -12,6 +12,9 @@ void add_fit_command(CLI::App& app);
 void add_export_command(CLI::App& app);
 void add_filter_command(CLI::App& app);
 void add_report_command(CLI::App& app);
+void add_amdahl_command(CLI::App& app);
+void add_roofline_command(CLI::App& app);
+void add_loggp_command(CLI::App& app);
 
 /// An option that takes one of the given words.
 template <typename Value>

@@ -1,4 +1,5 @@
-#include "modeling_options.hpp"
+#include "core/input_error.hpp"
+#include "law_options.hpp"
 #include "output.hpp"
 #include "report/listing.hpp"
 
@@ -14,6 +15,7 @@ using Writer = void (*)(std::ostream&, const Listing&);
 struct FitOptions {
   std::string path;
   ModelingOptions modeling;
+  MachineOptions machine;
   std::vector<std::string> targets;
   std::string pattern;
   std::optional<std::size_t> top;
@@ -37,7 +39,11 @@ void fit(FitOptions& options) {
   select_rows(listing, options.pattern, options.top.value_or(is_for_people ? default_rows : 0));
 
   write_output(options.out, [&](std::ostream& out) {
-    if (options.plain_listing.empty())
+    if (!options.machine.file.empty() && !is_for_people && options.write != write_json)
+      throw InputError("--machine works with the formats text and json");
+    if (!options.machine.file.empty())
+      write_with_machine(out, listing, !is_for_people, options.modeling, options.machine);
+    else if (options.plain_listing.empty())
       options.write(out, listing);
     else
       write_plain(out, listing, options.plain_listing);
@@ -75,6 +81,7 @@ void add_fit_command(CLI::App& app) {
       ->type_name("")
       ->excludes(format);
   command.add_option("-o,--out", options->out, "Write to this file")->type_name("FILE");
+  options->machine.add_to(command);
   options->modeling.add_to(command);
   command.callback([options] { fit(*options); });
 }

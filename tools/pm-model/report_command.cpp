@@ -1,5 +1,5 @@
 #include "analysis/prediction.hpp"
-#include "modeling_options.hpp"
+#include "law_options.hpp"
 #include "output.hpp"
 #include "report/html/html_report.hpp"
 
@@ -14,12 +14,16 @@ struct ReportOptions {
   std::string title;
   std::string target;
   ModelingOptions modeling;
+  MachineOptions machine;
 };
 
 /// What the report shows below the call paths.
-std::vector<ReportSection> extra_sections(const ExperimentModels& /*models*/,
-                                          const ReportOptions& /*options*/) {
-  return {};
+std::vector<ReportSection> extra_sections(const ExperimentModels& models,
+                                          const ReportOptions& options) {
+  std::vector<Point> targets;
+  if (!options.target.empty())
+    targets.push_back(parse_target(models, options.target));
+  return law_sections(models, options.modeling, options.machine, targets);
 }
 
 void write_report(ReportOptions& options) {
@@ -52,6 +56,7 @@ void add_report_command(CLI::App& app) {
                   "The target scale to start at (default: four times the largest values)")
       ->type_name("NAME=VALUE,...");
   command.add_option("--title", options->title, "The heading (default: the input's name)");
+  options->machine.add_to(command);
   options->modeling.add_to(command);
   command.callback([options] { write_report(*options); });
 }

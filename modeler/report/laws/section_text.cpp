@@ -1,0 +1,86 @@
+#include "report/laws/section_text.hpp"
+
+#include "core/metrics.hpp"
+#include "core/model_text.hpp"
+#include "report/text_layout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ostream>
+
+namespace pm {
+namespace {
+
+constexpr std::size_t line_width = 100;
+
+/// Columns of numbers are aligned right.
+std::string alignments_of(const std::vector<std::vector<std::string>>& table) {
+  std::string alignments(table.front().size(), 'r');
+  for (auto row = table.begin() + 1; row != table.end(); ++row)
+    for (std::size_t i = 0; i < row->size(); ++i)
+      if (const std::string& cell = (*row)[i];
+          cell.find_first_of("+-0123456789") != 0 && !cell.empty())
+        alignments[i] = 'l';
+  return alignments;
+}
+
+} // namespace
+
+void write_sections(std::ostream& out, const Sections& sections) {
+  for (const ReportSection& section : sections) {
+    // A table of one column, as a table keeps names from steering the terminal.
+    TextTable text("l");
+    if (&section != sections.data())
+      text.add({""});
+    text.add({section.title});
+    for (const std::string& paragraph : section.paragraphs)
+      for (const std::string& line : wrap(paragraph, line_width - 2))
+        text.add({"  " + line});
+    text.write(out);
+    if (section.table.size() < 2)
+      continue;
+    TextTable table("l" + alignments_of(section.table));
+    for (std::vector<std::string> row : section.table) {
+      row.insert(row.begin(), "");
+      table.add(std::move(row));
+    }
+    out << (section.paragraphs.empty() ? "" : "\n");
+    table.write(out);
+  }
+}
+
+std::string prefixed_text(double value, const std::string& unit) {
+  if (!std::isfinite(value))
+    return "unbounded";
+  constexpr std::array prefixes{"", "k", "M", "G", "T", "P", "E"};
+  std::size_t prefix = 0;
+  for (; value >= 999.5 && prefix + 1 < prefixes.size(); ++prefix)
+    value /= 1000;
+  return fmt::format("{:.3g} {}{}", value, prefixes[prefix], unit);
+}
+
+std::string seconds_text(double seconds) {
+  return amount_text(seconds, metric::time);
+}
+
+std::string configuration_text(const ExperimentModels& models, const Point& at, bool is_predicted) {
+  std::vector<std::string> names = models.experiment.parameters;
+  Point values = at;
+  if (names.empty())
+    for (const auto& [name, value] : models.fixed_parameters) {
+      names.push_back(name);
+      values.push_back(value);
+    }
+  return point_text(names, values) + (is_predicted ? " (predicted)" : "");
+}
+
+std::string interval_text(const Interval& interval, std::string (*text)(double)) {
+  const std::string low = text(interval.low);
+  const std::string high = text(interval.high);
+  return low == high ? text(interval.value)
+                     : fmt::format("{} ({} to {})", text(interval.value), low, high);
+}
+
+} // namespace pm

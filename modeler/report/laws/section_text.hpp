@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analysis/experiment_models.hpp"
+#include "report/html/section.hpp"
+
+#include <iosfwd>
+
+namespace pm {
+
+using Sections = std::vector<ReportSection>;
+
+/// Prints the sections for a terminal: all but their plots.
+void write_sections(std::ostream& out, const Sections& sections);
+
+/// Three digits with a decimal prefix: `12.3 GB/s`.
+std::string prefixed_text(double value, const std::string& unit);
+std::string seconds_text(double seconds);
+/// A point, or all that is fixed when nothing varies; marked if it is predicted.
+std::string configuration_text(const ExperimentModels& models, const Point& at, bool is_predicted);
+
+/// `value (low to high)`, or the value alone if its bounds read the same.
+std::string interval_text(const Interval& interval, std::string (*text)(double));
+
+} // namespace pm

@@ -1,0 +1,103 @@
+#!/usr/bin/python3
+"""Measures this node with pm-machine, likwid-bench and NetPIPE, and prints their ratios.
+
+Needs Debian's likwid and netpipe-openmpi, an x86-64 processor with AVX, and an idle machine.
+"""
+
+import argparse
+import json
+import re
+import statistics
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+Machine = dict[str, Any]
+
+
+def output_of(*words: object) -> str:
+    return subprocess.run([str(word) for word in words], check=True, capture_output=True,
+                          text=True).stdout
+
+
+def likwid(kernel: str, size: float, cores: int, unit: str, sweeps: float) -> float:
+    text = output_of("likwid-bench", "-t", kernel, "-W", f"N:{size // 1000:.0f}kB:{cores}",
+                     "-i", max(int(sweeps), 2))
+    rate = re.search(rf"^{unit}:\s+(\S+)", text, re.MULTILINE)
+    if rate is None:
+        raise SystemExit(f"likwid-bench printed no {unit}:\n{text}")
+    return 1e6 * float(rate[1])
+
+
+def compare_node(machine: Machine) -> None:
+    vector = "avx512" if "AVX-512" in machine["name"] else "avx"
+    peaks = {"scalar": "peakflops", "vector": f"peakflops_{vector}",
+             "fma": f"peakflops_{vector}_fma"}
+    print("| Roof | Cores | pm-machine | likwid-bench | Its best kernel | Ratio |")
+    print("|---|--:|--:|--:|---|--:|")
+    for roof in machine["compute"] + machine["memory"]:
+        for member, cores in (("one_core", 1), ("all_cores", machine["cores"])):
+            if roof["name"] in peaks:
+                kernels, unit, size = [peaks[roof["name"]]], "MFlops/s", 16e3 * cores
+                sweeps = 0.05 * roof[member] / (2 * size)
+            else:
+                kernels = [f"{kind}_{vector}" for kind in ("load", "copy", "stream")]
+                is_private = roof["name"] in ("L1", "L2")
+                unit, size = "MByte/s", roof["working_set"] * (cores if is_private else 1)
+                sweeps = 0.05 * roof[member] / size
+            rate, kernel = max((likwid(kernel, size, cores, unit, sweeps), kernel)
+                               for kernel in kernels)
+            print(f"| {roof['name']} | {cores} | {roof[member] / 1e9:.1f} | {rate / 1e9:.1f} "
+                  f"| {kernel} | {roof[member] / rate:.2f} |", flush=True)
+
+
+def one_way(machine: Machine, size: float) -> float:
+    protocol = [entry for entry in machine["network"] if entry["from_bytes"] <= size][-1]
+    return float(protocol["L"] + 2 * protocol["o"] + size * protocol["G"])
+
+
+def netpipe(runs: int) -> dict[int, float]:
+    """The median one-way time of each size."""
+    times: dict[int, list[float]] = {}
+    with tempfile.TemporaryDirectory() as folder:
+        table = Path(folder) / "np.out"
+        for _ in range(runs):
+            for low, high, repeats in ((1, 32768, 1000), (65536, 8 << 20, 20)):
+                output_of("mpirun", "-n", 2, "NPopenmpi", "-p", 0, "-l", low, "-u", high,
+                          "-n", repeats, "-o", table)
+                for line in table.read_text().splitlines():
+                    # The column of times has too few digits, so they come from that of Mibit/s.
+                    size, rate, _ = line.split()
+                    times.setdefault(int(size), []).append(8 * int(size) / 2**20 / float(rate))
+    return {size: statistics.median(values) for size, values in times.items()}
+
+
+def compare_network(machine: Machine, runs: int) -> None:
+    times = netpipe(runs)
+    print("| Bytes | LogGP (us) | NetPIPE (us) | Ratio |\n|--:|--:|--:|--:|")
+    for size in (1, 64, 1024, 16384, 262144, 4194304):
+        print(f"| {size} | {1e6 * one_way(machine, size):.3g} | {1e6 * times[size]:.3g} "
+              f"| {one_way(machine, size) / times[size]:.2f} |")
+    errors = [abs(one_way(machine, size) / time - 1) for size, time in times.items()]
+    print(f"\n{sum(error <= 0.15 for error in errors)} of {len(errors)} sizes agree within 15 %; "
+          f"the median difference is {statistics.median(errors):.1%}, the largest "
+          f"{max(errors):.1%}.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--only", choices=["node", "network"])
+    parser.add_argument("--netpipe-runs", type=int, default=3)
+    options = parser.parse_args()
+    program = options.build / "bin/pm-machine"
+    if options.only != "network":
+        compare_node(json.loads(output_of(program, "--only", "compute,memory")))
+        print()
+    if options.only != "node":
+        compare_network(json.loads(output_of(program, "--only", "network")), options.netpipe_runs)
+
+
+if __name__ == "__main__":
+    main()

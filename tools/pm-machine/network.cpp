@@ -1,0 +1,55 @@
+#include "network.hpp"
+
+#include "core/input_error.hpp"
+#include "laws/protocol_ranges.hpp"
+#include "pm-run/process.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+namespace pm::machine {
+namespace {
+
+/// Launchers may print lines of their own, and put a tag before the probe's.
+std::vector<MessageTimes> parse_times(const std::string& output) {
+  constexpr std::string_view mark = "pm-probe ";
+  std::vector<MessageTimes> sizes;
+  std::istringstream lines(output);
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t start = line.find(mark);
+    if (start == std::string::npos)
+      continue;
+    MessageTimes times;
+    if (std::istringstream(line.substr(start + mark.size())) >> times.bytes >> times.one_way >>
+            times.overhead >> times.gap >> times.exposed_wait >> times.overlapped_wait &&
+        times.one_way > 0 && (sizes.empty() || times.bytes > sizes.back().bytes))
+      sizes.push_back(times);
+  }
+  return sizes;
+}
+
+} // namespace
+
+std::vector<ProtocolRange> measure_network(std::vector<std::string> launcher, std::string probe,
+                                           double seconds) {
+  if (probe.empty())
+    probe = run::own_program().parent_path() / "pm-machine-probe";
+  if (launcher.empty())
+    launcher = {"mpirun", "-n", "2"};
+  run::require_program(launcher.front(), "install MPI, or name a launcher after '--'");
+  launcher.push_back(run::require_program(
+      probe, "compile share/priormodel/probe.c with mpicc, and name the program with --probe"));
+  launcher.push_back(fmt::format("{}", seconds));
+
+  const run::Captured result = run::capture({launcher});
+  const std::vector<MessageTimes> sizes = parse_times(result.output);
+  if (!result.failure.empty() || sizes.size() < least_message_sizes)
+    throw InputError(
+        fmt::format("'{}' failed: {}\n{}", fmt::join(launcher, " "),
+                    result.failure.empty() ? "it printed no times" : result.failure,
+                    result.errors.substr(0, result.errors.find_last_not_of('\n') + 1)));
+  return fit_protocol_ranges(sizes);
+}
+
+} // namespace pm::machine
