@@ -2,6 +2,7 @@
 
 #include "core/input_error.hpp"
 #include "core/metrics.hpp"
+#include "core/names.hpp"
 #include "io/input_file.hpp"
 #include "io/limits.hpp"
 #include "io/text.hpp"
@@ -111,6 +112,9 @@ std::string Collector::checked_name(std::string_view name, std::string_view fall
 }
 
 CallPath& Collector::call_path(std::string_view name, std::size_t line) {
+  if (name.size() > limit::call_depth && split_call_path(name).size() > limit::call_depth)
+    throw InputError(source_, line,
+                     fmt::format("a call path is deeper than the limit of {}", limit::call_depth));
   return builder_.call_path(checked_name(name, default_call_path, line));
 }
 

@@ -50,6 +50,17 @@ std::optional<std::string> standard_metric(std::string_view title) {
   return time_unit(title) ? std::optional<std::string>(metric::time) : std::nullopt;
 }
 
+/// The metric of a column that holds one repetition, such as `run 1` or `time_2`.
+std::optional<std::string> repeated_metric(std::string_view title) {
+  const std::string word = plain(title);
+  const std::string stem = word.substr(0, word.find_last_not_of("0123456789") + 1);
+  if (stem == word || metric::is_counter(title))
+    return std::nullopt;
+  if (is_one_of(stem, {"run", "rep", "repetition", "trial", "value"}))
+    return std::string(default_metric);
+  return standard_metric(stem);
+}
+
 Role role_by_title(const std::string& title) {
   const std::string word = plain(title);
   if (is_one_of(word, {"callpath", "region", "function", "kernel", "path"}))
@@ -63,8 +74,8 @@ Role role_by_title(const std::string& title) {
       is_one_of(word, {"np", "ranks", "procs", "nprocs", "processes", "threads", "nodes", "cores",
                        "size", "steps", "timesteps", "iterations"}))
     return Role::parameter;
-  if (standard_metric(title) || metric::is_counter(title) || starts_with(word, "papi") ||
-      ends_with(word, "time") ||
+  if (standard_metric(title) || repeated_metric(title) || metric::is_counter(title) ||
+      starts_with(word, "papi") || ends_with(word, "time") ||
       is_one_of(word, {"value", "values", "seconds", "duration", "elapsed", "calls"}))
     return Role::values;
   return Role::unknown;
@@ -93,7 +104,7 @@ public:
     if (layout_.parameters.empty() || layout_.values.empty())
       fail("a table needs a column for a parameter and one of values; name the parameters' "
            "columns with --parameters");
-    if (layout_.metric && layout_.values.size() > 1)
+    if (layout_.metric && layout_.values.size() > 1 && !column_of_metric_.empty())
       fail("a table with a 'metric' column must have one column of values, but it has " +
            titles_with(Role::values));
     return std::move(layout_);
@@ -184,6 +195,8 @@ private:
       set_once(layout_.metric, column);
     } else if (roles_[column] == Role::parameter) {
       layout_.parameters.push_back(column);
+    } else if (roles_[column] == Role::values && repeated_metric(title)) {
+      layout_.values.push_back({column, *repeated_metric(title)});
     } else if (roles_[column] == Role::values) {
       const std::string name = starts_with(plain(title), "value")
                                    ? std::string(default_metric)

@@ -65,6 +65,9 @@ TEST(JsonLines, ErrorsNameTheLineAndTheCause) {
               StartsWith("in:3: the JSON ends too early"));
   EXPECT_THAT(after_a_good_line(R"({"params":{"p":1} "value":1})"),
               StartsWith("in:3: malformed JSON"));
+  const std::string deep = replace_all(std::string(2000, 'f'), "f", "f->") + "g";
+  EXPECT_EQ(after_a_good_line(R"({"params":{"p":1},"value":1,"callpath":")" + deep + "\"}"),
+            "in:3: a call path is deeper than the limit of 2000");
   EXPECT_THAT(after_a_good_line(std::string(100000, '[')), HasSubstr("deeper than the limit"));
 }
 

@@ -30,6 +30,11 @@ TEST(Table, SpreadsheetHabitsGiveTheCleanResult) {
   }
 }
 
+TEST(Table, NumberedColumnsAreRepetitions) {
+  for (const char* text : {"n,time_1,time_2\n8,1,2\n", "metric,n,Run 1,Run 2\ntime,8,1,2\n"})
+    EXPECT_THAT(values(parse(text), "<root>", "time"), ElementsAre(1, 2)) << text;
+}
+
 TEST(Table, SaysWhatItGuesses) {
   const Experiment experiment = parse("#ranks,host,energy\n2,a,10\n4,b,20\nTotal,,30\n");
   EXPECT_THAT(values(experiment, "<root>", "energy"), ElementsAre(10, 20));
