@@ -1,7 +1,12 @@
 pm_add_modeler_library(analysis
   SOURCES
     communication.cpp
+    advice.cpp
+    comparison.cpp
+    complexity.cpp
     diagnostics.cpp
+    doubt.cpp
+    expectations.cpp
     experiment_models.cpp
     model_experiment.cpp
     prediction.cpp

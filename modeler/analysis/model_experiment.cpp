@@ -4,6 +4,7 @@
 #include "analysis/preparation.hpp"
 #include "core/input_error.hpp"
 #include "core/metrics.hpp"
+#include "priors/cost_table.hpp"
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -53,6 +54,13 @@ public:
         priors_(experiment_, counter_, models.ranks_parameter),
         states_(experiment_.call_paths.size()), counted_(design_.size()) {
     models_.call_paths.resize(states_.size());
+    total_costs_.resize(design_.size());
+    for (const CallPath& path : experiment_.call_paths)
+      if (const Series* costs = path.find(models_.cost_metric)) {
+        const Observations medians = Observations::of(*costs, Measure::median);
+        for (std::size_t i = 0; i < medians.size(); ++i)
+          total_costs_[medians.points[i]] += medians.repetitions[i].front();
+      }
     for (const CallPath& path : experiment_.call_paths)
       if (const Series* visits = path.find(metric::visits))
         for (const Sample& sample : *visits)
@@ -64,6 +72,10 @@ public:
     if (options_.method != Method::classic) {
       model_visits();
       for_each_path([&](std::size_t i) { model_counts(i); });
+      for_each_path([&](std::size_t i) { model_bytes_by_caller(i); });
+      for_each_path([&](std::size_t i) {
+        states_[i].prior = priors_(experiment_.call_paths[i], states_[i].counts);
+      });
       require_priors();
       find_usual_costs();
       model_imbalance();
@@ -112,7 +124,20 @@ private:
     const CallPath& path = experiment_.call_paths[i];
     state.counts =
         model_path_counts(experiment_, path, counter_, std::move(state.visits), polling_[i]);
-    state.prior = priors_(path, state.counts);
+  }
+
+  /// Only bytes change here, and only counters are read, so call paths do not race.
+  void model_bytes_by_caller(std::size_t i) {
+    const CallPath& path = experiment_.call_paths[i];
+    const auto bytes = states_[i].counts.find(metric::bytes);
+    if (!path.parent || bytes == states_[i].counts.end() || is_exact(bytes->second.exactness))
+      return;
+    CountModeler::Related counters;
+    for (const auto& [metric, count] : states_[*path.parent].counts)
+      if (metric::is_counter(metric))
+        counters.push_back(&count);
+    if (auto sum = counter_.as_sum_of(Observations::of(*path.find(metric::bytes)), counters))
+      bytes->second = *std::move(sum);
   }
 
   void require_priors() const {
@@ -185,14 +210,32 @@ private:
         imbalance_ = priors_.part_of(*gap);
   }
 
+  [[nodiscard]] std::set<std::size_t> parameters_but_ranks() const {
+    std::set<std::size_t> others;
+    for (std::size_t i = 0; i < experiment_.parameters.size(); ++i)
+      if (i != models_.ranks_parameter)
+        others.insert(i);
+    return others;
+  }
+
   [[nodiscard]] const Prior* prior_for(const PathState& state, const std::string& metric) const {
     if (!state.prior || metric == "min_time" || metric == "max_time")
       return nullptr;
     return metric == models_.cost_metric || !state.prior->visits ? &*state.prior : nullptr;
   }
 
-  std::optional<MetricModel> model_noisy(const PathState& state, const std::string& metric,
-                                         const Series& series, CallPathModels& result) const {
+  /// The time of a few calls that do next to nothing follows the state of the caches. That is
+  /// bounded, so a power searched on it would grow into a bottleneck that does not exist.
+  [[nodiscard]] bool is_negligible(const Observations& times) const {
+    const double share = std::min(0.01, 0.1 / static_cast<double>(states_.size()));
+    const Column medians = times.medians();
+    return dot(medians, Column(medians.size(), 1.0)) <
+           share * dot(pick(total_costs_, times.points), Column(medians.size(), 1.0));
+  }
+
+  std::optional<MetricModel> model_noisy(const CallPath& path, const PathState& state,
+                                         const std::string& metric, const Series& series,
+                                         CallPathModels& result) const {
     const bool is_cost = metric == models_.cost_metric;
     const bool is_signed =
         std::any_of(series.begin(), series.end(), [](const Sample& s) { return s.value < 0; });
@@ -211,10 +254,14 @@ private:
     std::optional<TimeModel> time;
     if (prior != nullptr) {
       const auto usual = usual_costs_.find({metric, prior->kind});
-      time = fit_prior(design_, times.observations, *prior,
-                       {options_.for_predictions, !times.are_oversubscribed,
-                        usual == usual_costs_.end() ? 0 : usual->second,
-                        imbalance_ ? &*imbalance_ : nullptr});
+      TimeOptions options{options_.for_predictions, !times.are_oversubscribed};
+      options.may_search = !is_cost || !is_negligible(times.observations);
+      options.usual_cost = usual == usual_costs_.end() ? 0 : usual->second;
+      options.imbalance = imbalance_ ? &*imbalance_ : nullptr;
+      // Starting MPI or asking for a rank knows nothing of the problem.
+      if ((models_.ranks_parameter || !path.spreads.empty()) && is_management_call(path.region))
+        options.idle_parameters = parameters_but_ranks();
+      time = fit_prior(design_, times.observations, *prior, options);
     } else {
       time = fit_alone(design_, times.observations, options_.for_predictions);
     }
@@ -248,7 +295,7 @@ private:
       } else if (options_.method == Method::classic && metric::is_counter(metric)) {
         continue;
       } else if (options_.method == Method::classic || !is_count_metric(experiment_, metric)) {
-        model = model_noisy(state, metric, series, result);
+        model = model_noisy(path, state, metric, series, result);
       }
       if (model)
         result.metrics.push_back(*std::move(model));
@@ -277,6 +324,7 @@ private:
   PriorBuilder priors_;
   std::vector<PathState> states_;
   std::vector<bool> counted_;
+  Column total_costs_; ///< Of all call paths, at each point.
   std::vector<Polling> polling_;
   std::map<std::pair<std::string, PriorKind>, double> usual_costs_;
   std::optional<PriorPart> imbalance_;

@@ -1,6 +1,7 @@
 #include "analysis/prediction.hpp"
 
 #include "core/input_error.hpp"
+#include "core/names.hpp"
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -12,12 +13,6 @@
 
 namespace pm {
 namespace {
-
-std::string trimmed(const std::string& text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  return first == std::string::npos ? ""
-                                    : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-}
 
 /// The point a share of the way from one to another, with equal ratios in equal steps.
 Point between(const Point& from, const Point& to, double share) {
@@ -51,8 +46,8 @@ std::map<std::string, double> parse_assignments(const std::string& text,
   std::istringstream pairs(text);
   for (std::string pair; std::getline(pairs, pair, ',');) {
     const std::size_t equals = pair.find('=');
-    const std::string name = trimmed(pair.substr(0, equals));
-    const std::string digits = equals == std::string::npos ? "" : trimmed(pair.substr(equals + 1));
+    const std::string name(trimmed(pair.substr(0, equals)));
+    const std::string digits(trimmed(equals == std::string::npos ? "" : pair.substr(equals + 1)));
     double value = 0;
     const char* end = digits.data() + digits.size();
     const auto [stop, error] = std::from_chars(digits.data(), end, value);

@@ -105,4 +105,11 @@ std::string short_region_name(std::string_view region) {
   return name.empty() ? std::string(region) : name;
 }
 
+std::string_view trimmed(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t");
+  return first == std::string_view::npos
+             ? std::string_view()
+             : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
+}
+
 } // namespace pm

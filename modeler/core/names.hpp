@@ -13,4 +13,7 @@ std::vector<std::string_view> split_call_path(std::string_view name);
 /// A region's name for a table: without return type, template arguments and parameters.
 std::string short_region_name(std::string_view region);
 
+/// Without spaces and tabs at either end.
+std::string_view trimmed(std::string_view text);
+
 } // namespace pm

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <set>
 #include <string>
 
 namespace pm {
@@ -69,6 +70,13 @@ std::optional<CostRow> cost_row(std::string_view region) {
   if (row == table.end() && name->rfind('i', 0) == 0)
     row = table.find(name->substr(1));
   return row == table.end() ? std::nullopt : std::optional(row->second);
+}
+
+bool is_management_call(std::string_view region) {
+  static const std::set<std::string> calls{"init",      "init_thread", "initialized", "comm_rank",
+                                           "comm_size", "wtime",       "wtick",       "type_size",
+                                           "get_count", "cart_shift",  "cart_coords", "cart_rank"};
+  return calls.count(mpi_operation(region).value_or("")) > 0;
 }
 
 bool is_mpi_region(std::string_view region) {

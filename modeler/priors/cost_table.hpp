@@ -33,6 +33,9 @@ std::optional<CostRow> cost_row(std::string_view region);
 /// `MPI_Send()` and `mpi_send_` give `send`; other regions nothing.
 std::optional<std::string> mpi_operation(std::string_view region);
 
+/// MPI_Init, MPI_Comm_rank and the like, whose cost depends on the number of ranks at most.
+bool is_management_call(std::string_view region);
+
 bool is_mpi_region(std::string_view region);
 
 } // namespace pm

@@ -221,6 +221,26 @@ std::optional<CountModel> CountModeler::approximately(const Observations& counts
   return describe(design_, counts, std::move(best->fitted), Exactness::approximate);
 }
 
+std::optional<CountModel> CountModeler::as_sum_of(const Observations& counts,
+                                                  const Related& parts) const {
+  constexpr std::size_t most_parts = 4;
+  const Design& design = design_.subset(counts.points);
+  Dictionary dictionary;
+  for (const CountModel* part : parts)
+    if (part->exactness == Exactness::exact &&
+        std::none_of(dictionary.atoms.begin(), dictionary.atoms.end(),
+                     [&](const Atom& atom) { return atom.plain.ratio_to(part->formula); }))
+      dictionary.add(design, {part->formula, {}, 1});
+  const ExactFitter fitter(design, counts.means());
+  for (std::size_t size = 1; size <= most_parts && counts.relative_spread().value_or(0) == 0;
+       ++size)
+    for (const ExactForm& form : fitter.fit_subsets(dictionary, 0, size))
+      if (form.is_checked)
+        return describe(design_, counts, {Model::non_negative(form.smooth(), design_.range())},
+                        Exactness::exact);
+  return std::nullopt;
+}
+
 CountModel CountModeler::as_multiple(const Observations& counts, const Related& related) const {
   const auto scaled = [&](const Column& units) {
     return FittedModel{Model(Formula(mean(counts.means()) / mean(units)))};

@@ -56,6 +56,11 @@ public:
   [[nodiscard]] std::optional<CountModel> approximately(const Observations& counts,
                                                         const Related& related) const;
 
+  /// The count as an exact sum of multiples of a few of the `parts`: the bytes that a call sends
+  /// are often those that its caller's loops pack.
+  [[nodiscard]] std::optional<CountModel> as_sum_of(const Observations& counts,
+                                                    const Related& parts) const;
+
   /// The counts as a multiple of the related count that they follow best, or as a constant.
   [[nodiscard]] CountModel as_multiple(const Observations& counts, const Related& related) const;
 

@@ -53,12 +53,14 @@ double lack_of_fit(const CostFit& fit, const Observations& times) {
   return chance < 1e-3 ? std::sqrt(between - within) : 0;
 }
 
-/// Ignores the parameters with too few values for a search; their runs become repetitions.
+/// Ignores the idle parameters and those with too few values for a search; their runs become
+/// repetitions.
 std::pair<const Design*, Observations> pool_sparse_parameters(const Design& start,
-                                                              Observations values) {
+                                                              Observations values,
+                                                              const std::set<std::size_t>& idle) {
   const Design* design = &start;
   for (const Axis& axis : start.axes()) {
-    if (axis.levels.size() >= least_levels)
+    if (axis.levels.size() >= least_levels && idle.count(axis.parameter) == 0)
       continue;
     const Design::Projection& projection = design->without(axis.parameter);
     design = projection.design.get();
@@ -98,7 +100,7 @@ TimeModel fit_per_visit(const Design& design, const Observations& times, const C
   if (per_visit.size() == 0)
     return {};
   const auto [searchable, costs] =
-      pool_sparse_parameters(design.subset(per_visit.points), per_visit);
+      pool_sparse_parameters(design.subset(per_visit.points), per_visit, options.idle_parameters);
   TimeModel model = search_terms(*searchable, costs, options.with_rivals);
   const Formula cost = model.fitted.model.normal_form();
   for (const Term& term : cost.terms())
@@ -108,7 +110,12 @@ TimeModel fit_per_visit(const Design& design, const Observations& times, const C
   // Terms that only the times chose are no prior.
   if (visits.formula.is_constant())
     model.prior.clear();
-  model.is_undetermined = searchable->axes().size() < design.subset(visits.points).axes().size();
+  const auto open_axes = [&](const Design& points) {
+    return std::count_if(points.axes().begin(), points.axes().end(), [&](const Axis& axis) {
+      return options.idle_parameters.count(axis.parameter) == 0;
+    });
+  };
+  model.is_undetermined = open_axes(*searchable) < open_axes(design.subset(visits.points));
   if (model.is_undetermined)
     model.fitted.misfit = std::max(model.fitted.misfit, 0.5);
   return model;
@@ -144,7 +151,7 @@ void weigh_remainder(Remainder remainder, const CostFit& fit, const Observations
     model.fitted.misfit = std::max(model.fitted.misfit, error);
   }
   // Beyond the measured range either may hold, unless the remainder has a reason.
-  if (is_searched || !is_adopted) {
+  if (is_searched ? options.may_search : !is_adopted) {
     double total = 0;
     for (const Estimate& estimate : model.fitted.estimates)
       total += estimate.weight;
@@ -187,8 +194,8 @@ TimeModel fit_prior(const Design& design, const Observations& times, const Prior
                               options.with_rivals)) {
       // A search over the timed points alone would lose the parameters that were not timed.
       TimeOptions allowed = options;
-      allowed.may_extend =
-          options.may_extend && (remainder->cause != Cause::unknown || !model.is_undetermined);
+      allowed.may_extend = options.may_extend && (remainder->cause != Cause::unknown ||
+                                                  (options.may_search && !model.is_undetermined));
       weigh_remainder(*std::move(remainder), fit, times, allowed, model);
     }
   return model;

@@ -23,6 +23,8 @@ struct TimeOptions {
   bool with_rivals = false;
   /// Whether strong evidence may add to the prior. Oversubscribed times are no evidence.
   bool may_extend = true;
+  bool may_search = true; ///< Whether terms searched on the times may enter a prediction.
+  std::set<std::size_t> idle_parameters; ///< Those that a cost per visit cannot depend on.
   double usual_cost = 0; ///< Of one nominal unit of this kind of prior, in the whole program.
   const PriorPart* imbalance = nullptr;
 };

@@ -1,5 +1,7 @@
 pm_add_modeler_library(report
   SOURCES
+    findings_json.cpp
+    findings_text.cpp
     listing.cpp
     models_code.cpp
     models_csv.cpp

@@ -70,9 +70,7 @@ public:
   void add_call_path(std::size_t index, double share) {
     const CallPath& path = models_.experiment.call_paths[index];
     table_.add({});
-    table_.add(
-        {percent_text(share),
-         short_call_path(path.name) + (path.location.empty() ? "" : "  (" + path.location + ")")});
+    table_.add({percent_text(share), located_call_path(path)});
     add_models(listing_.metrics_of(index));
     for (const Diagnostic& diagnostic : models_.call_paths[index].diagnostics) {
       // These hold for much of an experiment at once, and are summed up under the table.
@@ -201,10 +199,9 @@ void write_forecast(std::ostream& out, const Listing& listing, const Forecast& f
     const CallPath& path = models.experiment.call_paths[entry.call_path];
     const bool is_doubted = has_doubts(models.call_paths[entry.call_path]);
     any_doubts = any_doubts || is_doubted;
-    table.add(
-        {percent_text(entry.share_now), percent_text(entry.share_then), amount(entry.cost.value),
-         bounds(entry.cost) + (is_doubted ? " ?" : ""),
-         short_call_path(path.name) + (path.location.empty() ? "" : "  (" + path.location + ")")});
+    table.add({percent_text(entry.share_now), percent_text(entry.share_then),
+               amount(entry.cost.value), bounds(entry.cost) + (is_doubted ? " ?" : ""),
+               located_call_path(path)});
     if (entry.overtakes)
       table.add(
           {"", "", "", "",

@@ -72,6 +72,10 @@ std::string short_call_path(const std::string& name) {
   return joined();
 }
 
+std::string located_call_path(const CallPath& path) {
+  return short_call_path(path.name) + (path.location.empty() ? "" : "  (" + path.location + ")");
+}
+
 std::string percent_text(double share) {
   return fmt::format("{:.{}f}%", 100 * share, std::abs(share) < 0.9995 ? 1 : 0);
 }

@@ -28,6 +28,9 @@ std::vector<std::string> wrap(const std::string& text, std::size_t width,
 /// A call path with short region names, and without its middle if it is still long.
 std::string short_call_path(const std::string& name);
 
+/// The same with its place in the source, where known.
+std::string located_call_path(const CallPath& path);
+
 /// 0.123 gives `12.3%`.
 std::string percent_text(double share);
 

@@ -1,5 +1,8 @@
 add_executable(pm-model
   amdahl_command.cpp
+  advise_command.cpp
+  check_command.cpp
+  compare_command.cpp
   export_command.cpp
   filter_command.cpp
   fit_command.cpp

@@ -3,12 +3,8 @@
 #include "output.hpp"
 #include "report/listing.hpp"
 
-#include <climits>
-
 namespace pm {
 namespace {
-
-constexpr std::size_t default_rows = 25;
 
 using Writer = void (*)(std::ostream&, const Listing&);
 
@@ -62,11 +58,7 @@ void add_fit_command(CLI::App& app) {
       ->allow_extra_args(false);
   command.add_option("--select", options->pattern, "Only call paths that match")
       ->type_name("REGEX");
-  command
-      .add_option_function<std::size_t>(
-          "--top", [options](std::size_t top) { options->top = top; },
-          "Only the dearest call paths; 0 is all (default: 25 as text, else all)")
-      ->check(CLI::Range(0, INT_MAX).description(""));
+  add_top_option(command, options->top);
   command.add_flag("--inclusive", options->inclusive, "Add to each call path those under it");
   command.add_flag("--loops", options->with_counters, "Also list each loop's blocks:<id>");
   CLI::Option* format = add_choice<Writer>(command, "--format", options->write,

@@ -42,6 +42,9 @@ int main(int argc, char** argv) {
   pm::add_amdahl_command(app);
   pm::add_roofline_command(app);
   pm::add_loggp_command(app);
+  pm::add_check_command(app);
+  pm::add_compare_command(app);
+  pm::add_advise_command(app);
   pm::add_export_command(app);
   pm::add_filter_command(app);
   for (CLI::App* command : app.get_subcommands({}))

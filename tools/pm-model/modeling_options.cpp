@@ -76,4 +76,12 @@ ExperimentModels ModelingOptions::load(const std::string& path) const {
   return models;
 }
 
+void add_top_option(CLI::App& command, std::optional<std::size_t>& top) {
+  command
+      .add_option_function<std::size_t>(
+          "--top", [&top](std::size_t rows) { top = rows; },
+          "Only this many call paths; 0 is all (default: 25 as text, else all)")
+      ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""));
+}
+
 } // namespace pm

@@ -19,4 +19,9 @@ struct ModelingOptions {
   [[nodiscard]] ExperimentModels load(const std::string& path) const;
 };
 
+/// The call paths that a table for people shows unless --top says otherwise.
+inline constexpr std::size_t default_rows = 25;
+
+void add_top_option(CLI::App& command, std::optional<std::size_t>& top);
+
 } // namespace pm

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "analysis/advice.hpp"
+#include "analysis/comparison.hpp"
+#include "analysis/expectations.hpp"
+
+#include <iosfwd>
+
+namespace pm {
+
+void write_verdicts_text(std::ostream& out, const ExperimentModels& models,
+                         const std::vector<Verdict>& verdicts);
+void write_verdicts_json(std::ostream& out, const ExperimentModels& models,
+                         const std::vector<Verdict>& verdicts);
+
+/// At most `top` call paths, unless that is 0.
+void write_comparison_text(std::ostream& out, const Comparison& comparison, std::size_t top);
+void write_comparison_json(std::ostream& out, const Comparison& comparison, std::size_t top);
+
+/// A plan for pm-run.
+void write_advice_plan(std::ostream& out, const ExperimentModels& models,
+                       const AdviceOptions& options, const Advice& advice);
+void write_advice_json(std::ostream& out, const ExperimentModels& models,
+                       const AdviceOptions& options, const Advice& advice);
+
+} // namespace pm

@@ -1,0 +1,95 @@
+#include "core/model_text.hpp"
+#include "report/findings.hpp"
+#include "report/json_values.hpp"
+
+#include <ostream>
+
+namespace pm {
+namespace {
+
+Json side_json(const std::vector<std::string>& parameters, const Shape& growth,
+               const Interval& value) {
+  return {{"growth", shape_json(parameters, growth)},
+          {"value", value.value},
+          {"low", value.low},
+          {"high", value.high}};
+}
+
+Json changes_json(const std::vector<std::string>& parameters,
+                  const std::vector<MetricChange>& changes) {
+  Json all = Json::array();
+  for (const MetricChange& change : changes)
+    all.push_back({{"metric", change.metric},
+                   {"before", side_json(parameters, change.growth_before, change.before)},
+                   {"after", side_json(parameters, change.growth_after, change.after)},
+                   {"growth_changed", change.changes_growth()},
+                   {"grows_faster", change.grows_faster()},
+                   {"growth_searched", change.is_guessed},
+                   {"cost_changed", change.changes_cost()}});
+  return all;
+}
+
+} // namespace
+
+void write_verdicts_json(std::ostream& out, const ExperimentModels& models,
+                         const std::vector<Verdict>& verdicts) {
+  const Experiment& experiment = models.experiment;
+  const ModelWriter python(experiment.parameters, Notation::python);
+  bool passed = true;
+  Json checks = Json::array();
+  for (const Verdict& verdict : verdicts) {
+    Json excesses = Json::array();
+    for (const Verdict::Excess& excess : verdict.excesses)
+      excesses.push_back({{"callpath", experiment.call_paths[excess.call_path].name},
+                          {"factors", shape_json(experiment.parameters, excess.term)}});
+    passed = passed && excesses.empty();
+    checks.push_back({{"line", verdict.expectation->line},
+                      {"callpath", experiment.call_paths[verdict.call_path].name},
+                      {"metric", verdict.metric},
+                      {"expected", verdict.expectation->bound_text},
+                      {"found", python(verdict.growth)},
+                      {"exact", verdict.is_exact},
+                      {"passed", excesses.empty()},
+                      {"excesses", excesses}});
+  }
+  out << json_text({{"passed", passed}, {"checks", checks}}, 1) << '\n';
+}
+
+void write_comparison_json(std::ostream& out, const Comparison& comparison, std::size_t top) {
+  constexpr std::array presences{"both", "added", "removed"};
+  Json changes = Json::array();
+  for (const PathChange& change : comparison.changes)
+    if (top == 0 || changes.size() < top)
+      changes.push_back({{"callpath", change.name},
+                         {"presence", presences.at(static_cast<std::size_t>(change.presence))},
+                         {"metrics", changes_json(comparison.parameters, change.metrics)}});
+  out << json_text(
+             {{"parameters", comparison.parameters},
+              {"at", point_json(comparison.parameters, comparison.at)},
+              {"whole_program", changes_json(comparison.parameters, comparison.whole_program)},
+              {"changes", changes},
+              {"unchanged", comparison.unchanged}},
+             1)
+      << '\n';
+}
+
+void write_advice_json(std::ostream& out, const ExperimentModels& models,
+                       const AdviceOptions& options, const Advice& advice) {
+  const std::vector<std::string>& parameters = models.experiment.parameters;
+  Json points = Json::array();
+  for (const AdvisedPoint& point : advice.points)
+    points.push_back({{"at", point_json(parameters, point.at)},
+                      {"new_runs", point.new_runs},
+                      {"repetitions", point.earlier_runs + point.new_runs},
+                      {"core_hours", point.core_hours},
+                      {"settles_counts", point.settles_counts}});
+  out << json_text({{"at", point_json(parameters, options.target)},
+                    {"budget", options.budget},
+                    {"core_hours", advice.core_hours},
+                    {"remaining_doubt", advice.remaining_doubt},
+                    {"points", points}},
+                   1)
+      << '\n';
+}
+
+} // namespace pm

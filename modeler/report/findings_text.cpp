@@ -1,0 +1,128 @@
+#include "core/model_text.hpp"
+#include "report/findings.hpp"
+#include "report/text_layout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ostream>
+
+namespace pm {
+namespace {
+
+void add_changes(TextTable& table, const ModelWriter& write,
+                 const std::vector<MetricChange>& changes, PathChange::Presence presence,
+                 const std::string& cost_metric) {
+  const bool is_both = presence == PathChange::Presence::both;
+  for (const MetricChange& change : changes) {
+    if (change.metric != cost_metric && !change.changes_cost() && !change.changes_growth())
+      continue;
+    std::string growth = write(presence == PathChange::Presence::removed ? change.growth_before
+                                                                         : change.growth_after);
+    if (is_both && change.changes_growth())
+      growth = write(change.growth_before) + " -> " + growth + (change.is_guessed ? " ?" : "");
+    std::string ratio;
+    if (is_both && !change.changes_cost())
+      ratio = "no clear change";
+    else if (is_both && change.before.value > 0)
+      ratio = fmt::format("x {:.3g}", change.after.value / change.before.value);
+    table.add({"", change.metric, growth, amount_text(change.before.value, change.metric),
+               amount_text(change.after.value, change.metric), ratio});
+  }
+}
+
+/// A name that TOML takes as a key.
+std::string toml_key(const std::string& name) {
+  if (name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-") ==
+      std::string::npos)
+    return name;
+  std::string quoted = "\"";
+  for (const char c : name)
+    quoted += c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
+  return quoted + '"';
+}
+
+} // namespace
+
+void write_verdicts_text(std::ostream& out, const ExperimentModels& models,
+                         const std::vector<Verdict>& verdicts) {
+  const ModelWriter write(models.experiment.parameters, Notation::readable);
+  TextTable table("lllll");
+  table.add({"", "Metric", "Expected", "Found", "Call path"});
+  std::size_t failed = 0;
+  for (const Verdict& verdict : verdicts) {
+    failed += verdict.excesses.empty() ? 0 : 1;
+    table.add({verdict.excesses.empty() ? "ok" : "FAILED", verdict.metric,
+               "O(" + verdict.expectation->bound_text + ")",
+               write(verdict.growth) + (verdict.is_exact ? "" : " (approximate)"),
+               short_call_path(models.experiment.call_paths[verdict.call_path].name)});
+    for (const Verdict::Excess& excess : verdict.excesses) {
+      const CallPath& path = models.experiment.call_paths[excess.call_path];
+      table.add({"", fmt::format("{} arises in {}", write(excess.term), located_call_path(path))});
+    }
+  }
+  table.write(out);
+  out << fmt::format("\n{} of {} checks {}.\n", failed > 0 ? failed : verdicts.size(),
+                     verdicts.size(), failed > 0 ? "failed" : "passed");
+}
+
+void write_comparison_text(std::ostream& out, const Comparison& comparison, std::size_t top) {
+  const ModelWriter write(comparison.parameters, Notation::readable);
+  out << fmt::format("Changes in growth, and in cost at {}\n\n",
+                     point_text(comparison.parameters, comparison.at));
+  TextTable table("lllrrl");
+  table.add({"", "Metric", "Growth", "Before", "After", "Change"});
+  table.add({});
+  table.add({"Whole program"});
+  add_changes(table, write, comparison.whole_program, PathChange::Presence::both,
+              comparison.cost_metric);
+  const std::size_t shown =
+      top == 0 ? comparison.changes.size() : std::min(top, comparison.changes.size());
+  bool any_guess = false;
+  for (std::size_t i = 0; i < shown; ++i) {
+    const PathChange& change = comparison.changes[i];
+    constexpr std::array remarks{"", "  (new)", "  (gone)"};
+    table.add({});
+    table.add(
+        {short_call_path(change.name) + remarks.at(static_cast<std::size_t>(change.presence))});
+    add_changes(table, write, change.metrics, change.presence, comparison.cost_metric);
+    for (const MetricChange& metric : change.metrics)
+      any_guess = any_guess || (metric.is_guessed && metric.changes_growth());
+  }
+  table.write(out);
+  out << fmt::format("\n{} call paths changed and {} did not.{}\n", comparison.changes.size(),
+                     comparison.unchanged,
+                     shown < comparison.changes.size() ? " --top 0 shows all." : "");
+  if (any_guess)
+    out << "? That growth was searched, not counted, and may differ by chance.\n";
+}
+
+void write_advice_plan(std::ostream& out, const ExperimentModels& models,
+                       const AdviceOptions& options, const Advice& advice) {
+  const std::vector<std::string>& parameters = models.experiment.parameters;
+  if (advice.points.empty()) {
+    out << (advice.cheapest_run > options.budget
+                ? fmt::format("# The cheapest run takes {:.3g} core hours, more than the budget.\n",
+                              advice.cheapest_run)
+                : "# No run within the budget would narrow the prediction noticeably.\n")
+        << "version = 1\npoints = []\n";
+    return;
+  }
+  out << fmt::format("# {:.3g} of {:.3g} core hours, expected to leave {} of the doubt at {}.\n"
+                     "version = 1\n",
+                     advice.core_hours, options.budget, percent_text(advice.remaining_doubt),
+                     point_text(parameters, options.target));
+  for (const AdvisedPoint& point : advice.points) {
+    out << fmt::format("\n[[points]] # {} more run(s), {:.3g} core hours; {}\n", point.new_runs,
+                       point.core_hours,
+                       point.settles_counts ? "settles counts" : "narrows the interval");
+    for (std::size_t i = 0; i < parameters.size(); ++i)
+      out << fmt::format("{} = {}\n", toml_key(parameters[i]), point.at[i]);
+    for (const auto& [name, value] : models.fixed_parameters)
+      if (options.names_fixed_parameters)
+        out << fmt::format("{} = {}\n", toml_key(name), value);
+    out << "repetitions = " << point.earlier_runs + point.new_runs << '\n';
+  }
+}
+
+} // namespace pm
