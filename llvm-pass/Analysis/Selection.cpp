@@ -73,47 +73,87 @@ static bool hasUnboundedLoop(const Shape &Flow) {
          });
 }
 
+namespace {
+/// Functions that call each other.
+struct Component {
+  std::vector<Function *> Members;
+  bool HasCycle;
+};
+} // namespace
+
+static std::vector<Component> calleesFirst(CallGraph &Graph) {
+  std::vector<Component> Components;
+  for (auto Nodes = scc_begin(&Graph); !Nodes.isAtEnd(); ++Nodes) {
+    Components.push_back({{}, Nodes.hasCycle()});
+    for (const CallGraphNode *Node : *Nodes)
+      if (Node->getFunction() && isInstrumentable(*Node->getFunction()))
+        Components.back().Members.push_back(Node->getFunction());
+  }
+  return Components;
+}
+
+/// A check that calls a logger that makes the same check is no recursion worth
+/// timing.
+static void keepOnlyWarmCalls(CallGraph &Graph, const Shape &Flow) {
+  CallGraphNode *Caller = Graph[&Flow.Body];
+  Caller->removeAllCalledFunctions();
+  Graph.getExternalCallingNode()->addCalledFunction(nullptr, Caller);
+  for (BasicBlock *Block : Flow.Order)
+    for (CallBase *Call : callsIn(*Block))
+      if (const Function *Callee = calleeOf(*Call);
+          Callee && isInstrumentable(*Callee) && !Flow.isCold(*Block))
+        Caller->addCalledFunction(Call, Graph[Callee]);
+}
+
 Selection::Selection(Module &M, const Filter &Timing,
                      TargetLibraryInfo &Library)
     : Library(Library) {
-  std::vector<std::pair<std::vector<Function *>, bool>> Components;
   CallGraph Graph(M);
-  for (auto Component = scc_begin(&Graph); !Component.isAtEnd(); ++Component) {
-    Components.emplace_back().second = Component.hasCycle();
-    for (const CallGraphNode *Node : *Component)
-      if (Node->getFunction() && isInstrumentable(*Node->getFunction()))
-        Components.back().first.push_back(Node->getFunction());
+  for (Function &F :
+       M) { // LLVM's graph misses calls through casts and aliases.
+    for (CallBase *Call : callsIn(F))
+      if (const Function *Callee = calleeOf(*Call);
+          Callee && !Call->getCalledFunction())
+        Graph[&F]->addCalledFunction(nullptr, Graph[Callee]);
+  }
+  for (const Component &Group : calleesFirst(Graph)) {
+    for (Function *F : Group.Members)
+      addFunction(*F, Group.HasCycle, Library);
+    for (Function *F : Group.Members)
+      gatherEffects(Functions[F]);
   }
 
-  for (const auto &[Members, Recursive] : Components) {
-    for (Function *F : Members) {
-      // Helpers that always throw are seldom declared `noreturn`.
-      auto Flow =
-          std::make_unique<Shape>(*F, Library, [&](const CallBase &Call) {
-            const FunctionFacts *Callee = factsOf(Call);
-            return Callee && Callee->Flow->NeverReturns &&
-                   !Callee->Flow->Body.isInterposable();
-          });
+  for (const auto &Entry : Functions)
+    keepOnlyWarmCalls(Graph, *Entry.second.Flow);
+  for (const Component &Group : calleesFirst(Graph))
+    for (Function *F : Group.Members) {
       FunctionFacts &Facts = Functions[F];
-      Facts.Flow = std::move(Flow);
-      Facts.IsLibrary =
-          F->isDiscardableIfUnused() && isInLibraryNamespace(F->getName());
-      Facts.Recursive = Recursive;
-      // Assuming the worst of a cycle spares iterating to a fixed point.
-      Facts.MayEscape = Recursive;
-      Facts.MayThrow = Recursive && !F->doesNotThrow();
-    }
-    for (Function *F : Members) {
-      FunctionFacts &Facts = Functions[F];
-      gatherEffects(Facts);
+      Facts.Recursive = Group.HasCycle;
       choose(Facts, Timing);
       if (!Facts.countsCalls())
         Facts.BlocksPerCall = blocksPerCall(Facts, *this);
     }
-  }
+
   for (Function &F : M)
     if (Functions.count(&F) && !isOpenMpBody(F))
       nameParallelBodies(F, "");
+}
+
+void Selection::addFunction(Function &F, bool InCycle,
+                            TargetLibraryInfo &Known) {
+  // Helpers that always throw are seldom declared `noreturn`.
+  auto Flow = std::make_unique<Shape>(F, Known, [&](const CallBase &Call) {
+    const FunctionFacts *Callee = factsOf(Call);
+    return Callee && Callee->Flow->NeverReturns &&
+           !Callee->Flow->Body.isInterposable();
+  });
+  FunctionFacts &Facts = Functions[&F];
+  Facts.Flow = std::move(Flow);
+  Facts.IsLibrary =
+      F.isDiscardableIfUnused() && isInLibraryNamespace(F.getName());
+  // Assuming the worst of a cycle spares iterating to a fixed point.
+  Facts.MayEscape = InCycle;
+  Facts.MayThrow = InCycle && !F.doesNotThrow();
 }
 
 const FunctionFacts *Selection::factsOf(const CallBase &Call) const {
@@ -147,10 +187,6 @@ void Selection::gatherEffects(FunctionFacts &Facts) const {
     for (const CallBase *Call : callsIn(*Block)) {
       Facts.MayThrow |= !Flow.Body.doesNotThrow() && mayThrow(*Call);
       Facts.MayEscape = Facts.MayEscape || mayEscape(*Call);
-      if (const FunctionFacts *Callee = factsOf(*Call))
-        Facts.MarksRegions |= Callee->MarksRegions && !Callee->Timed;
-      else if (kindOf(*Call) == CallKind::Annotation)
-        Facts.MarksRegions |= Call->arg_size() == 1;
     }
   }
 }
@@ -168,11 +204,14 @@ void Selection::choose(FunctionFacts &Facts, const Filter &Timing) const {
       if (const FunctionFacts *Callee = factsOf(*Call)) {
         Facts.LeadsToTimed |= Callee->Timed || Callee->LeadsToTimed;
         Facts.LeadsToLoop |= Callee->LeadsToLoop;
+        Facts.MarksRegions |= Callee->MarksRegions && !Callee->Timed;
         continue;
       }
       const CallKind Kind = kindOf(*Call);
       Facts.LeadsToTimed |=
           Kind == CallKind::Mpi || Kind == CallKind::ParallelRegion;
+      Facts.MarksRegions |=
+          Kind == CallKind::Annotation && Call->arg_size() == 1;
       UnknownCalls += Kind == CallKind::Unknown;
     }
   }

@@ -55,6 +55,8 @@ public:
   [[nodiscard]] bool mayEscape(const llvm::CallBase &Call) const;
 
 private:
+  void addFunction(llvm::Function &F, bool InCycle,
+                   llvm::TargetLibraryInfo &Known);
   void gatherEffects(FunctionFacts &Facts) const;
   void choose(FunctionFacts &Facts, const Filter &Timing) const;
   void nameParallelBodies(const llvm::Function &F, const std::string &Id);

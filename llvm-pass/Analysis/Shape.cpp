@@ -90,6 +90,37 @@ Shape::Shape(Function &F, TargetLibraryInfo &Library,
     findFixedLoops(Library);
 }
 
+/// The block's call that never returns, or null.
+static const CallBase *findLastCall(const BasicBlock &Block,
+                                    Shape::CallPredicate CallNeverReturns) {
+  for (const Instruction &I : Block)
+    if (const auto *Call = dyn_cast<CallBase>(&I);
+        Call && CallNeverReturns(*Call))
+      return Call;
+  return nullptr;
+}
+
+/// Whether some way through the function, perhaps through a handler, returns.
+static bool canReturn(const Function &F,
+                      Shape::CallPredicate CallNeverReturns) {
+  SmallPtrSet<const BasicBlock *, 16> Seen;
+  SmallVector<const BasicBlock *> Pending = {&F.getEntryBlock()};
+  while (!Pending.empty()) {
+    const BasicBlock *Block = Pending.pop_back_val();
+    if (!Seen.insert(Block).second)
+      continue;
+    if (const CallBase *Last = findLastCall(*Block, CallNeverReturns)) {
+      if (const auto *Invoke = dyn_cast<InvokeInst>(Last))
+        Pending.push_back(Invoke->getUnwindDest());
+    } else if (isa<ReturnInst>(Block->getTerminator())) {
+      return true;
+    } else {
+      append_range(Pending, successors(Block));
+    }
+  }
+  return false;
+}
+
 void Shape::findColdBlocks(CallPredicate CallNeverReturns) {
   SmallVector<const BasicBlock *> Pending = {&Body.getEntryBlock()};
   while (!Pending.empty()) {
@@ -97,25 +128,15 @@ void Shape::findColdBlocks(CallPredicate CallNeverReturns) {
     if (!Block->isEHPad() && Normal.insert(Block).second)
       append_range(Pending, successors(Block));
   }
-  const auto Ends = [&](const Instruction &I) {
-    // An invoke may well go on in a handler.
-    return isa<CallInst>(I) && CallNeverReturns(cast<CallInst>(I));
-  };
-  NeverReturns = true;
-  for (const BasicBlock *Block : reverse(Order)) {
-    const bool Returns = isa<ReturnInst>(Block->getTerminator());
-    const bool OnlyColdFollows =
-        !Returns && all_of(successors(Block), [&](const BasicBlock *Next) {
-          return isCold(*Next);
-        });
-    if (OnlyColdFollows || any_of(*Block, Ends))
+  for (const BasicBlock *Block : reverse(Order))
+    if (findLastCall(*Block, CallNeverReturns) ||
+        (!isa<ReturnInst>(Block->getTerminator()) &&
+         all_of(successors(Block),
+                [&](const BasicBlock *Next) { return isCold(*Next); })))
       Doomed.insert(Block);
-    else if (Returns)
-      NeverReturns = false;
-  }
-  NeverReturns |= Doomed.count(&Body.getEntryBlock()) > 0;
+  NeverReturns = !canReturn(Body, CallNeverReturns);
   // A function that always ends that way does its work on the way there.
-  if (NeverReturns)
+  if (NeverReturns || Doomed.count(&Body.getEntryBlock()))
     Doomed.clear();
 }
 

@@ -36,8 +36,11 @@ void fail() {
       throw 1;
 }
 
-// Not declared noreturn, and yet no reason to time `check`.
+static void check(bool condition);
+
+// Neither its loop nor its call of `check` is a reason to time that.
 static void complain() {
+  check(hundred > 0);
   work();
   throw 2;
 }
