@@ -108,6 +108,8 @@ void add_plan_flags(PlanFlags& flags) {
 
 /// An output folder stands for the plan that last ran into it.
 void apply_source(Plan& plan, const std::string& source) {
+  if (source != "-" && !fs::exists(source))
+    throw InputError(source, "no such plan or output folder; a command belongs after --");
   if (!fs::is_directory(source)) {
     apply_plan_file(plan, source);
     return;
