@@ -18,7 +18,7 @@ static bool isAnnotation(const Function &F) {
 
 bool isInstrumentable(const Function &F) {
   return !F.isDeclarationForLinker() && !F.hasFnAttribute(Attribute::Naked) &&
-         !isAnnotation(F);
+         !F.hasFnAttribute(Attribute::NoProfile) && !isAnnotation(F);
 }
 
 Function *calleeOf(const CallBase &Call) {

@@ -28,6 +28,13 @@ static bool isCoroutine(const Function &F) {
 #endif
 }
 
+/// It runs while the program is being loaded, before the runtime can.
+static bool isResolver(const Function &F) {
+  return any_of(F.getParent()->ifuncs(), [&](const GlobalIFunc &Indirect) {
+    return Indirect.getResolverFunction() == &F;
+  });
+}
+
 /// The parameter that a value is, or is loaded from at -O0; else null.
 static const Argument *parameterBehind(const Value *V) {
   if (const auto *Cast = dyn_cast<CastInst>(V))
@@ -225,7 +232,7 @@ void Selection::choose(FunctionFacts &Facts, const Filter &Timing) const {
                          !F.hasFnAttribute(Attribute::AlwaysInline);
   if (isEntryPoint(F)) {
     Facts.Timed = true;
-  } else if (!isCompilerGenerated(F) && !isCoroutine(F)) {
+  } else if (!isCompilerGenerated(F) && !isCoroutine(F) && !isResolver(F)) {
     const Filter::Verdict Verdict = Timing.judge(F);
     Facts.Timed = Verdict == Filter::Verdict::Include ||
                   (Verdict == Filter::Verdict::Default && ByDefault);

@@ -45,12 +45,17 @@ void addMpiForwarders(Module &M) {
 /// and profiling layer as without us.
 static void wrapMpiCall(CallBase &Call, AllocaInst *Record, Hooks &Runtime) {
   MpiName Name = *parseMpiName(calleeOf(Call)->getName());
-  if (Call.arg_size() > pm_mpi_max_arguments)
+  // Fortran appends the length of each character argument, be it a buffer.
+  unsigned Count = Call.arg_size();
+  while ((Name.Flags & pm_mpi_fortran) && Count > 0 &&
+         !Call.getArgOperand(Count - 1)->getType()->isPointerTy())
+    --Count;
+  if (Count > pm_mpi_max_arguments)
     Name.Flags |= pm_mpi_opaque;
 
   Builder B(&Call);
   SmallVector<std::pair<Use *, Value *>> Pointers;
-  for (Use &Argument : Call.args()) {
+  for (Use &Argument : make_range(Call.arg_begin(), Call.arg_begin() + Count)) {
     Type *T = Argument->getType();
     if ((Name.Flags & pm_mpi_opaque) || !T->isIntOrPtrTy())
       continue;
@@ -66,10 +71,10 @@ static void wrapMpiCall(CallBase &Call, AllocaInst *Record, Hooks &Runtime) {
                   Slot);
   }
   Runtime.call(B, "mpi_before",
-               {Runtime.describeMpi(Name.Operation), Record,
-                B.getInt32(Call.arg_size()), B.getInt32(Name.Flags)});
+               {Runtime.describeMpi(Name.Operation), Record, B.getInt32(Count),
+                B.getInt32(Name.Flags)});
   for (const auto &[Argument, Slot] : Pointers)
-    if (Argument->getOperandNo() + 2 >= Call.arg_size()) // Where a status is.
+    if (Argument->getOperandNo() + 2 >= Count) // Where a status is.
       Argument->set(B.CreateLoad(Argument->get()->getType(), Slot));
 
   B.SetInsertPoint(positionAfter(Call));

@@ -24,6 +24,7 @@ typedef struct PmTransfer {
   uint16_t metrics; ///< A bit for each PmMetric that applies.
   bool sends;       ///< A point-to-point or one-sided message of `bytes`.
   bool receives;
+  bool without_status; ///< The receive is taken to fill its buffer.
 } PmTransfer;
 
 typedef struct PmCall PmCall;

@@ -42,6 +42,8 @@ static void receive(const PmCall* call, PmTransfer* transfer) {
 static void exchange(const PmCall* call, PmTransfer* transfer) {
   send(call, transfer);
   receive(call, transfer);
+  // MPICH 4.0 leaves stale values in the status of MPI_Isendrecv.
+  transfer->without_status = call->mode != pm_mode_blocking;
 }
 
 static void ask_for_status(PmCall* call) {

@@ -71,6 +71,8 @@ void pm_book(PmTraffic* traffic, const PmTransfer* transfer) {
 uint64_t pm_book_receipt(PmTraffic* traffic, const PmTransfer* transfer, const void* status) {
   if (!traffic || !transfer->receives)
     return 0;
+  if (transfer->without_status)
+    return transfer->capacity;
   const PmReceipt receipt = pm_mpi.receipt(status);
   traffic->bytes += receipt.bytes - transfer->capacity;
   if (receipt.cancelled || receipt.source < 0) {

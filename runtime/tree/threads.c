@@ -87,7 +87,7 @@ void pm_threads_stop(void) {
 
 static void reset_counts(PmNode* node) {
   node->visits = node->next_clocked_visit = node->clocked_visits = node->recursive_visits = 0;
-  node->ticks = 0;
+  node->ticks = node->stalled_ticks = 0;
   node->traffic = NULL;
   memset(node->requirements, 0, sizeof node->requirements);
   memset(node->counters, 0, node->region->counter_count * sizeof(uint64_t));

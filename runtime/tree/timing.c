@@ -9,14 +9,18 @@ enum {
   review_interval = 1024,
   short_call_ticks = 4000, ///< From here on the clock costs about 2 % or less.
   longest_gap = 128,
+  stall_ticks = 1000000, ///< Far beyond any short call; most likely the thread was descheduled.
 };
 
 bool pm_time_every_call;
 
 void pm_charge(PmThread* thread, PmNode* node) {
   const uint64_t now = pm_ticks();
-  if (now > thread->charged_since) // Counters of different cores may disagree slightly.
-    thread->charged->ticks += now - thread->charged_since;
+  // Counters of different cores may disagree slightly.
+  const uint64_t elapsed = now > thread->charged_since ? now - thread->charged_since : 0;
+  thread->charged->ticks += elapsed;
+  if (PM_UNLIKELY(elapsed > stall_ticks))
+    thread->charged->stalled_ticks += elapsed;
   thread->charged_since = now;
   thread->charged = node;
 }
@@ -33,11 +37,13 @@ uint64_t pm_measured_ticks(const PmNode* node) {
   return ticks;
 }
 
-static uint64_t clocked_visits_within(const PmNode* node) {
-  uint64_t visits = node->clocked_visits;
+/// Inclusive ticks of the clocked visits that the unclocked ones will not have had: readings of the
+/// clock, and stalls, which the sample would multiply.
+static double untypical_ticks(const PmNode* node, double clock_cost) {
+  double ticks = (double)node->stalled_ticks + 2 * clock_cost * (double)node->clocked_visits;
   for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)
-    visits += clocked_visits_within(child);
-  return visits;
+    ticks += untypical_ticks(child, clock_cost);
+  return ticks;
 }
 
 double pm_estimated_ticks(const PmNode* node, double clock_cost) {
@@ -45,9 +51,9 @@ double pm_estimated_ticks(const PmNode* node, double clock_cost) {
   const uint64_t accounted = node->clocked_visits + node->recursive_visits;
   if (!node->clocked_visits || node->visits <= accounted)
     return measured;
-  // A clocked visit holds one reading of its own, and both of each call within it.
-  const uint64_t readings = 2 * clocked_visits_within(node) - node->clocked_visits;
-  const double mean = (measured - (double)readings * clock_cost) / (double)node->clocked_visits;
+  // Of a visit's own two readings, one is in its caller's time.
+  const double mean =
+      (measured - untypical_ticks(node, clock_cost)) / (double)node->clocked_visits + clock_cost;
   return mean > 0 ? measured + mean * (double)(node->visits - accounted) : measured;
 }
 

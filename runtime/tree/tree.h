@@ -45,7 +45,8 @@ typedef struct PmNode {
   bool always_clocked; ///< It is, or leads to, an MPI call.
   uint64_t clocked_visits;
   uint64_t recursive_visits;
-  uint64_t ticks; ///< Exclusive, except that it holds the unclocked calls below it.
+  uint64_t ticks;         ///< Exclusive, except that it holds the unclocked calls below it.
+  uint64_t stalled_ticks; ///< The part of `ticks` that passed in very long stretches.
   _Atomic(struct PmNode*) first_child;
   struct PmNode* next_sibling;
   PmTraffic* traffic;

@@ -7,6 +7,7 @@
 ! CHECK: run files=1 ranks=2/2 {"p": 2} notes=[]
 ! CHECK: main->MPI_Allreduce visits=2 bytes=48 comm_size=2
 ! CHECK: main->MPI_Alltoall visits=2 bytes=64
+! CHECK: main->MPI_Bcast visits=2 bytes=10
 ! CHECK: main->MPI_Irecv visits=4 bytes=160 messages=4 partners=2 sizes=40..40
 ! CHECK: main->MPI_Sendrecv visits=2 bytes=32
 ! CHECK: main->MPI_Waitall visits=2 bytes=160 messages=4
@@ -30,6 +31,7 @@ program ring
   include 'mpif.h'
   integer :: rank, other, error, round, which, requests(2), status(MPI_STATUS_SIZE)
   double precision :: sent(50), received(50)
+  character(5) :: word = 'hello'
 
   call MPI_Init(error)
   call MPI_Comm_rank(MPI_COMM_WORLD, rank, error)
@@ -52,5 +54,6 @@ program ring
   call MPI_Allreduce(MPI_IN_PLACE, sent, 3, MPI_DOUBLE_PRECISION, MPI_SUM, MPI_COMM_WORLD, error)
   call MPI_Alltoall(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, sent, 2, MPI_DOUBLE_PRECISION, &
                     MPI_COMM_WORLD, error)
+  call MPI_Bcast(word, 5, MPI_CHARACTER, 0, MPI_COMM_WORLD, error)
   call MPI_Finalize(error)
 end program

@@ -17,6 +17,11 @@ int main(int argc, char** argv) {
     MPI_Wait(&request, MPI_STATUS_IGNORE);
   }
   MPI_Request_free(&request);
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Isendrecv(values, 1, MPI_INT, 1 - rank, 0, values + 4, 1, MPI_INT, 1 - rank, 0,
+                MPI_COMM_WORLD, &request);
+  MPI_Waitall(1, &request, MPI_STATUSES_IGNORE);
 #endif
   return MPI_Finalize();
 }
