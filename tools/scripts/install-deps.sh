@@ -29,6 +29,7 @@ build=(
 )
 test=(
   chromium
+  chromium-sandbox
   iproute2
   libbenchmark-dev
   libclang-rt-14-dev
