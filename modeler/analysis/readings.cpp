@@ -45,6 +45,11 @@ Readings::Readings(const ExperimentModels& models, bool use_oversubscribed)
   timed_points_.assign(timed.begin(), timed.end());
 }
 
+bool Readings::has_metric(const char* metric) const {
+  return std::any_of(paths().begin(), paths().end(),
+                     [&](const CallPath& path) { return path.find(metric) != nullptr; });
+}
+
 void Readings::require_times(const std::string& law) const {
   if (!timed_points_.empty())
     return;

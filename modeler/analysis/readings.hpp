@@ -15,6 +15,7 @@ public:
   [[nodiscard]] const Experiment& experiment() const { return models_.experiment; }
   [[nodiscard]] const std::vector<CallPath>& paths() const { return experiment().call_paths; }
 
+  [[nodiscard]] bool has_metric(const char* metric) const;
   /// The points with times that can be trusted.
   [[nodiscard]] const std::vector<std::uint32_t>& timed_points() const { return timed_points_; }
   /// Throws InputError if there are none; `law` is named in it.

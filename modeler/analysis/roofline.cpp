@@ -31,9 +31,7 @@ void check_machine(const Machine& machine, const RooflineOptions& options) {
 }
 
 void check_counts(const Readings& readings) {
-  if (std::none_of(readings.paths().begin(), readings.paths().end(), [](const CallPath& path) {
-        return path.find(metric::flops) != nullptr && path.find(metric::memory_bytes) != nullptr;
-      }))
+  if (!readings.has_metric(metric::flops) || !readings.has_metric(metric::memory_bytes))
     throw InputError("the roofline needs the metrics flops and memory_bytes; compile again with "
                      "PM_REQUIREMENTS=1, and add that build's runs to the same folder");
 }

@@ -167,18 +167,14 @@ void require_counts(const Readings& readings, bool has_targets) {
 
 void add_warnings(const Readings& readings, WholeProgram& program) {
   const TimeBudget& focus = program.budgets[program.focus];
-  const auto is_measured = [&](const char* metric) {
-    return std::any_of(readings.paths().begin(), readings.paths().end(),
-                       [&](const CallPath& path) { return path.find(metric) != nullptr; });
-  };
-  if (!is_measured(metric::overlap_time) &&
+  if (!readings.has_metric(metric::overlap_time) &&
       std::any_of(focus.paths.begin(), focus.paths.end(), [](const PricedPath& priced) {
         return priced.path.kind != PathTraffic::Kind::blocking;
       }))
     program.warnings.emplace_back("the input has no overlap_time, so no nonblocking call is taken "
                                   "to overlap with computation; the plugin measures it");
   if (program.measured_on != nullptr) {
-    if (!is_measured(metric::flops) || !has_roofs(program.machine) ||
+    if (!readings.has_metric(metric::flops) || !has_roofs(program.machine) ||
         !has_roofs(*program.measured_on))
       program.warnings.emplace_back(
           "computation is taken to be as fast on both machines; to carry it over, add runs built "

@@ -7,8 +7,10 @@
 namespace pm {
 namespace {
 
-/// A further range has to remove this much squared relative error: one size off by 15 %.
-constexpr double range_penalty = 0.15 * 0.15;
+/// A further range has to remove this much squared relative error: one size off by 15 %, or by
+/// four times the noise.
+constexpr double least_error = 0.15;
+constexpr double least_deviations = 4;
 
 using Sizes = std::vector<MessageTimes>;
 
@@ -46,6 +48,19 @@ Line fit_line(const Sizes& sizes, const Line& floor) {
   return line;
 }
 
+/// The typical relative distance of a size's time from the line through its neighbours'.
+double noise_of(const Sizes& sizes) {
+  Column distances;
+  for (std::size_t i = 1; i + 1 < sizes.size(); ++i) {
+    const MessageTimes& below = sizes[i - 1];
+    const MessageTimes& above = sizes[i + 1];
+    const double share = (sizes[i].bytes - below.bytes) / (above.bytes - below.bytes);
+    distances.push_back(
+        std::abs((below.one_way + share * (above.one_way - below.one_way)) / sizes[i].one_way - 1));
+  }
+  return median(distances);
+}
+
 template <typename Function>
 double median_of(const Sizes& sizes, const Function& function) {
   Column values;
@@ -77,6 +92,8 @@ std::vector<ProtocolRange> fit_protocol_ranges(const Sizes& sizes) {
     return Sizes(sizes.data() + begin, sizes.data() + end);
   };
   const Line floor = floor_of(sizes);
+  const double range_penalty =
+      std::pow(std::max(least_error, least_deviations * noise_of(sizes)), 2);
   // The best split of the first `end` sizes, and where its last range begins.
   Column costs(sizes.size() + 1, HUGE_VAL);
   std::vector<std::size_t> begins(costs.size());

@@ -12,6 +12,7 @@ struct MessageTimes {
   double gap = 0;             ///< What each further message adds to a burst.
   double exposed_wait = 0;    ///< For an exchange, right after posting it.
   double overlapped_wait = 0; ///< The same after computing for a round trip's time.
+  double spread = 1;          ///< Between the slow and the fast round trips, as a factor.
 };
 
 /// A range holds at least this many sizes: two for its line, and one to check it.

@@ -16,14 +16,14 @@ from typing import Any
 Machine = dict[str, Any]
 
 
-def output_of(*words: object) -> str:
-    return subprocess.run([str(word) for word in words], check=True, capture_output=True,
-                          text=True).stdout
+def output_of(*words: object, quietly: bool = False) -> str:
+    return subprocess.run([str(word) for word in words], check=True, stdout=subprocess.PIPE,
+                          stderr=subprocess.DEVNULL if quietly else None, text=True).stdout
 
 
 def likwid(kernel: str, size: float, cores: int, unit: str, sweeps: float) -> float:
     text = output_of("likwid-bench", "-t", kernel, "-W", f"N:{size // 1000:.0f}kB:{cores}",
-                     "-i", max(int(sweeps), 2))
+                     "-i", max(int(sweeps), 2), quietly=True)
     rate = re.search(rf"^{unit}:\s+(\S+)", text, re.MULTILINE)
     if rate is None:
         raise SystemExit(f"likwid-bench printed no {unit}:\n{text}")
@@ -57,24 +57,25 @@ def one_way(machine: Machine, size: float) -> float:
     return float(protocol["L"] + 2 * protocol["o"] + size * protocol["G"])
 
 
-def netpipe(runs: int) -> dict[int, float]:
-    """The median one-way time of each size."""
+def netpipe(runs: int) -> dict[int, list[float]]:
+    """The one-way times of each size."""
     times: dict[int, list[float]] = {}
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder) / "np.out"
         for _ in range(runs):
             for low, high, repeats in ((1, 32768, 1000), (65536, 8 << 20, 20)):
                 output_of("mpirun", "-n", 2, "NPopenmpi", "-p", 0, "-l", low, "-u", high,
-                          "-n", repeats, "-o", table)
+                          "-n", repeats, "-o", table, quietly=True)
                 for line in table.read_text().splitlines():
                     # The column of times has too few digits, so they come from that of Mibit/s.
                     size, rate, _ = line.split()
                     times.setdefault(int(size), []).append(8 * int(size) / 2**20 / float(rate))
-    return {size: statistics.median(values) for size, values in times.items()}
+    return times
 
 
 def compare_network(machine: Machine, runs: int) -> None:
-    times = netpipe(runs)
+    samples = netpipe(runs)
+    times = {size: statistics.median(values) for size, values in samples.items()}
     print("| Bytes | LogGP (us) | NetPIPE (us) | Ratio |\n|--:|--:|--:|--:|")
     for size in (1, 64, 1024, 16384, 262144, 4194304):
         print(f"| {size} | {1e6 * one_way(machine, size):.3g} | {1e6 * times[size]:.3g} "
@@ -83,13 +84,15 @@ def compare_network(machine: Machine, runs: int) -> None:
     print(f"\n{sum(error <= 0.15 for error in errors)} of {len(errors)} sizes agree within 15 %; "
           f"the median difference is {statistics.median(errors):.1%}, the largest "
           f"{max(errors):.1%}.")
+    spread = statistics.median(max(values) / min(values) for values in samples.values())
+    print(f"NetPIPE's slowest and fastest runs differ by a factor of {spread:.2f} at the median.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--only", choices=["node", "network"])
-    parser.add_argument("--netpipe-runs", type=int, default=3)
+    parser.add_argument("--netpipe-runs", type=int, default=5)
     options = parser.parse_args()
     program = options.build / "bin/pm-machine"
     if options.only != "network":

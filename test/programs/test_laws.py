@@ -143,6 +143,15 @@ class Roofline(LawTest):
         self.assertIn("--only memory", self.error("roofline", "in.jsonl", "--machine", "half.json"))
 
 
+class Regimes(LawTest):
+    def test_the_report_plots_a_cost_that_changes_with_size(self):
+        for second_cost in (62.4e-6, 92e-6):
+            write_measurements([{"v": 500 * i} for i in range(1, 21)], lambda v: {"force": {
+                "blocks": v, "time": 62.4e-6 * min(v, 4000) + second_cost * max(0, v - 4000)}})
+            page = self.call("pm-model", "report", "in.jsonl", "-o", "-").stdout
+            self.assertEqual("Cache regimes" in page, second_cost > 62.4e-6)
+
+
 class WholeProgram(LawTest):
     """One exchange of 8 n bytes behind 1 ns of computation for each of n cells, and an Allreduce,
     on a network with L = 1 us, o = g = 0.25 us and G = 1 ns."""

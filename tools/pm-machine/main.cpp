@@ -38,11 +38,15 @@ void say(const std::string& message) {
   std::cerr << "pm-machine: " << message << '\n';
 }
 
+void warn(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings)
+    say("warning: " + warning);
+}
+
 Machine load(const std::string& file) {
   std::vector<std::string> warnings;
   Machine machine = read_machine(file, warnings);
-  for (const std::string& warning : warnings)
-    say("warning: " + warning);
+  warn(warnings);
   return machine;
 }
 
@@ -103,7 +107,10 @@ int measure(const Options& options) {
   if (options.wants("network")) {
     say("measuring messages between two ranks");
     try {
-      machine.network = measure_network(options.launcher, options.probe, 0.35 * options.seconds);
+      std::vector<std::string> warnings;
+      machine.network =
+          measure_network(options.launcher, options.probe, 0.35 * options.seconds, warnings);
+      warn(warnings);
     } catch (const InputError& error) {
       if (!wants_node)
         throw;

@@ -1,6 +1,7 @@
 #include "network.hpp"
 
 #include "core/input_error.hpp"
+#include "fit/statistics.hpp"
 #include "laws/protocol_ranges.hpp"
 #include "pm-run/process.hpp"
 
@@ -10,6 +11,8 @@
 
 namespace pm::machine {
 namespace {
+
+constexpr double most_spread = 1.3;
 
 /// Launchers may print lines of their own, and put a tag before the probe's.
 std::vector<MessageTimes> parse_times(const std::string& output) {
@@ -22,7 +25,8 @@ std::vector<MessageTimes> parse_times(const std::string& output) {
       continue;
     MessageTimes times;
     if (std::istringstream(line.substr(start + mark.size())) >> times.bytes >> times.one_way >>
-            times.overhead >> times.gap >> times.exposed_wait >> times.overlapped_wait &&
+            times.overhead >> times.gap >> times.exposed_wait >> times.overlapped_wait >>
+            times.spread &&
         times.one_way > 0 && (sizes.empty() || times.bytes > sizes.back().bytes))
       sizes.push_back(times);
   }
@@ -32,7 +36,7 @@ std::vector<MessageTimes> parse_times(const std::string& output) {
 } // namespace
 
 std::vector<ProtocolRange> measure_network(std::vector<std::string> launcher, std::string probe,
-                                           double seconds) {
+                                           double seconds, std::vector<std::string>& warnings) {
   if (probe.empty())
     probe = run::own_program().parent_path() / "pm-machine-probe";
   if (launcher.empty())
@@ -49,6 +53,14 @@ std::vector<ProtocolRange> measure_network(std::vector<std::string> launcher, st
         fmt::format("'{}' failed: {}\n{}", fmt::join(launcher, " "),
                     result.failure.empty() ? "it printed no times" : result.failure,
                     result.errors.substr(0, result.errors.find_last_not_of('\n') + 1)));
+  Column spreads;
+  for (const MessageTimes& size : sizes)
+    spreads.push_back(size.spread);
+  if (const double spread = median(spreads); spread > most_spread)
+    warnings.push_back(fmt::format("message times changed by a factor of {:.1f} while they were "
+                                   "measured, as under load or on a virtual machine; the file has "
+                                   "their medians",
+                                   spread));
   return fit_protocol_ranges(sizes);
 }
 

@@ -97,6 +97,7 @@ static int by_value(const void* a, const void* b) {
 }
 
 // Sizes take turns, so that a slow spell of the machine does not look like a protocol.
+// A line has a size, the median of each kind, and the factor between slow and fast round trips.
 static void sweep(const Link* link, double seconds) {
   static double times[most_sizes][kinds][most_rounds];
   int sizes[most_sizes];
@@ -116,9 +117,10 @@ static void sweep(const Link* link, double seconds) {
     printf("pm-probe %d", sizes[i]);
     for (int kind = 0; kind < kinds; ++kind) {
       qsort(times[i][kind], (size_t)rounds, sizeof(double), by_value);
-      printf(" %.5e", times[i][kind][(rounds - 1) / 4]);
+      printf(" %.5e", times[i][kind][(rounds - 1) / 2]);
     }
-    printf("\n");
+    printf(" %.3f\n",
+           times[i][one_way][(rounds - 1) * 4 / 5] / times[i][one_way][(rounds - 1) / 5]);
   }
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/prediction.hpp"
 #include "analysis/preparation.hpp"
 #include "core/input_error.hpp"
+#include "core/metrics.hpp"
 #include "io/machine_file.hpp"
 
 #include <sstream>
@@ -11,6 +12,10 @@ namespace pm {
 namespace {
 
 constexpr std::size_t kernels_in_summary = 10;
+
+void append(Sections& sections, const Sections& more) {
+  sections.insert(sections.end(), more.begin(), more.end());
+}
 
 /// A report is read without the terminal, so it carries the warnings too.
 template <typename Result>
@@ -36,29 +41,32 @@ MachineFindings apply_machine(const ExperimentModels& models, const ModelingOpti
   const std::optional<Machine> origin = options.load_origin();
   const Readings readings = readings_of(models, modeling);
   std::vector<std::string> obstacles;
-  const auto attempt = [&](const char* member, const auto& apply) {
+  std::vector<std::string> warnings;
+  // A law that the program was not measured for is left out quietly, if the other applies.
+  const auto attempt = [&](const char* member, const char* needed, const auto& apply) {
     try {
       const auto result = apply();
-      const Sections sections = with_warnings(models, result);
-      findings.sections.insert(findings.sections.end(), sections.begin(), sections.end());
+      append(findings.sections, with_warnings(models, result));
       findings.json_members.emplace_back(member, json_of(models, result));
     } catch (const InputError& error) {
       obstacles.emplace_back(error.what());
+      if (readings.has_metric(needed))
+        warnings.emplace_back(error.what());
     }
   };
-  attempt("loggp", [&] {
+  attempt("loggp", metric::bytes, [&] {
     return model_whole_program(readings, machine,
                                {targets, origin ? &*origin : nullptr, options.cores_per_rank});
   });
   // Achieved rates belong under the roofs of the machine that achieved them.
-  attempt("roofline", [&] {
+  attempt("roofline", metric::flops, [&] {
     return place_under_roofs(readings, origin ? *origin : machine,
                              {targets, options.cores_per_rank, "", "", kernels_in_summary});
   });
   if (findings.sections.empty())
     throw InputError("--machine has nothing to work on:\n  " + obstacles.front() + "\n  " +
                      obstacles.back());
-  print_warnings(obstacles);
+  print_warnings(warnings);
   return findings;
 }
 
@@ -154,15 +162,17 @@ void write_with_machine(std::ostream& out, const Listing& listing, bool as_json,
 
 Sections law_sections(const ExperimentModels& models, const ModelingOptions& modeling,
                       const MachineOptions& options, const std::vector<Point>& targets) {
-  Sections sections = apply_machine(models, modeling, options, targets).sections;
+  const Sections on_machine = apply_machine(models, modeling, options, targets).sections;
+  Sections sections;
   try {
-    const Sections speedup =
-        with_warnings(models, analyse_speedup(readings_of(models, modeling), {}));
-    sections.insert(sections.begin(), speedup.begin(), speedup.end());
+    const Readings readings = readings_of(models, modeling);
+    sections = regime_sections(readings);
+    append(sections, with_warnings(models, analyse_speedup(readings, {})));
   } catch (const InputError& error) {
     if (models.ranks_parameter)
-      sections.insert(sections.begin(), {"Speedup", {std::string("None: ") + error.what() + "."}});
+      sections.push_back({"Speedup", {std::string("None: ") + error.what() + "."}});
   }
+  append(sections, on_machine);
   return sections;
 }
 

@@ -60,7 +60,7 @@ Readings readings_of(const ExperimentModels& models, const ModelingOptions& opti
 void write_with_machine(std::ostream& out, const Listing& listing, bool as_json,
                         const ModelingOptions& modeling, const MachineOptions& options);
 
-/// The sections of the report: speedup where the ranks vary, and what --machine adds.
+/// The sections of the report: regimes, speedup where the ranks vary, and what --machine adds.
 Sections law_sections(const ExperimentModels& models, const ModelingOptions& modeling,
                       const MachineOptions& options, const std::vector<Point>& targets);
 

@@ -2,6 +2,7 @@ pm_add_modeler_library(law_report
   SOURCES
     laws_json.cpp
     machine_section.cpp
+    regimes_section.cpp
     roofline_section.cpp
     section_text.cpp
     speedup_section.cpp

@@ -13,6 +13,8 @@ Sections sections_of(const Machine& machine);
 Sections sections_of(const ExperimentModels& models, const Roofline& roofline);
 Sections sections_of(const ExperimentModels& models, const Speedup& speedup);
 Sections sections_of(const ExperimentModels& models, const WholeProgram& program);
+/// Only plots: the models' own listings name the breaks.
+Sections regime_sections(const Readings& readings);
 
 // The same as one JSON object; docs/laws.md describes the members.
 
