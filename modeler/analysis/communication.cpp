@@ -88,7 +88,7 @@ void add_point(Group& group, const Readings& readings, const Machine& machine, s
         readings.measured(path.call_path, metric::overlap_time, point).value_or(0);
     loggp += path.traffic.time(machine) - hidden_time(path, machine, window);
   }
-  if (!(sum.latencies > 0 && measured > 0))
+  if (sum.latencies <= 0 || measured <= 0)
     return;
   group.columns[0].push_back(sum.latencies);
   group.columns[1].push_back(sum.bytes);
@@ -149,6 +149,10 @@ std::vector<PathTraffic> traffic_at(const Readings& readings, const Point& at) {
     const std::string operation = operation_of(region);
     PathTraffic path{i, kind_of(operation), count(metric::visits).value_or(0),
                      count(metric::bytes).value_or(0), count(metric::partners).value_or(0)};
+    // Partners level off once every neighbour exists, which no formula follows.
+    if (readings.is_rough(i, metric::partners, at))
+      path.partners =
+          quantile(Observations::of(*readings.paths()[i].find(metric::partners)).medians(), 1);
     // Making a persistent request moves nothing.
     if (operation.find("_init") != std::string::npos)
       path.calls = path.bytes = 0;

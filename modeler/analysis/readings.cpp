@@ -23,8 +23,8 @@ Column values_at(const Series* series, std::uint32_t point, bool with_oversubscr
 
 } // namespace
 
-Readings::Readings(const ExperimentModels& models, bool use_oversubscribed)
-    : models_(models), use_oversubscribed_(use_oversubscribed) {
+Readings::Readings(const ExperimentModels& models, bool use_oversubscribed, Measure measure)
+    : models_(models), use_oversubscribed_(use_oversubscribed), measure_(measure) {
   if (experiment().ranks != RankReduction::mean)
     throw InputError("only means over ranks add up to the time of a run; use --ranks mean");
   for (const auto& [name, value] : models.fixed_parameters)
@@ -86,7 +86,13 @@ double Readings::ranks(const Point& at) const {
 }
 
 Column Readings::run_times(std::size_t path, std::uint32_t point) const {
-  return values_at(paths()[path].find(models_.cost_metric), point, use_oversubscribed_);
+  Column times = values_at(paths()[path].find(models_.cost_metric), point, use_oversubscribed_);
+  if (measure_ == Measure::robust || times.empty())
+    return times;
+  Series runs;
+  for (const double seconds : times)
+    runs.push_back({point, false, seconds});
+  return Observations::of(runs, measure_).repetitions.front();
 }
 
 double Readings::measured_time(std::size_t path, std::uint32_t point) const {
@@ -127,6 +133,13 @@ std::optional<double> Readings::count(std::size_t path, const char* metric, cons
   const MetricModel* formula = model(path, metric);
   return formula == nullptr ? std::nullopt
                             : std::optional(std::max(formula->fitted.model(at), 0.0));
+}
+
+bool Readings::is_rough(std::size_t path, const char* metric, const Point& at) const {
+  const MetricModel* formula = model(path, metric);
+  const std::optional<std::uint32_t> point = index_of(at);
+  return formula != nullptr && !is_exact(formula->exactness.value_or(Exactness::approximate)) &&
+         !(point && measured(path, metric, *point));
 }
 
 double Readings::imbalance(std::size_t path, std::uint32_t point) const {

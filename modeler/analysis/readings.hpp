@@ -9,7 +9,7 @@ namespace pm {
 class Readings {
 public:
   /// Throws InputError unless values are means over ranks, the only ones that add up to a run.
-  Readings(const ExperimentModels& models, bool use_oversubscribed);
+  Readings(const ExperimentModels& models, bool use_oversubscribed, Measure measure);
 
   [[nodiscard]] const ExperimentModels& models() const { return models_; }
   [[nodiscard]] const Experiment& experiment() const { return models_.experiment; }
@@ -25,7 +25,7 @@ public:
   [[nodiscard]] std::uint32_t nearest_timed(const Point& at) const;
   [[nodiscard]] double ranks(const Point& at) const;
 
-  /// The trusted times of a point's runs, in their order.
+  /// The trusted times of a point's runs, in their order, or the chosen measure of them.
   [[nodiscard]] Column run_times(std::size_t path, std::uint32_t point) const;
   /// Their median; 0 if the call path did not run.
   [[nodiscard]] double measured_time(std::size_t path, std::uint32_t point) const;
@@ -36,6 +36,8 @@ public:
   /// The measured count, or else the model's. Nothing if there is neither.
   [[nodiscard]] std::optional<double> count(std::size_t path, const char* metric,
                                             const Point& at) const;
+  /// True where count() rests on a formula that does not meet the measured counts.
+  [[nodiscard]] bool is_rough(std::size_t path, const char* metric, const Point& at) const;
   /// By what share of its mean the busiest rank's work in a call path exceeds it.
   [[nodiscard]] double imbalance(std::size_t path, std::uint32_t point) const;
 
@@ -44,6 +46,7 @@ private:
 
   const ExperimentModels& models_;
   bool use_oversubscribed_;
+  Measure measure_;
   bool has_oversubscribed_ = false;
   std::vector<std::uint32_t> timed_points_;
   double fixed_ranks_ = 1;

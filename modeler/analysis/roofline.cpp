@@ -56,7 +56,7 @@ public:
 private:
   void add(RooflineKernel& kernel, const Point& at, Interval seconds, bool is_predicted) const {
     const std::optional<Requirements> needs = requirements_at(readings_, kernel.call_path, at);
-    if (!needs || !(needs->flops > 0 && seconds.value > 0))
+    if (!needs || needs->flops <= 0 || seconds.value <= 0)
       return;
     const RankRoofs roofs(machine_, readings_.ranks(at), options_.cores_per_rank);
     const double flops = needs->flops;

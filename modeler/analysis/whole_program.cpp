@@ -192,6 +192,21 @@ void add_warnings(const Readings& readings, WholeProgram& program) {
         100 * share));
 }
 
+void warn_about_rough_counts(const Readings& readings, WholeProgram& program) {
+  std::set<std::string> names;
+  for (const TimeBudget& budget : program.budgets)
+    for (const PricedPath& priced : budget.paths)
+      for (const char* metric : {metric::bytes, metric::messages, metric::communicator_size})
+        if (priced.seconds > notable_share * budget.total.value &&
+            readings.is_rough(priced.path.call_path, metric, budget.at))
+          names.insert(readings.paths()[priced.path.call_path].name);
+  if (!names.empty())
+    program.warnings.push_back(
+        fmt::format("the traffic of {} has no exact formula, and the intervals lack that doubt; "
+                    "count at more configurations, nearer the target",
+                    fmt::join(names, ", ")));
+}
+
 } // namespace
 
 WholeProgram model_whole_program(const Readings& readings, const Machine& machine,
@@ -221,6 +236,7 @@ WholeProgram model_whole_program(const Readings& readings, const Machine& machin
   if (options.measured_on != nullptr)
     for (TimeBudget& budget : program.budgets)
       budget.on_origin = Budgeter(readings, origin, options)(budget.at, true).total.value;
+  warn_about_rough_counts(readings, program);
   return program;
 }
 

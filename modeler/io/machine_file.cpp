@@ -59,7 +59,7 @@ public:
     if (!value)
       return *fallback;
     const double number = value->number();
-    if (!(number >= quantity.least && number <= quantity.most))
+    if (std::isnan(number) || number < quantity.least || number > quantity.most)
       value->fail(fmt::format("'{}' is {:g}, but must be {}, from {:g} to {:g}; {}", key, number,
                               quantity.meaning, quantity.least, quantity.most, advice_));
     return number;

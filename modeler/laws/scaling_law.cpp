@@ -62,7 +62,7 @@ Interval share_of(const Column& part, const Column& whole, const CostFit& fit, F
 
 std::optional<Curve> finish(ScalingLaw law, const Column& ranks, const CostFit& fit,
                             const Observations& times) {
-  if (!(law.time_on_one > 0 && std::isfinite(law.time_on_one)))
+  if (law.time_on_one <= 0 || !std::isfinite(law.time_on_one))
     return std::nullopt;
   if (!law.overhead_growth.is_one() &&
       !(law.overhead_at(ranks.back()) > least_overhead * law.time(ranks.back())))

@@ -35,8 +35,8 @@ def measure(repetitions: int) -> None:
 def compare() -> None:
     """MPI_Init and MPI_Finalize are left out: they take long, and are easy to predict."""
     targets = [f"--at=n={size}" for size in LEFT_OUT.split(",")]
-    models = [[point for point in loggp("fitted", *targets, *more) if point["predicted"]]
-              for more in ([], ["--measured-on", "machine.json"])]
+    models = [[point for point in loggp("fitted", *words) if point["predicted"]]
+              for words in (targets, [*targets, "--measured-on", "machine.json"])]
     print("| n | Measured (ms) | Of it in MPI | Model | With `--measured-on` |")
     print("|--:|--:|--:|--:|--:|")
     for run, *predictions in zip(loggp("left-out"), *models):

@@ -55,6 +55,11 @@ class Amdahl(LawTest):
         self.assertIn("1/s: 20\n", self.call("pm-model", "amdahl", "in.jsonl").stdout)
         self.assertIn("Limit 1/s", self.call("pm-model", "report", "in.jsonl", "-o", "-").stdout)
 
+    def test_a_chosen_measure_stands_for_the_runs(self):
+        write_measurements(self.ranks, lambda p: {"main": {"time": [5 + 95 / p, 200, 300]}})
+        self.assert_close(self.law("amdahl", "in.jsonl", "--measure", "minimum")["serial_fraction"],
+                          0.05)
+
     def test_other_parameters_are_held(self):
         write_measurements([{**point, "n": n} for point in self.ranks for n in (1, 2)],
                            self.program)
@@ -207,6 +212,17 @@ class WholeProgram(LawTest):
         self.assertEqual(fit["loggp"]["points"][-1], fast)
         self.assertTrue(fit["models"] and fit["roofline"]["kernels"])
 
+    def test_counts_without_a_formula_are_not_trusted(self):
+        def program(p, n):
+            size = 1000 * n * (1 + p * n % 7 / 50)
+            return {"MPI_Send": {"visits": 1, "bytes": size, "time": size * 1e-9,
+                                 "partners": min(p, 6)}}
+
+        write_measurements(self.grid, program)
+        result = self.law("loggp", "in.jsonl", "--machine", "here.json", "--at", "p=1024")
+        self.assertEqual(result["points"][-1]["callpaths"][0]["partners"], 6)
+        self.assertIn("MPI_Send has no exact formula", result["warnings"][-1])
+
     def test_nothing_is_hidden_where_mpi_makes_no_progress(self):
         write_machine("stalled.json", network=self.network(overlap=0))
         self.assertEqual(self.target("stalled.json")["overlap"], 0)
@@ -236,6 +252,29 @@ class WholeProgram(LawTest):
                       self.error("in.jsonl", "--machine", "here.json", "--format", "csv"))
         write_measurements(self.grid, lambda p, n: {"main": {"time": n}})
         self.assertIn("needs MPI calls", self.error("in.jsonl", "--machine", "here.json"))
+
+
+@unittest.skipUnless((BUILD / "lib/PMPass.so").exists(), "built without the plugin")
+class Examples(LawTest):
+    def test_the_triad_has_two_operations_for_24_bytes(self):
+        for requirements in ({}, {"PM_REQUIREMENTS": "1"}):
+            environment = {**os.environ, **requirements, "PM_PARAMS": "n=1000"}
+            self.call("pm-cc", "-O2", SOURCE / "examples/stream/stream.c", env=environment)
+            self.call("./a.out", 1000, 10, env=environment)
+        result = self.law("roofline", "pm-dumps", "--machine", MACHINE, "--select", "triad")
+        point, = result["kernels"][0]["points"]
+        self.assertEqual((point["flops"], point["memory_bytes"]), (20000, 240000))
+
+    def test_the_stencils_messages_are_priced(self):
+        self.call("mpicc", "-O2", SOURCE / "examples/stencil/stencil.c",
+                  env={**os.environ, "OMPI_CC": "pm-cc"})
+        self.call("mpirun", "--oversubscribe", "-n", 2, "./a.out", 100, 10)
+        point, = self.law("loggp", "pm-dumps", "--machine", MACHINE,
+                          "--oversubscribed-times", "use")["points"]
+        # A step has four posts, a wait for two pairs of 800 bytes, and one round of 8 bytes.
+        step = 4 * 2.5e-7 + (1e-6 + 2.5e-7 + 1600 * 2e-10) + (1.5e-6 + 8 * 2e-10)
+        self.assert_close(point["communication"], 10 * step)
+        self.assertGreater(point["overlap"], 0)
 
 
 class Machine(ProgramTest):

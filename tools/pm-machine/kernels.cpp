@@ -22,7 +22,7 @@ const volatile double one = 1;
 thread_local volatile char sink;
 
 template <typename Vector>
-constexpr std::size_t lanes = sizeof(Vector) / sizeof(double);
+constexpr std::size_t lanes = sizeof(Vector) / sizeof(double); // NOLINT(bugprone-sizeof-expression)
 
 template <typename Vector, std::size_t Count>
 PM_INLINE void keep(const std::array<Vector, Count>& values) {

@@ -138,7 +138,7 @@ std::vector<Point> LawOptions::target_points(const ExperimentModels& models) con
 }
 
 Readings readings_of(const ExperimentModels& models, const ModelingOptions& options) {
-  return {models, options.model.oversubscribed == OversubscribedTimes::use};
+  return {models, options.model.oversubscribed == OversubscribedTimes::use, options.model.measure};
 }
 
 void write_with_machine(std::ostream& out, const Listing& listing, bool as_json,

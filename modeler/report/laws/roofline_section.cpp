@@ -15,6 +15,14 @@ using Style = PlotSeries::Style;
 constexpr std::size_t most_kernels_in_full = 3;
 constexpr std::size_t most_plotted_kernels = 6;
 
+/// A few stray operations, as in a function that only allocates, would stretch the plot's axis.
+bool is_minor(const RooflineKernel& kernel) {
+  constexpr double least_share = 1e-3;
+  return std::all_of(kernel.points.begin(), kernel.points.end(), [](const RooflinePoint& point) {
+    return point.achieved.value < least_share * point.bound;
+  });
+}
+
 std::string rate_text(double rate) {
   return prefixed_text(rate, "Flop/s");
 }
@@ -24,8 +32,8 @@ void add_rows(const ExperimentModels& models, const Roofline& roofline,
   std::string name = short_call_path(models.experiment.call_paths[kernel.call_path].name);
   for (std::size_t i = 0; i < kernel.points.size(); ++i) {
     const RooflinePoint& point = kernel.points[i];
-    if (roofline.kernels.size() > most_kernels_in_full && i + 1 < kernel.points.size() &&
-        !kernel.points[i + 1].is_predicted)
+    if ((roofline.kernels.size() > most_kernels_in_full || is_minor(kernel)) &&
+        i + 1 < kernel.points.size() && !kernel.points[i + 1].is_predicted)
       continue;
     section.table.push_back(
         {std::exchange(name, ""), configuration_text(models, point.at, point.is_predicted),
@@ -46,6 +54,8 @@ Plot roofline_plot(const ExperimentModels& models, const Roofline& roofline) {
   double right = shown.peak / shown.bandwidths.back();
   std::vector<PlotSeries> kernels;
   for (const RooflineKernel& kernel : roofline.kernels) {
+    if (is_minor(kernel) && !kernels.empty())
+      continue;
     if (kernels.size() < most_plotted_kernels)
       kernels.push_back(
           {short_call_path(models.experiment.call_paths[kernel.call_path].name), Style::points});
