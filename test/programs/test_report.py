@@ -116,7 +116,7 @@ class Report(ProgramTest):
               title: 'speedup', x: {label: 'p', logarithmic: true}, y: {label: 's'},
               series: [{label: 's', style: 'line', points: [{x: 1, y: 1}, {x: 8, y: 5}]}]}]});
             return {title: document.title, images: document.images.length,
-                    section: texts('#sections h2, #sections th'),
+                    section: texts('#sections > :last-child :is(h2, th)'),
                     names: paths.map(path => (select(path), byId('detail-name').textContent)),
                     intervals: paths.map(path => state.then.evaluator.interval(path.costFit))};
             """, "--at", "p=1000,n=3000", "--title", "</title><img>")

@@ -60,10 +60,12 @@ public:
     Json summands = Json::array();
     for (const auto& summand : fitted.summands)
       summands.push_back(add(*summand));
-    return fits_.index_of({{"model", add(fitted.model)},
-                           {"misfit", shortened(fitted.misfit)},
-                           {"estimates", estimates},
-                           {"summands", summands}});
+    return fits_.index_of(
+        {{"model", add(fitted.model)},
+         {"misfit", shortened(fitted.misfit)},
+         {"unseen", Json::array({shortened(fitted.unseen.share), fitted.unseen.corner})},
+         {"estimates", estimates},
+         {"summands", summands}});
   }
 
   void move_into(Json& data) && {

@@ -84,10 +84,18 @@ class Evaluator {
     return {value: total('value'), low: total('low'), high: total('high')};
   }
 
-  predict({model, misfit, estimates, summands}) {
+  unseenGrowth([share, corner]) {
+    return Math.hypot(...corner.map(
+      (largest, i) => largest > 0 && this.point[i] > largest
+        ? share * Math.log2(this.point[i] / largest) ** 2
+        : 0));
+  }
+
+  predict({model, misfit, unseen, estimates, summands}) {
     if (summands.length > 0) return this.intervalOfSum(summands);
     const value = this.model(model);
-    const reaches = estimates.map(estimate => this.reach(estimate, misfit))
+    const doubt = Math.hypot(misfit, this.unseenGrowth(unseen));
+    const reaches = estimates.map(estimate => this.reach(estimate, doubt))
                       .filter(reach => Number.isFinite(reach.value + reach.down + reach.up));
     if (reaches.length === 0) return {value, low: value, high: value};
     const [own] = reaches;
