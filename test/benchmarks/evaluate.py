@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import Callable
 
-from evaluation import real, simulated, speed
+from evaluation import advice, real, simulated, speed
 from evaluation.programs import ProgramError, Programs
 from evaluation.results import Results
 
@@ -21,6 +21,7 @@ PARTS: dict[str, Callable[[Programs, Results], None]] = {
     "intervals": simulated.intervals,
     "visits": simulated.visits_only,
     "designs": simulated.other_designs,
+    "advice": advice.against_full_grid,
     "relearn": real.relearn,
     "speed": speed.against_extrap,
     "scale": speed.at_scale,

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import tomllib
 import unittest
 from pathlib import Path
 
@@ -36,6 +37,18 @@ class MeasureTest(ProgramTest):
         self.assertEqual(len(dumps()), 5)
         self.assertIn("0 runs to do", self.call(*words).stderr)
         self.assertEqual(Path("filters").read_text(), "\npilot.filter\npilot.filter\n")
+
+    def test_advice_is_a_plan_that_adds_the_advised_runs(self):
+        self.call("pm-cc", "-O1", SOURCE / "examples/matmul/matmul.c", "-o", "app")
+        self.call("pm-run", "--no-model", "--param", "n=10:50:10", "--", "./app", "{n}")
+        plan = self.call("pm-model", "advise", "pm-dumps", "--at", "n=1000", "--budget", 1,
+                         "--runs", 3, "--allow", "n=60,80").stdout
+        self.call("pm-run", "pm-dumps", "-", "--no-model", input=plan)
+        sizes = [at["n"] for at, _ in exported()["main", "time"]]
+        points = tomllib.loads(plan)["points"]
+        self.assertTrue(points)
+        for point in points:
+            self.assertEqual(sizes.count(point["n"]), point.get("repetitions", 1))
 
     @unittest.skipUnless(shutil.which("smpirun"), "SimGrid is not installed")
     def test_simulated_time_counts_chained_messages(self):
