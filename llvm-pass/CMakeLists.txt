@@ -2,7 +2,7 @@ set(sources
     Analysis/Calls.cpp Analysis/CounterPlan.cpp Analysis/Filter.cpp Analysis/Names.cpp
     Analysis/Requirements.cpp Analysis/Selection.cpp Analysis/Shape.cpp
     Rewrite/CallSites.cpp Rewrite/Counters.cpp Rewrite/Exits.cpp Rewrite/Hooks.cpp
-    Rewrite/HoistLookups.cpp Rewrite/Instrument.cpp Rewrite/RuntimeLinker.cpp
+    Rewrite/Lookups.cpp Rewrite/Instrument.cpp Rewrite/RuntimeLinker.cpp
     Host.cpp Options.cpp Plugin.cpp)
 
 add_library(pm_pass_settings INTERFACE)

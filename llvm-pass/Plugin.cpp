@@ -2,8 +2,8 @@
 
 #include "Host.h"
 #include "Options.h"
-#include "Rewrite/HoistLookups.h"
 #include "Rewrite/Instrument.h"
+#include "Rewrite/Lookups.h"
 #include "Rewrite/RuntimeLinker.h"
 #include "abi.h"
 
@@ -130,6 +130,8 @@ struct LinkRuntimePass : PassInfoMixin<LinkRuntimePass> {
                  Note->getOperand(0)->getOperand(Index))
           ->getZExtValue();
     };
+    if (isForExecutable(M)) // Elsewhere thread-local data takes a call anyway.
+      inlineLookups(M);
     addConstructors(M, Field(NoteHash), Field(NoteFlags));
     if (Field(NoteEmbed))
       embedRuntime(M);

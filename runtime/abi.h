@@ -36,8 +36,12 @@ enum PmRegionKind {
 /// Describes a function, an OpenMP region or an MPI operation.
 struct PmFunction {
   struct PmRegion* region; ///< The runtime's copy, which outlives dlclose. Null at first.
-  const char* name;        ///< Empty for a counted function.
-  const char* id;          ///< What the ids of its counters start with.
+  /// The last answer of pm_rt_counters, and the call path that it was for. Instrumented code checks
+  /// this against the first member of pm_this_thread before it makes the call.
+  struct PmNode* recent_caller;
+  uint64_t* recent_counters;
+  const char* name; ///< Empty for a counted function.
+  const char* id;   ///< What the ids of its counters start with.
   const char* file;
   const struct PmCounter* counters;
   uint64_t* spare; ///< Takes the counts when the runtime cannot.

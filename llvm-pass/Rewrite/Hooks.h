@@ -12,6 +12,8 @@ using Builder = llvm::IRBuilder<>;
 /// The names of the runtime's entry points start like this.
 inline constexpr const char *HookPrefix = "pm_rt_";
 
+inline constexpr const char *ThreadVariable = "pm_this_thread";
+
 /// The contents of a PmFunction.
 struct Description {
   PmRegionKind Kind;

@@ -24,6 +24,11 @@ bool runtimeSupportsTarget(const Module &M) {
          Own.isX32() == Target.isX32();
 }
 
+bool isForExecutable(const Module &M) {
+  return M.getPIELevel() != PIELevel::Default ||
+         M.getPICLevel() == PICLevel::NotPIC;
+}
+
 static bool isCalledHook(const Function &F) {
   return F.isDeclaration() && hasPrefix(F.getName(), HookPrefix) &&
          !F.use_empty();
@@ -55,8 +60,6 @@ void addConstructors(Module &M, uint64_t Hash, uint32_t Flags) {
 /// defines such a symbol itself, the binding has to stay the module's.
 static void appendAssembly(Module &M, StringRef Assembly) {
   constexpr StringRef Weak = "\t.weak\t";
-  const bool ForExecutable = M.getPIELevel() != PIELevel::Default ||
-                             M.getPICLevel() == PICLevel::NotPIC;
   std::string Kept;
   while (!Assembly.empty()) {
     const auto [Before, Rest] = Assembly.split(Weak);
@@ -69,7 +72,7 @@ static void appendAssembly(Module &M, StringRef Assembly) {
     // A weak reference takes nothing out of a static MPI library. An unused
     // strong one to the same function's other name does, and in an executable
     // it is no error where there is none.
-    if (ForExecutable && hasPrefix(Name, "PMPI_") &&
+    if (isForExecutable(M) && hasPrefix(Name, "PMPI_") &&
         !M.getNamedValue(Name.drop_front()))
       Kept += ("\n\t.globl\t" + Name.drop_front()).str();
     Assembly = Rest.drop_front(Name.size());
@@ -78,12 +81,18 @@ static void appendAssembly(Module &M, StringRef Assembly) {
 }
 
 void embedRuntime(Module &M) {
+  const auto Rename = [](GlobalValue &Symbol) {
+    Symbol.setName(RuntimePrefix +
+                   Symbol.getName().drop_front(strlen("pm_")).str());
+  };
+  if (GlobalValue *Thread = M.getNamedValue(ThreadVariable))
+    Rename(*Thread);
   bool NeedsMpi = false;
   for (Function &F : M) {
     if (!isCalledHook(F))
       continue;
     NeedsMpi |= F.getName().contains("_mpi_");
-    F.setName(RuntimePrefix + F.getName().drop_front(strlen("pm_")).str());
+    Rename(F);
   }
   if (Triple(RuntimeTriple).isX86()) // In case of -masm=intel.
     M.appendModuleInlineAsm(".att_syntax");

@@ -11,6 +11,9 @@ namespace pm {
 /// Whether the embedded runtime was compiled for the module's target.
 bool runtimeSupportsTarget(const llvm::Module &M);
 
+/// Whether the module is compiled so that no shared library can hold it.
+bool isForExecutable(const llvm::Module &M);
+
 /// Whether optimisation has left any call of the runtime.
 bool callsRuntime(const llvm::Module &M);
 

@@ -72,7 +72,14 @@ static __attribute__((noinline)) uint64_t* counters_in_general(PmFunction* funct
 uint64_t* pm_rt_counters(PmFunction* function) {
   PmThread* thread = pm_this_thread;
   PmNode* node = thread ? known_child(thread, function) : NULL;
-  return PM_UNLIKELY(!node) ? counters_in_general(function) : node->counters;
+  if (PM_UNLIKELY(!node))
+    return counters_in_general(function);
+  // Several threads would fight over the cache line.
+  if (!atomic_load_explicit(&thread->has_company, memory_order_relaxed)) {
+    __atomic_store_n(&function->recent_counters, node->counters, __ATOMIC_RELAXED);
+    __atomic_store_n(&function->recent_caller, node->parent, __ATOMIC_RELAXED);
+  }
+  return node->counters;
 }
 
 uint64_t* pm_rt_requirements(void) {

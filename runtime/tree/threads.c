@@ -53,6 +53,8 @@ static PmThread* create_thread(void) {
   thread->next = pm_first_thread();
   while (!atomic_compare_exchange_weak(&threads, &thread->next, thread)) {
   }
+  if (thread->next)
+    thread->has_company = thread->next->has_company = true;
   return thread;
 }
 

@@ -68,10 +68,13 @@ typedef struct PmThread {
   uint32_t node_count;
   volatile bool busy; ///< Changing the tree; an instrumented signal handler must keep out.
   atomic_bool in_use;
+  atomic_bool has_company; ///< The process has other threads in instrumented code.
   struct PmThread* next;
   PmArena arena;
   PmNode* shortcuts[1U << pm_shortcut_bits]; ///< A cache of children, by parent and region.
 } PmThread;
+
+_Static_assert(offsetof(PmThread, current) == 0, "instrumented code reads it");
 
 extern _Thread_local PmThread* pm_this_thread;
 

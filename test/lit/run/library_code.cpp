@@ -4,6 +4,8 @@
 // CHECK: main visits=1
 // CHECK-NEXT: main->each(long) visits=1 {{.*}}for_each.{{[0-9a-f]+}}.L1={{[1-9]}}000 |
 // CHECK-NEXT: main->each(long)->each(long)::{{.*}}operator()(long) const visits=1000
+// CHECK-NEXT: main->repeat(long) visits=1
+// CHECK-NEXT: main->repeat(long)->total(long) visits=9 {{.*}}accumulate.{{[0-9a-f]+}}.L1={{(18|27|36|45|54|63|72|81|90)}}000 {{.*}}|
 // CHECK-NEXT: main->total(long) visits=1 {{.*}}accumulate.{{[0-9a-f]+}}.L1={{[1-9][0-9]?}}000 {{.*}}|
 // CHECK-NOT: main
 
@@ -25,7 +27,13 @@ void each(long n) {
   });
 }
 
+void repeat(long n) {
+  for (int i = 0; i < 9; ++i)
+    sink = total(n);
+}
+
 int main() {
+  repeat(thousand);
   each(thousand);
   return static_cast<int>(total(thousand));
 }
