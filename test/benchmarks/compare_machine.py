@@ -57,49 +57,57 @@ def one_way(machine: Machine, size: float) -> float:
     return float(protocol["L"] + 2 * protocol["o"] + size * protocol["G"])
 
 
-def netpipe(runs: int) -> dict[int, list[float]]:
-    """The one-way times of each size."""
-    times: dict[int, list[float]] = {}
+def netpipe() -> dict[int, float]:
+    """The one-way time of each size."""
+    times = {}
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder) / "np.out"
-        for _ in range(runs):
-            for low, high, repeats in ((1, 32768, 1000), (65536, 8 << 20, 20)):
-                output_of("mpirun", "-n", 2, "NPopenmpi", "-p", 0, "-l", low, "-u", high,
-                          "-n", repeats, "-o", table, quietly=True)
-                for line in table.read_text().splitlines():
-                    # The column of times has too few digits, so they come from that of Mibit/s.
-                    size, rate, _ = line.split()
-                    times.setdefault(int(size), []).append(8 * int(size) / 2**20 / float(rate))
+        for low, high, repeats in ((1, 32768, 1000), (65536, 8 << 20, 10)):
+            output_of("mpirun", "-n", 2, "NPopenmpi", "-p", 0, "-l", low, "-u", high,
+                      "-n", repeats, "-o", table, quietly=True)
+            for line in table.read_text().splitlines():
+                # The column of times has too few digits, so they come from that of Mibit/s.
+                size, rate, _ = line.split()
+                times[int(size)] = 8 * int(size) / 2**20 / float(rate)
     return times
 
 
-def compare_network(machine: Machine, runs: int) -> None:
-    samples = netpipe(runs)
-    times = {size: statistics.median(values) for size, values in samples.items()}
-    print("| Bytes | LogGP (us) | NetPIPE (us) | Ratio |\n|--:|--:|--:|--:|")
+def compare_network(program: Path, pairs: int) -> None:
+    """The programs take turns, as a virtual machine's cores can move from second to second."""
+    ours: list[dict[int, float]] = []
+    theirs: list[dict[int, float]] = []
+    for _ in range(pairs):
+        machine = json.loads(output_of(program, "--only", "network", "--seconds", 3))
+        theirs.append(netpipe())
+        ours.append({size: one_way(machine, size) for size in theirs[-1]})
+
+    def times(runs: list[dict[int, float]], size: int) -> str:
+        values = [1e6 * run[size] for run in runs]
+        return f"{statistics.median(values):.3g} ({min(values):.3g} to {max(values):.3g})"
+
+    ratios = {size: statistics.median(a[size] / b[size] for a, b in zip(ours, theirs))
+              for size in theirs[0]}
+    print("| Bytes | LogGP (us) | NetPIPE (us) | Median ratio |\n|--:|--:|--:|--:|")
     for size in (1, 64, 1024, 16384, 262144, 4194304):
-        print(f"| {size} | {1e6 * one_way(machine, size):.3g} | {1e6 * times[size]:.3g} "
-              f"| {one_way(machine, size) / times[size]:.2f} |")
-    errors = [abs(one_way(machine, size) / time - 1) for size, time in times.items()]
+        print(f"| {size} | {times(ours, size)} | {times(theirs, size)} | {ratios[size]:.2f} |")
+    errors = [abs(ratio - 1) for ratio in ratios.values()]
     print(f"\n{sum(error <= 0.15 for error in errors)} of {len(errors)} sizes agree within 15 %; "
           f"the median difference is {statistics.median(errors):.1%}, the largest "
           f"{max(errors):.1%}.")
-    spread = statistics.median(max(values) / min(values) for values in samples.values())
-    print(f"NetPIPE's slowest and fastest runs differ by a factor of {spread:.2f} at the median.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--only", choices=["node", "network"])
-    parser.add_argument("--netpipe-runs", type=int, default=5)
+    parser.add_argument("--pairs", type=int, default=15, help="runs of each network benchmark")
     options = parser.parse_args()
     program = options.build / "bin/pm-machine"
     if options.only != "network":
         compare_node(json.loads(output_of(program, "--only", "compute,memory")))
         print()
     if options.only != "node":
-        compare_network(json.loads(output_of(program, "--only", "network")), options.netpipe_runs)
+        compare_network(program, options.pairs)
 
 
 if __name__ == "__main__":
