@@ -191,7 +191,8 @@ std::optional<ScalingLaw> fit_scaling_law(Scaling scaling, const Column& ranks,
   if (plain)
     curves.push_back(*plain);
   // An overhead and the choice of its growth each use up a rank count.
-  if (ranks.size() >= (is_strong ? 4U : 3U))
+  const bool can_show_overhead = ranks.size() >= (is_strong ? 4U : 3U);
+  if (can_show_overhead)
     for (const Factor growth : overhead_growths)
       if (const auto curve = is_strong ? fit_amdahl(ranks, times, growth)
                                        : fit_weak_overhead(ranks, times, growth))
@@ -207,6 +208,7 @@ std::optional<ScalingLaw> fit_scaling_law(Scaling scaling, const Column& ranks,
                             ? *plain
                             : likeliest;
   ScalingLaw law = chosen.law;
+  law.can_show_overhead = can_show_overhead;
   // Rivals widen the interval once the times give any reason to doubt the plain law.
   if (!plain || likeliest.log_likelihood > plain->log_likelihood + plausible_odds)
     for (const Curve& curve : curves)

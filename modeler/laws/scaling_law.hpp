@@ -22,9 +22,10 @@ struct ScalingLaw {
   double overhead = 0;
   Factor overhead_growth; ///< h; 1 without an overhead.
 
-  bool is_checked = true;      ///< False when the fit has used up the runs.
-  bool is_superlinear = false; ///< The times fall faster than any serial fraction allows.
-  double error = 0;            ///< Largest relative distance from a rank count's time.
+  bool is_checked = true;         ///< False when the fit has used up the runs.
+  bool is_superlinear = false;    ///< The times fall faster than any serial fraction allows.
+  bool can_show_overhead = false; ///< Whether there are enough rank counts to look for one.
+  double error = 0;               ///< Largest relative distance from a rank count's time.
 
   [[nodiscard]] double overhead_at(double ranks) const;
   [[nodiscard]] double time(double ranks) const;

@@ -48,7 +48,9 @@ std::vector<std::string> findings(const Speedup& speedup) {
                                 speedup.ranks_name, *best,
                                 factor_text(law.speedup(*best, law.time(*best)))));
   else if (is_strong)
-    lines.emplace_back("The runs show no overhead that would make the time rise again.");
+    lines.emplace_back(law.can_show_overhead
+                           ? "The runs show no overhead that would make the time rise again."
+                           : "It takes four rank counts to tell whether the time rises again.");
   return lines;
 }
 

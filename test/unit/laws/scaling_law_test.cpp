@@ -54,6 +54,7 @@ TEST(Amdahl, TwoRunsLeaveTheDoubtOpen) {
   const ScalingLaw law = fit(Scaling::strong, {1, 2}, amdahl);
   EXPECT_NEAR(law.serial_fraction.value, 0.05, 1e-9);
   EXPECT_FALSE(law.is_checked);
+  EXPECT_FALSE(law.can_show_overhead);
   EXPECT_EQ(law.serial_fraction.low, 0);
   EXPECT_EQ(law.serial_fraction.high, 1);
 }
