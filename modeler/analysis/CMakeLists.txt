@@ -1,12 +1,13 @@
 pm_add_modeler_library(analysis
   SOURCES
-    communication.cpp
     advice.cpp
+    communication.cpp
     comparison.cpp
     complexity.cpp
     diagnostics.cpp
     doubt.cpp
     expectations.cpp
+    experiment_counts.cpp
     experiment_models.cpp
     model_experiment.cpp
     prediction.cpp

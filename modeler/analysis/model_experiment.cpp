@@ -1,6 +1,7 @@
 #include "analysis/model_experiment.hpp"
 
 #include "analysis/diagnostics.hpp"
+#include "analysis/experiment_counts.hpp"
 #include "analysis/preparation.hpp"
 #include "core/input_error.hpp"
 #include "core/metrics.hpp"
@@ -17,7 +18,7 @@ namespace {
 
 /// One call path on its way to its models.
 struct PathState {
-  std::optional<CountModel> visits;
+
   PathCounts counts;
   std::optional<Prior> prior;
 };
@@ -70,15 +71,15 @@ public:
   void run() {
     warn_about_design(design_, models_.experiment);
     if (options_.method != Method::classic) {
-      model_visits();
-      for_each_path([&](std::size_t i) { model_counts(i); });
-      for_each_path([&](std::size_t i) { model_bytes_by_caller(i); });
+      std::vector<PathCounts> counts = model_all_counts(experiment_, counter_);
       for_each_path([&](std::size_t i) {
-        states_[i].prior = priors_(experiment_.call_paths[i], states_[i].counts);
+        states_[i].prior = priors_(experiment_.call_paths[i], counts[i]);
+        states_[i].counts = std::move(counts[i]);
       });
       require_priors();
       find_usual_costs();
-      model_imbalance();
+      if (const auto gap = model_imbalance(experiment_, counter_))
+        imbalance_ = priors_.part_of(*gap);
     }
     for_each_path([&](std::size_t i) { model_metrics(i); });
   }
@@ -87,57 +88,6 @@ private:
   template <typename Work>
   void for_each_path(const Work& work) const {
     tbb::parallel_for(std::size_t{0}, states_.size(), work);
-  }
-
-  /// Visits that have no formula of their own may have one per visit of the parent.
-  void model_visits() {
-    const auto visits_of = [&](std::size_t i) {
-      const Series* series = experiment_.call_paths[i].find(metric::visits);
-      return series == nullptr ? std::nullopt : std::optional(Observations::of(*series));
-    };
-    for_each_path([&](std::size_t i) {
-      if (const auto visits = visits_of(i))
-        states_[i].visits = counter_.exactly(*visits, {});
-    });
-    std::vector<bool> has_formula;
-    for (const PathState& state : states_)
-      has_formula.push_back(state.visits.has_value());
-    polling_ = find_polling(experiment_, has_formula);
-    for (std::size_t i = 0; i < states_.size(); ++i) {
-      const auto visits = states_[i].visits ? std::nullopt : visits_of(i);
-      if (!visits)
-        continue;
-      CountModeler::Related related;
-      if (const auto parent = experiment_.call_paths[i].parent)
-        if (const auto& parent_visits = states_[*parent].visits)
-          related.push_back(&*parent_visits);
-      std::optional<CountModel>& model = states_[i].visits;
-      model =
-          related.empty() ? counter_.approximately(*visits, {}) : counter_.model(*visits, related);
-      if (model && !is_exact(model->exactness))
-        model->is_unsteady = is_unsteady(*visits, polling_[i]);
-    }
-  }
-
-  void model_counts(std::size_t i) {
-    PathState& state = states_[i];
-    const CallPath& path = experiment_.call_paths[i];
-    state.counts =
-        model_path_counts(experiment_, path, counter_, std::move(state.visits), polling_[i]);
-  }
-
-  /// Only bytes change here, and only counters are read, so call paths do not race.
-  void model_bytes_by_caller(std::size_t i) {
-    const CallPath& path = experiment_.call_paths[i];
-    const auto bytes = states_[i].counts.find(metric::bytes);
-    if (!path.parent || bytes == states_[i].counts.end() || is_exact(bytes->second.exactness))
-      return;
-    CountModeler::Related counters;
-    for (const auto& [metric, count] : states_[*path.parent].counts)
-      if (metric::is_counter(metric))
-        counters.push_back(&count);
-    if (auto sum = counter_.as_sum_of(Observations::of(*path.find(metric::bytes)), counters))
-      bytes->second = *std::move(sum);
   }
 
   void require_priors() const {
@@ -188,28 +138,6 @@ private:
       usual_costs_[key] = weighted_quantile(std::move(values), 0.5);
   }
 
-  /// The blocks by which the busiest rank leads the mean, which the others spend waiting.
-  void model_imbalance() {
-    Column gaps(design_.size());
-    Column totals(design_.size());
-    for (const CallPath& path : experiment_.call_paths)
-      for (std::size_t i = 0; i < path.spreads.size(); ++i)
-        if (const RankSpread& run = path.spreads[i];
-            i == 0 || path.spreads[i - 1].point != run.point) {
-          gaps[run.point] += run.max_blocks - run.mean_blocks;
-          totals[run.point] += run.mean_blocks;
-        }
-    Observations observations;
-    for (std::uint32_t point = 0; point < gaps.size(); ++point)
-      if (totals[point] > 0) {
-        observations.points.push_back(point);
-        observations.repetitions.push_back({gaps[point]});
-      }
-    if (mean(gaps) > 0.01 * mean(totals))
-      if (const auto gap = counter_.model(observations, {}))
-        imbalance_ = priors_.part_of(*gap);
-  }
-
   [[nodiscard]] std::set<std::size_t> parameters_but_ranks() const {
     std::set<std::size_t> others;
     for (std::size_t i = 0; i < experiment_.parameters.size(); ++i)
@@ -219,7 +147,8 @@ private:
   }
 
   [[nodiscard]] const Prior* prior_for(const PathState& state, const std::string& metric) const {
-    if (!state.prior || metric == "min_time" || metric == "max_time")
+    if (!state.prior || metric == "min_time" || metric == "max_time" ||
+        metric == metric::overlap_time)
       return nullptr;
     return metric == models_.cost_metric || !state.prior->visits ? &*state.prior : nullptr;
   }
@@ -228,9 +157,7 @@ private:
   /// bounded, so a power searched on it would grow into a bottleneck that does not exist.
   [[nodiscard]] bool is_negligible(const Observations& times) const {
     const double share = std::min(0.01, 0.1 / static_cast<double>(states_.size()));
-    const Column medians = times.medians();
-    return dot(medians, Column(medians.size(), 1.0)) <
-           share * dot(pick(total_costs_, times.points), Column(medians.size(), 1.0));
+    return mean(times.medians()) < share * mean(pick(total_costs_, times.points));
   }
 
   std::optional<MetricModel> model_noisy(const CallPath& path, const PathState& state,
@@ -307,6 +234,10 @@ private:
         result.metrics.push_back(count_result(pool, *count));
         result.metrics.back().quality = {count->points.size(), count->error, count->error};
       }
+    if (models_.cost_metric == metric::time && !path.spreads.empty() &&
+        path.find(metric::time) == nullptr)
+      result.diagnostics.push_back(
+          {"not_timed", "It ran only in runs without times, so predictions of time lack it."});
     if (!unmodelled.empty())
       result.diagnostics.push_back(
           {"too_few_points",
@@ -325,7 +256,7 @@ private:
   std::vector<PathState> states_;
   std::vector<bool> counted_;
   Column total_costs_; ///< Of all call paths, at each point.
-  std::vector<Polling> polling_;
+
   std::map<std::pair<std::string, PriorKind>, double> usual_costs_;
   std::optional<PriorPart> imbalance_;
 };
@@ -351,8 +282,10 @@ void warn_about_gaps(ExperimentModels& models, const std::string& source) {
   for (std::size_t i = 0; i < models.call_paths.size(); ++i) {
     const CallPathModels& path = models.call_paths[i];
     modelled += path.metrics.size();
-    if (path.persists && path.find(models.cost_metric) == nullptr &&
-        models.experiment.call_paths[i].find(models.cost_metric) != nullptr)
+    const CallPath& measured = models.experiment.call_paths[i];
+    const bool has_cost = measured.find(models.cost_metric) != nullptr ||
+                          (models.cost_metric == metric::time && !measured.spreads.empty());
+    if (path.persists && has_cost && path.find(models.cost_metric) == nullptr)
       ++without_cost;
   }
   if (modelled == 0)
@@ -361,8 +294,8 @@ void warn_about_gaps(ExperimentModels& models, const std::string& source) {
                                          least_levels));
   if (without_cost > 0)
     models.experiment.warnings.push_back(
-        fmt::format("{} call path(s) have too few points for a model of {}, so the whole "
-                    "program's model lacks them",
+        fmt::format("{} call path(s) ran in too few of the runs that measured {}, so the whole "
+                    "program's model and predictions lack them",
                     without_cost, models.cost_metric));
 }
 

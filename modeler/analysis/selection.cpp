@@ -1,6 +1,7 @@
 #include "analysis/selection.hpp"
 
 #include "core/input_error.hpp"
+#include "core/metrics.hpp"
 
 #include <fmt/format.h>
 
@@ -68,8 +69,13 @@ std::vector<std::size_t> select_call_paths(const ExperimentModels& models,
   if (selected.empty())
     throw InputError(fmt::format("no call path matches '{}'", pattern));
   const Column costs = costs_at(models, at, inclusive);
+  // Without times, MPI calls have no cost; their bytes order them.
+  const auto key = [&](std::size_t i) {
+    const MetricModel* bytes = costs[i] == 0 ? models.call_paths[i].find(metric::bytes) : nullptr;
+    return std::pair(costs[i], bytes != nullptr ? bytes->fitted.model(at) : 0);
+  };
   std::stable_sort(selected.begin(), selected.end(),
-                   [&](std::size_t a, std::size_t b) { return costs[a] > costs[b]; });
+                   [&](std::size_t a, std::size_t b) { return key(a) > key(b); });
   return selected;
 }
 

@@ -31,8 +31,7 @@ bool is_non_negative_at(const Formula& formula, const Point& at) {
     sum += value;
     magnitude += std::abs(value);
   }
-  // A sum that only just cancels may round to below zero once it is scaled.
-  return !(sum < cancellation * magnitude);
+  return !(sum < -cancellation * magnitude);
 }
 
 } // namespace
@@ -59,13 +58,12 @@ double Formula::operator()(const Point& at) const {
 
 Shape Formula::growth() const {
   Shape fastest;
-  for (const Term& term : terms_)
-    for (std::size_t i = 0; i < max_parameters; ++i) {
-      const Factor factor = term.shape.factors[i];
-      if (term.coefficient > 0 && !factor.is_one() &&
-          (fastest.factors[i].is_one() || fastest.factors[i] < factor))
+  // Without the constant, which would hide that 1 + n / p falls with p.
+  for (const Term& term : (*this - Formula(constant())).leading_terms())
+    for (std::size_t i = 0; i < max_parameters; ++i)
+      if (const Factor factor = term.shape.factors[i];
+          !factor.is_one() && (fastest.factors[i].is_one() || fastest.factors[i] < factor))
         fastest.factors[i] = factor;
-    }
   return fastest;
 }
 

@@ -26,7 +26,7 @@ public:
   [[nodiscard]] bool is_constant() const;
   [[nodiscard]] double operator()(const Point& at) const;
 
-  /// The fastest-growing factor of each parameter among the positive terms that contain it.
+  /// The fastest-growing factor of each parameter among the leading terms that contain it.
   [[nodiscard]] Shape growth() const;
   /// The positive terms that no other positive term outgrows in every parameter.
   [[nodiscard]] std::vector<Term> leading_terms() const;

@@ -205,7 +205,7 @@ std::optional<CountModel> CountModeler::approximately(const Observations& counts
     return describe(design_, counts, std::move(unchecked->fitted), Exactness::unchecked);
 
   const auto approximation_of = [&](const Observations& values) {
-    return approximate(design_.subset(values.points), values, with_rivals_);
+    return approximate(design_.subset(values.points), values, options_);
   };
   std::optional<Approximation> best = approximation_of(counts);
   if (!best)
@@ -221,9 +221,8 @@ std::optional<CountModel> CountModeler::approximately(const Observations& counts
   return describe(design_, counts, std::move(best->fitted), Exactness::approximate);
 }
 
-std::optional<CountModel> CountModeler::as_sum_of(const Observations& counts,
-                                                  const Related& parts) const {
-  constexpr std::size_t most_parts = 4;
+std::optional<CountModel> CountModeler::as_sum_of(const Observations& counts, const Related& parts,
+                                                  std::size_t most_parts) const {
   const Design& design = design_.subset(counts.points);
   Dictionary dictionary;
   for (const CountModel* part : parts)

@@ -2,7 +2,7 @@
 
 #include "fit/fitted_model.hpp"
 #include "fit/observations.hpp"
-#include "search/design.hpp"
+#include "search/classic.hpp"
 
 namespace pm {
 
@@ -39,7 +39,10 @@ struct CountModel {
 class CountModeler {
 public:
   CountModeler(const Design& design, bool with_rivals)
-      : design_(design), with_rivals_(with_rivals) {}
+      : design_(design), options_{true, with_rivals} {}
+
+  /// Approximations need good evidence for powers above these, the highest of any exact count.
+  void expect_at_most(const Shape& growth) { options_.known_growth = growth; }
 
   using Related = std::vector<const CountModel*>;
 
@@ -56,10 +59,9 @@ public:
   [[nodiscard]] std::optional<CountModel> approximately(const Observations& counts,
                                                         const Related& related) const;
 
-  /// The count as an exact sum of multiples of a few of the `parts`: the bytes that a call sends
-  /// are often those that its caller's loops pack.
-  [[nodiscard]] std::optional<CountModel> as_sum_of(const Observations& counts,
-                                                    const Related& parts) const;
+  /// The count as an exact sum of multiples of at most `most_parts` of the `parts`.
+  [[nodiscard]] std::optional<CountModel>
+  as_sum_of(const Observations& counts, const Related& parts, std::size_t most_parts) const;
 
   /// The counts as a multiple of the related count that they follow best, or as a constant.
   [[nodiscard]] CountModel as_multiple(const Observations& counts, const Related& related) const;
@@ -71,7 +73,7 @@ public:
 
 private:
   const Design& design_;
-  bool with_rivals_;
+  ClassicOptions options_;
 };
 
 /// `cost` times the count: the model of a total from that of its amount per counted unit.

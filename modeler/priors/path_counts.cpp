@@ -96,14 +96,6 @@ bool is_minor(const Observations& counts, const Pool& all) {
   return true;
 }
 
-CountModeler::Related counters_of(const PathCounts& counts) {
-  CountModeler::Related counters;
-  for (const auto& [metric, model] : counts)
-    if (metric::is_counter(metric))
-      counters.push_back(&model);
-  return counters;
-}
-
 void model_pool(const char* name, const Pool& pool, const Pool& all, const CountModeler& modeler,
                 PathCounts& counts) {
   if (pool.is_empty())
@@ -190,24 +182,31 @@ bool is_count_metric(const Experiment& experiment, const std::string& metric) {
          experiment.count_metrics.count(metric) > 0;
 }
 
-PathCounts model_path_counts(const Experiment& experiment, const CallPath& path,
-                             const CountModeler& modeler, std::optional<CountModel> visits,
-                             const Polling& polling) {
-  PathCounts counts;
-  if (visits)
-    counts.emplace(metric::visits, *std::move(visits));
-  Pending pending = pending_counts(experiment, path);
-  const std::size_t all = pending.size();
-  take_exact(pending, modeler, counts);
+CountDraft find_exact_counts(const Experiment& experiment, const CallPath& path,
+                             const CountModeler& modeler) {
+  CountDraft draft{{}, pending_counts(experiment, path)};
+  if (const Series* visits = path.find(metric::visits))
+    if (auto model = modeler.exactly(Observations::of(*visits), {}))
+      draft.counts.emplace(metric::visits, *std::move(model));
+  take_exact(draft.pending, modeler, draft.counts);
+  return draft;
+}
+
+PathCounts complete_counts(const CallPath& path, CountDraft draft, const CountModeler& modeler,
+                           const Polling& polling) {
+  PathCounts counts = std::move(draft.counts);
+  Pending pending = std::move(draft.pending);
   // A count that came too early may be a simple multiple of one that is known by now.
-  if (pending.size() < all && pending.size() <= most_retries)
+  if (pending.size() <= most_retries)
     take_exact(pending, modeler, counts);
 
   Pending counters;
   for (auto& [metric, observations] : pending) {
     if (metric::is_counter(metric)) {
       counters.emplace_back(metric, std::move(observations));
-    } else if (auto model = modeler.approximately(observations, all_of(counts))) {
+    } else if (auto model = modeler.approximately(observations, metric == metric::simulated_time
+                                                                    ? CountModeler::Related{}
+                                                                    : all_of(counts))) {
       model->is_unsteady = is_unsteady(observations, {});
       counts.emplace(metric, *std::move(model));
     }
@@ -218,6 +217,14 @@ PathCounts model_path_counts(const Experiment& experiment, const CallPath& path,
     if (auto model = model_blocks(Observations::of(*blocks), modeler, counts))
       counts.emplace(metric::blocks, *std::move(model));
   return counts;
+}
+
+CountModeler::Related counters_of(const PathCounts& counts) {
+  CountModeler::Related counters;
+  for (const auto& [metric, model] : counts)
+    if (metric::is_counter(metric))
+      counters.push_back(&model);
+  return counters;
 }
 
 const CountModel* find_count(const PathCounts& counts, const std::string& metric) {

@@ -16,10 +16,21 @@ inline constexpr const char* unsteady_counters = "blocks:(polling)";
 /// Whether a metric is free of noise, by its name or by the user's word.
 bool is_count_metric(const Experiment& experiment, const std::string& metric);
 
-/// Models all of a call path's counts, given the model of its visits if it has one.
-PathCounts model_path_counts(const Experiment& experiment, const CallPath& path,
-                             const CountModeler& modeler, std::optional<CountModel> visits,
-                             const Polling& polling);
+/// A call path's counts that have an exact formula, and those still without a model.
+struct CountDraft {
+  PathCounts counts;
+  std::vector<std::pair<std::string, Observations>> pending;
+};
+
+CountDraft find_exact_counts(const Experiment& experiment, const CallPath& path,
+                             const CountModeler& modeler);
+
+/// Approximates what is pending, and adds the counters up to `blocks`. Visits that have no
+/// exact formula are the caller's to add first, since they may follow from the parent's.
+PathCounts complete_counts(const CallPath& path, CountDraft draft, const CountModeler& modeler,
+                           const Polling& polling);
+
+CountModeler::Related counters_of(const PathCounts& counts);
 
 const CountModel* find_count(const PathCounts& counts, const std::string& metric);
 

@@ -11,7 +11,7 @@ namespace {
 constexpr double imbalance_penalty = 2;
 /// A cause with a reason goes before a searched formula that fits about as well: it levels off
 /// where a power would keep growing.
-constexpr double unknown_penalty = 3;
+constexpr double unknown_penalty = 5;
 
 std::size_t dearest_part(const PriorColumns& prior, const CostFit& fit) {
   std::size_t dearest = 0;

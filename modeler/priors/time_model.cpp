@@ -12,8 +12,8 @@ namespace {
 constexpr double work_spread = 0.9;
 constexpr double network_spread = 1.3;
 
-// Log-odds against the prior at which the time is called unexplained, and at which the
-// remainder is modelled; and the least relative error that is worth either.
+// Log-odds against the prior at which a remainder is named, and modelled if it has a reason;
+// those at which searched terms are modelled; and the least relative error that is worth it.
 constexpr double suspicious_odds = 3;
 constexpr double convincing_odds = 7;
 constexpr double least_prior_error = 0.02;
@@ -139,7 +139,7 @@ void weigh_remainder(Remainder remainder, const CostFit& fit, const Observations
   const bool is_searched = remainder.cause == Cause::unknown;
   if (odds < suspicious_odds || error < (is_searched ? least_searched_error : least_prior_error))
     return;
-  const bool is_adopted = options.may_extend && odds > (is_searched ? convincing_odds : 4);
+  const bool is_adopted = options.may_extend && (!is_searched || odds > convincing_odds);
   FittedModel doubted = std::move(remainder.fit.fitted);
   if (is_adopted) {
     const TimeModel summary = summarise({}, remainder.fit.fit, times);

@@ -56,7 +56,9 @@ std::string sum_text(const ModelWriter& write, const Model& model, const Point& 
   Formula main;
   for (std::size_t i = 0; i < std::min(most_terms, ranked.size()); ++i)
     main += ranked[i].second;
-  return write(main) + " + ...";
+  const bool has_regimes = std::any_of(model.pieces.begin(), model.pieces.end(),
+                                       [](const Piece& piece) { return piece.is_capped(); });
+  return write(main) + " + ..." + (has_regimes ? " past the last break" : "");
 }
 
 class ModelTable {
@@ -70,7 +72,9 @@ public:
   void add_call_path(std::size_t index, double share) {
     const CallPath& path = models_.experiment.call_paths[index];
     table_.add({});
-    table_.add({percent_text(share), located_call_path(path)});
+    const bool has_cost =
+        listing_.inclusive || models_.call_paths[index].find(models_.cost_metric) != nullptr;
+    table_.add({has_cost ? percent_text(share) : "-", located_call_path(path)});
     add_models(listing_.metrics_of(index));
     for (const Diagnostic& diagnostic : models_.call_paths[index].diagnostics) {
       // These hold for much of an experiment at once, and are summed up under the table.
@@ -120,6 +124,8 @@ private:
 
   [[nodiscard]] bool is_worth_a_row(const MetricModel& model) const {
     const Formula formula = model.fitted.model.normal_form();
+    if (model.metric == metric::overlap_time)
+      return false;
     if (model.metric == metric::communicator_size)
       return !models_.ranks_parameter ||
              formula.ratio_to(Formula(1, Shape::of(*models_.ranks_parameter, Factor::of(1)))) != 1;

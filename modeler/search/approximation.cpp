@@ -24,7 +24,7 @@ Observations single_values(const Column& values) {
   return observations;
 }
 
-Approximation search(const Design& design, Observations counts, bool with_rivals) {
+Approximation search(const Design& design, Observations counts, const ClassicOptions& options) {
   const Column values = counts.means();
   const auto [least, most] = std::minmax_element(values.begin(), values.end());
   if (*most - *least < flat_share * *most) {
@@ -39,7 +39,7 @@ Approximation search(const Design& design, Observations counts, bool with_rivals
   const double largest = *std::min_element(sizes.begin(), sizes.end());
   for (const double size : sizes)
     counts.trust.push_back(std::max(std::pow(largest / size, trust_power), least_trust));
-  SearchedFit fit = fit_classic(design, counts, {true, with_rivals});
+  SearchedFit fit = fit_classic(design, counts, options);
   return {std::move(fit.fitted), fit.fit.noise.scatter, fit.penalty};
 }
 
@@ -70,21 +70,22 @@ std::optional<std::vector<const Indices*>> factor_lines(const Design& design,
   return std::nullopt;
 }
 
-Approximation model_line(const Design& line, const Column& counts, bool with_rivals) {
+Approximation model_line(const Design& line, const Column& counts, const ClassicOptions& options) {
   const ExactForms forms = recover_exactly({&line, counts});
   if (forms.empty())
-    return search(line, single_values(counts), with_rivals);
+    return search(line, single_values(counts), options);
   return {{Model(forms.front().smooth())}, 0, forms.front().complexity()};
 }
 
 /// A product repeats each line's errors along the other axes, so a search over all points would
 /// take them for structure. Each line is modelled alone, exactly where it can be.
 Approximation model_product(const Design& design, const Column& counts,
-                            const std::vector<const Indices*>& lines, bool with_rivals) {
+                            const std::vector<const Indices*>& lines,
+                            const ClassicOptions& options) {
   std::vector<Approximation> factors;
   Formula product(1);
   for (const Indices* line : lines) {
-    factors.push_back(model_line(design.subset(*line), pick(counts, *line), with_rivals));
+    factors.push_back(model_line(design.subset(*line), pick(counts, *line), options));
     product = product * factors.back().fitted.model.smooth;
   }
   const Column values = design.column(product);
@@ -111,17 +112,17 @@ Approximation model_product(const Design& design, const Column& counts,
 } // namespace
 
 std::optional<Approximation> approximate(const Design& design, const Observations& counts,
-                                         bool with_rivals) {
+                                         const ClassicOptions& options) {
   if (counts.relative_spread().value_or(0) > 0)
-    return has_enough_levels(design) ? std::optional(search(design, counts, with_rivals))
+    return has_enough_levels(design) ? std::optional(search(design, counts, options))
                                      : std::nullopt;
   const ReducedCounts reduced = drop_idle_parameters(design, counts.means());
   if (!has_enough_levels(*reduced.design))
     return std::nullopt;
   if (reduced.design->axes().size() > 1 && reduced.design->shows_interactions())
     if (const auto lines = factor_lines(*reduced.design, reduced.counts))
-      return model_product(*reduced.design, reduced.counts, *lines, with_rivals);
-  return search(*reduced.design, single_values(reduced.counts), with_rivals);
+      return model_product(*reduced.design, reduced.counts, *lines, options);
+  return search(*reduced.design, single_values(reduced.counts), options);
 }
 
 } // namespace pm

@@ -13,6 +13,6 @@ struct Approximation {
 /// The nearest simple formula to counts that no formula meets exactly; nothing when a parameter
 /// that moves them has too few values. `design` holds the counts' points.
 std::optional<Approximation> approximate(const Design& design, const Observations& counts,
-                                         bool with_rivals);
+                                         const ClassicOptions& options);
 
 } // namespace pm

@@ -17,23 +17,24 @@ constexpr double consensus_weight = 3;
 constexpr double unseen_deviations = 2.5;
 constexpr double least_unseen = 0.02;
 
-/// The steepest slope between neighbours on log-log axes, for each axis. Counts have no noise, so
-/// a factor much steeper than that is not in them.
-Column plausible_powers(const Design& design, const Column& values) {
-  Column powers;
-  for (const Axis& axis : design.axes()) {
-    double steepest = axis.lines.empty() ? HUGE_VAL : 1;
-    for (const Indices& line : axis.lines)
-      for (std::size_t i = 1; i < line.size(); ++i) {
-        const double slope =
-            std::log(values[line[i]] / values[line[i - 1]]) /
-            std::log(axis.levels[axis.level_of[line[i]]] / axis.levels[axis.level_of[line[i - 1]]]);
-        if (std::isfinite(slope))
-          steepest = std::max(steepest, std::abs(slope) + 0.1);
-      }
-    powers.push_back(steepest);
-  }
-  return powers;
+/// What the slopes between neighbours on log-log axes allow. Counts have no noise, so a factor
+/// much steeper than any of them is not in the counts.
+AxisTrend trend_along(const Axis& axis, const Column& values, Factor known) {
+  Column slopes;
+  for (const Indices& line : axis.lines)
+    for (std::size_t i = 1; i < line.size(); ++i) {
+      const double slope =
+          std::log(values[line[i]] / values[line[i - 1]]) /
+          std::log(axis.levels[axis.level_of[line[i]]] / axis.levels[axis.level_of[line[i - 1]]]);
+      if (std::isfinite(slope))
+        slopes.push_back(slope);
+    }
+  AxisTrend trend{axis.lines.empty() ? HUGE_VAL : 1, !slopes.empty() && mean(slopes) > 0};
+  for (const double slope : slopes)
+    trend.plausible_power = std::max(trend.plausible_power, std::abs(slope) + 0.1);
+  if (known.sixtieths > 0)
+    trend.plausible_power = std::min(trend.plausible_power, std::max(known.power(), 1.0));
+  return trend;
 }
 
 struct Problem {
@@ -55,7 +56,9 @@ struct Problem {
     if (options.is_count) {
       // What a count's formula misses is no random noise, so a further term gains too easily.
       data.further_term_penalty = 4;
-      data.plausible_powers = plausible_powers(design, data.values);
+      for (const Axis& axis : design.axes())
+        data.trends.push_back(
+            trend_along(axis, data.values, options.known_growth.factors[axis.parameter]));
     }
     data.is_signed = is_signed;
     return data;

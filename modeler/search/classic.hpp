@@ -11,6 +11,8 @@ struct ClassicOptions {
   bool is_count = false;
   /// Keep the hypotheses that fit nearly as well, so that intervals hold doubt about the terms.
   bool with_rivals = false;
+  /// For counts: the highest powers known elsewhere in the program. A factor of 1 sets no limit.
+  Shape known_growth;
 };
 
 /// A model whose terms were chosen on the values themselves.

@@ -129,18 +129,26 @@ std::vector<Shape> HypothesisSearch::shapes(const Hypothesis& hypothesis) const 
   return result;
 }
 
-/// A negative term is only ever a correction to a positive one that outgrows it.
+bool HypothesisSearch::opposes_a_trend(TermCode term) const {
+  for (std::size_t a = 0; a < data_.trends.size(); ++a)
+    if (data_.trends[a].rises && catalog()[entry_of(term, a)].factor.sixtieths < 0)
+      return true;
+  return false;
+}
+
+/// A term that is negative, or falls where the values rise, is only ever a correction to a
+/// positive one that outgrows it.
 std::optional<double> HypothesisSearch::sign_penalty(const Hypothesis& hypothesis) const {
   const auto coefficients = fit_.coefficients();
   const auto negatives = std::count_if(coefficients.begin(), coefficients.begin() + hypothesis.size,
                                        [](double coefficient) { return coefficient < 0; });
-  if (negatives == 0 || data_.is_signed)
+  if ((negatives == 0 && data_.trends.empty()) || data_.is_signed)
     return 0;
   const std::vector<Shape> terms = shapes(hypothesis);
   for (std::size_t j = 0; j < terms.size(); ++j) {
-    bool is_covered = coefficients[j] >= 0;
+    bool is_covered = coefficients[j] >= 0 && !opposes_a_trend(hypothesis.terms[j]);
     for (std::size_t other = 0; other < terms.size() && !is_covered; ++other)
-      is_covered = coefficients[other] > 0 && terms[other].dominates(terms[j]);
+      is_covered = other != j && coefficients[other] > 0 && terms[other].dominates(terms[j]);
     if (!is_covered)
       return std::nullopt;
   }
@@ -171,13 +179,19 @@ double HypothesisSearch::complexity(const Hypothesis& hypothesis) const {
       if (entry != 0)
         sum += (catalog()[entry].complexity + parameter_complexity) *
                (is_repeated ? repeated_share : 1);
-      if (!data_.plausible_powers.empty())
+      if (!data_.trends.empty())
         sum += steepness_complexity *
-               std::max(std::abs(catalog()[entry].factor.power()) - data_.plausible_powers[a], 0.0);
+               std::max(std::abs(catalog()[entry].factor.power()) - data_.trends[a].plausible_power,
+                        0.0);
     }
   }
-  const std::size_t varying = hypothesis.size - (hypothesis.terms[0] == 0 ? 1 : 0);
-  return sum + (varying > 1 ? data_.further_term_penalty * static_cast<double>(varying - 1) : 0);
+  if (data_.further_term_penalty == 0)
+    return sum;
+  Formula all;
+  for (const Shape& shape : shapes(hypothesis))
+    all += Term{1, shape};
+  const std::size_t leading = (all - Formula(all.constant())).leading_terms().size();
+  return sum + data_.further_term_penalty * std::max(static_cast<double>(leading) - 1, 0.0);
 }
 
 double HypothesisSearch::misfit_score(double variance, std::size_t terms) const {

@@ -14,7 +14,10 @@ constexpr std::size_t sizes_per_regime = 2;
 constexpr std::size_t least_sizes = 6;
 constexpr double least_cost_change = 1.15;
 /// What a break costs beyond its two unknowns, as a negative log-probability.
-constexpr double break_complexity = 2.5;
+constexpr double break_complexity = 0.5;
+
+/// What choosing the size costs when no count gives it, like choosing any term.
+constexpr double size_complexity = 3.6;
 
 /// The formula with the parameters for which `is_fixed` holds set to their values at a point.
 template <typename Predicate>
@@ -169,8 +172,7 @@ std::optional<SearchedFit> fit_breaks(const Design& design, const Observations& 
   // A break is one more unknown, which the fit of the costs has not counted.
   const auto count = static_cast<double>(breaks.size());
   const double spare = result.fit.degrees_of_freedom;
-  result.penalty = count * (break_complexity + std::log(static_cast<double>(times.size())) -
-                            std::log(result.fit.noise.scatter));
+  result.penalty = count * (break_complexity - std::log(result.fit.noise.scatter));
   result.fit.degrees_of_freedom = std::max(spare - count, 1.0);
   result.fitted.estimates.push_back(estimate_of(std::move(regressors), result.fit));
   result.fitted.model = result.fitted.estimates.front().model();
@@ -235,7 +237,7 @@ std::optional<SearchedFit> search_regimes(const Design& design, const Observatio
                                    {{Model(Formula(1)), nullptr}});
       if (!candidate)
         continue;
-      candidate->penalty += complexity_of(rest * size) + 3;
+      candidate->penalty += complexity_of(rest * size) + size_complexity;
       if (!best || candidate->evidence() > best->evidence())
         best = std::move(candidate);
     }

@@ -1,0 +1,3 @@
+pm_add_unit_test(priors
+  SOURCES prior_test.cpp
+  LIBRARIES pm_analysis)

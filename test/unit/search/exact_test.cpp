@@ -1,0 +1,135 @@
+#include "modeling_support.hpp"
+
+namespace pm::test {
+namespace {
+
+using std::ceil;
+using std::floor;
+using std::log2;
+using std::pow;
+
+/// The count's formula, then how exact it is.
+std::string recover(const std::vector<std::string>& parameters, const std::vector<Point>& points,
+                    const Function& count) {
+  const ExperimentModels models = Simulation(parameters, points).add("f", "blocks", count).models();
+  const MetricModel model = model_of(models, "f", "blocks");
+  constexpr std::array remarks{"", " rounded", " unchecked", " approximate"};
+  return writer(models)(model.fitted.model) +
+         remarks.at(static_cast<std::size_t>(*model.exactness));
+}
+
+std::string along(const Column& values, double (*count)(double)) {
+  return recover({"n"}, grid({values}), [&](const Point& at) { return count(at[0]); });
+}
+
+std::string over(const std::vector<Point>& points, double (*count)(double, double)) {
+  return recover({"p", "n"}, points, [&](const Point& at) { return count(at[0], at[1]); });
+}
+
+const auto not_exact =
+    testing::AnyOf(testing::EndsWith("approximate"), testing::EndsWith("unchecked"));
+
+TEST(ExactCounts, SeveralTermsInOneParameter) {
+  EXPECT_EQ(along(ranks, [](double n) { return 1000 * n + 5 * n * n; }), "1000*n + 5*n^2");
+  EXPECT_EQ(along(ranks, [](double n) { return 1 + 100 / n; }), "1 + 100/n");
+  EXPECT_EQ(along(sizes, [](double n) { return n * (n - 1) / 2; }), "0.5*n^2 - 0.5*n");
+  EXPECT_EQ(along(sizes, [](double n) { return pow(n - 2, 3); }), "12*n + n^3 - 8 - 6*n^2");
+  EXPECT_EQ(along(sizes, [](double n) { return n * (n + 1) * (n + 2) / 6 + 7; }),
+            "7 + 0.333*n + 0.5*n^2 + 0.167*n^3");
+  EXPECT_EQ(along(ranks, [](double n) { return 3 * n * log2(n) + 2 * n + 5; }),
+            "5 + 2*n + 3*n*log2(n)");
+}
+
+TEST(ExactCounts, PowersUpToSix) {
+  EXPECT_EQ(along(ranks, [](double n) { return 2 * pow(n, 6) + 9; }), "9 + 2*n^6");
+  EXPECT_EQ(along(ranks, [](double n) { return pow(n, 5) + 40 * n * n; }), "40*n^2 + n^5");
+  EXPECT_EQ(along(ranks, [](double n) { return pow(n + 1, 4); }), "1 + 4*n + 6*n^2 + 4*n^3 + n^4");
+}
+
+TEST(ExactCounts, NeighboursOnACubeOfRanks) {
+  EXPECT_EQ(along({8, 27, 64, 125, 216}, [](double n) { return pow(3 - 2 / std::cbrt(n), 3) - 1; }),
+            "26 + 36/n^(2/3) - 8/n - 54/n^(1/3)");
+}
+
+TEST(ExactCounts, IntegerRounding) {
+  const Column odd{250, 530, 777, 1040, 1999};
+  EXPECT_EQ(along(odd, [](double n) { return 3 * floor(n / 100); }), "0.03*n rounded");
+  EXPECT_EQ(along(odd, [](double n) { return 5 + 3 * floor(n / 100); }), "5 + 0.03*n rounded");
+  EXPECT_EQ(along(odd, [](double n) { return floor(std::sqrt(n)); }), "n^(1/2) rounded");
+  EXPECT_THAT(along(sizes, [](double n) { return n * ceil(log2(n)); }),
+              testing::EndsWith("n + n*log2(n) rounded"));
+  EXPECT_EQ(over(grid({ranks, odd}), [](double p, double n) { return 4 * floor(n / p); }),
+            "4*n/p rounded");
+  EXPECT_EQ(over(grid({ranks, odd}), [](double p, double n) { return floor(n / 100) * p; }),
+            "0.01*p*n rounded");
+}
+
+// Each of these lies exactly on some four-term formula with quite another growth.
+TEST(ExactCounts, RoundedPowersAreNotTakenForInterpolatingFormulas) {
+  const Column thousands{1000, 2000, 3000, 4000, 5000};
+  const Column doubling{32, 64, 128, 256, 512};
+  EXPECT_EQ(along(thousands, [](double n) { return 10 * floor(pow(n, 1.25) / 100); }),
+            "0.1*n^(5/4) rounded");
+  EXPECT_EQ(along(doubling, [](double n) { return 80 * floor(pow(n, 4.0 / 3) / 2); }),
+            "40*n^(4/3) rounded");
+  EXPECT_EQ(along(doubling, [](double n) { return pow(floor(n / 5), 2); }), "0.04*n^2 rounded");
+}
+
+TEST(ExactCounts, SeveralParametersOnAGrid) {
+  const auto points = grid({ranks, sizes});
+  EXPECT_EQ(over(points, [](double p, double n) { return p + n * log2(n * p); }),
+            "p + log2(p)*n + n*log2(n)");
+  EXPECT_EQ(over(points, [](double p, double n) { return 7 + n * n / p + 3 * log2(p); }),
+            "7 + 3*log2(p) + n^2/p");
+  EXPECT_EQ(over(points, [](double, double n) { return 4 * n; }), "4*n");
+  EXPECT_EQ(over(grid({{1, 2, 4, 8, 16}, sizes}), [](double p, double n) { return (p - 1) * n; }),
+            "p*n - n");
+}
+
+TEST(ExactCounts, FourParametersOnFullAndSparseDesigns) {
+  const std::vector<Column> axes{ranks, sizes, {4, 8, 16, 32, 64}, {10, 20, 30, 40, 50}};
+  const Function count = [](const Point& x) {
+    return 5 + 2 * x[1] * x[2] / x[0] + x[3] * x[3] * log2(x[2]);
+  };
+  const std::vector<Point> extra{
+      {4, 200, 8, 20}, {8, 300, 32, 30}, {16, 200, 16, 50}, {4, 400, 64, 40}};
+  for (const auto& points : {grid(axes), lines(axes, extra)})
+    EXPECT_EQ(recover({"p", "n", "m", "k"}, points, count), "5 + 2*n*m/p + log2(m)*k^2");
+}
+
+TEST(ExactCounts, AreNotClaimedWithoutAPointToCheckThem) {
+  EXPECT_THAT(along({2, 3, 4}, [](double n) { return 7 + 3 * n + 11 * n * n; }), not_exact);
+  EXPECT_THAT(along(ranks, [](double n) { return 3 + n * (5 + n * (7 + n * (11 + 13 * n))); }),
+              not_exact);
+  // Lines alone cannot tell a product from a sum; one more point can.
+  const auto product = [](double p, double n) { return p * n; };
+  EXPECT_EQ(over(lines({ranks, sizes}), product), "p*n unchecked");
+  EXPECT_EQ(over(lines({ranks, sizes}, {{4, 200}}), product), "p*n");
+  EXPECT_THAT(over({{1, 10}, {2, 20}, {4, 40}, {8, 80}, {16, 160}}, product), not_exact);
+}
+
+TEST(ExactCounts, SmallIrregularNumbersGetNoFormula) {
+  Dice dice(5);
+  int exact = 0;
+  for (int trial = 0; trial < 200; ++trial) {
+    double count = 20;
+    const std::string found = recover(
+        {"n"}, grid({sizes}), [&](const Point&) { return count += floor(dice.between(1, 40)); });
+    exact += testing::Value(found, not_exact) ? 0 : 1;
+  }
+  EXPECT_LE(exact, 4);
+}
+
+TEST(ApproximateCounts, KeepNegativeLowerTermsAndIgnoreIdleParameters) {
+  Dice dice(6);
+  std::map<double, double> misses;
+  for (const double n : {40, 60, 80, 100, 150, 200, 300, 400})
+    misses[n] = (2 * pow(n, 3) - 60 * n * n) * dice.between(0.998, 1.002);
+  const std::string found =
+      recover({"p", "n"}, grid({ranks, {40, 60, 80, 100, 150, 200, 300, 400}}),
+              [&](const Point& at) { return misses[at[1]]; });
+  EXPECT_THAT(found, testing::MatchesRegex(R"([0-9.]+\*n\^3 - [0-9.]+\*n\^2 approximate)"));
+}
+
+} // namespace
+} // namespace pm::test
