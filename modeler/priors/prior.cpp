@@ -213,8 +213,8 @@ std::optional<Prior> PriorBuilder::operator()(const CallPath& path,
   // A prior without a count that could not be modelled would lack terms.
   for (const auto& [metric, series] : path.metrics)
     if (is_count_metric(experiment_, metric) && counts.count(metric) == 0 &&
-        !(metric::is_counter(metric) &&
-          counts.count(other_counters) + counts.count(unsteady_counters) > 0))
+        (!metric::is_counter(metric) ||
+         counts.count(other_counters) + counts.count(unsteady_counters) == 0))
       return std::nullopt;
   if (counts.empty())
     return std::nullopt;

@@ -11,7 +11,8 @@ namespace {
 constexpr double imbalance_penalty = 2;
 /// A cause with a reason goes before a searched formula that fits about as well: it levels off
 /// where a power would keep growing.
-constexpr double unknown_penalty = 5;
+constexpr double reason_odds = 5;
+constexpr double reason_allowance = 1.4;
 
 std::size_t dearest_part(const PriorColumns& prior, const CostFit& fit) {
   std::size_t dearest = 0;
@@ -76,10 +77,17 @@ std::optional<Remainder> explain_remainder(const Design& design, const Observati
     consider(Cause::regimes, std::move(regimes));
   if (imbalance != nullptr)
     consider(Cause::imbalance, fit_with_imbalance(times, prior, *imbalance));
-  if (has_enough_levels(design)) {
-    SearchedFit searched = fit_classic(design, times, {false, with_rivals});
-    searched.penalty += best ? unknown_penalty : 0;
-    consider(Cause::unknown, std::move(searched));
+  if (!has_enough_levels(design))
+    return best;
+  SearchedFit searched = fit_classic(design, times, {false, with_rivals});
+  if (!best || (searched.evidence() > best->fit.evidence() + reason_odds &&
+                searched.fit.noise.scatter * reason_allowance < best->fit.fit.noise.scatter))
+    return Remainder{Cause::unknown, std::move(searched)};
+  if (searched.evidence() > best->fit.evidence()) {
+    // The cost may yet go on rising, so the interval keeps that possibility.
+    best->fit.penalty -= searched.evidence() - best->fit.evidence();
+    searched.fitted.estimates.front().weight = doubted_weight;
+    best->fit.fitted.estimates.push_back(std::move(searched.fitted.estimates.front()));
   }
   return best;
 }

@@ -12,6 +12,9 @@ enum class Cause : std::uint8_t {
   unknown    ///< Found by searching the times.
 };
 
+/// The weight in an interval of the explanation that was not taken.
+inline constexpr double doubted_weight = 0.3;
+
 struct Remainder {
   Cause cause;
   SearchedFit fit;

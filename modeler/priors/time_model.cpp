@@ -18,7 +18,6 @@ constexpr double suspicious_odds = 3;
 constexpr double convincing_odds = 7;
 constexpr double least_prior_error = 0.02;
 constexpr double least_searched_error = 0.08;
-constexpr double doubted_weight = 0.3;
 
 constexpr double regime_odds = 1;
 

@@ -55,7 +55,7 @@ std::optional<std::vector<const Indices*>> factor_lines(const Design& design,
     return lines;
   };
   for (std::uint32_t centre = 0; centre < counts.size(); ++centre) {
-    const std::vector<const Indices*> lines = lines_through(centre);
+    std::vector<const Indices*> lines = lines_through(centre);
     if (lines.size() < design.axes().size() || !(counts[centre] > 0))
       continue;
     for (std::size_t i = 0; i < counts.size(); ++i) {

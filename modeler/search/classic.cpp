@@ -15,7 +15,7 @@ constexpr double last_rival = 12;
 constexpr double consensus_temperature = 1.3;
 constexpr double consensus_weight = 3;
 constexpr double unseen_deviations = 2.5;
-constexpr double least_unseen = 0.02;
+constexpr double least_unseen = 0.04;
 
 /// What the slopes between neighbours on log-log axes allow. Counts have no noise, so a factor
 /// much steeper than any of them is not in the counts.

@@ -38,8 +38,10 @@ std::pair<double, double> simplest_fraction(double low, double high) {
 double length_of(double whole) {
   double length = 0;
   for (const double radix : {10.0, 2.0})
-    for (; std::fmod(whole, radix) == 0; whole /= radix)
+    while (whole > 0 && std::fmod(whole, radix) == 0) {
+      whole /= radix;
       length += 0.3;
+    }
   return length + std::log(whole);
 }
 
@@ -68,8 +70,8 @@ bool looks_interpolated(const ExactForm& form) {
     ratio_length += length_of(numerator) + length_of(denominator);
   }
   const bool are_short = std::all_of(coefficients.begin(), coefficients.end(), has_few_digits);
-  return !(are_short && !(rises && falls)) &&
-         !(ratio_length <= 3 * static_cast<double>(coefficients.size() - 1));
+  const bool have_simple_ratios = ratio_length <= 3 * static_cast<double>(coefficients.size() - 1);
+  return !have_simple_ratios && (!are_short || (rises && falls));
 }
 
 } // namespace

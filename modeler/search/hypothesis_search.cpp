@@ -349,6 +349,19 @@ std::vector<std::uint8_t> HypothesisSearch::suitable_factors(const Axis& axis) c
   return spare > 0 ? smallest(errors, 2) : std::vector<std::uint8_t>{1, 1};
 }
 
+/// Neighbouring whole powers, such as n^3 - n^2, which no single step from a good hypothesis finds.
+void HypothesisSearch::seed_polynomials(TermCode product) {
+  const auto entry_for = [](int power) {
+    const auto is_it = [&](const CatalogEntry& entry) { return entry.factor == Factor::of(power); };
+    return std::find_if(catalog().begin(), catalog().end(), is_it) - catalog().begin();
+  };
+  for (std::size_t a = 0; a < design_.axes().size(); ++a)
+    for (int power = 1; power <= 4; ++power)
+      consider(Hypothesis{}
+                   .with(with_entry(product, a, entry_for(power)))
+                   .with(with_entry(product, a, entry_for(power - 1))));
+}
+
 void HypothesisSearch::seed() {
   const std::size_t axes = design_.axes().size();
   std::vector<std::vector<std::uint8_t>> suitable;
@@ -374,6 +387,8 @@ void HypothesisSearch::seed() {
         sum = sum.with(lone.back());
     }
     const TermCode product = std::accumulate(lone.begin(), lone.end(), TermCode{0});
+    if (varied == axes)
+      seed_polynomials(product);
     with_and_without_constant(sum);
     with_and_without_constant(Hypothesis{}.with(product));
     for (const TermCode factor : lone) {

@@ -68,6 +68,7 @@ private:
   [[nodiscard]] double complexity(const Hypothesis& hypothesis) const;
   [[nodiscard]] double misfit_score(double variance, std::size_t terms) const;
   [[nodiscard]] std::vector<std::uint8_t> suitable_factors(const Axis& axis) const;
+  void seed_polynomials(TermCode product);
   void scan(const Hypothesis& others, TermCode base, std::size_t axis, std::size_t breadth);
   void expand(const Hypothesis& hypothesis, std::size_t breadth, bool may_grow);
 
