@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t most_candidates = 20000;
 constexpr std::size_t most_call_paths = 300;
-constexpr std::size_t most_repetitions = 5;
+constexpr std::size_t most_repetitions = 10;
 /// A run that removes less than this share of the doubt is not worth making.
 constexpr double least_gain = 0.002;
 constexpr double seconds_per_hour = 3600;

@@ -11,7 +11,7 @@ from .results import Results, percent
 from .simulated import NOISES
 
 FUNCTIONS_PER_PROGRAM = 10
-MOST_REPETITIONS = 5
+MOST_REPETITIONS = 10
 ROUNDS = 3
 BUDGET_SHARE = 0.25
 
@@ -52,6 +52,10 @@ class SimulatedProgram:
                 rows.append(row)
         return rows
 
+    def allowed_values(self) -> list[str]:
+        return [f"--allow={name}=" + ",".join(map(str, {at[name] for at in self.truth.points}))
+                for name in ("p", "n")]
+
     def advised(self, start: Runs, budget: float) -> Runs:
         """Follows the advice, but makes no run whose true cost would pass the budget."""
         runs = dict(start)
@@ -62,7 +66,7 @@ class SimulatedProgram:
             data = write_rows(self.programs.work / "advice.jsonl", self.measured(runs))
             advice = run([self.programs.path("pm-model"), "advise", data, "--format", "json",
                           "--at", point_text(self.truth.far_point), "--budget", left / rounds_left,
-                          "--runs", 60])
+                          "--runs", 60, *self.allowed_values()])
             for point in json.loads(advice)["points"]:
                 key = key_of(point["at"])
                 for count in range(runs.get(key, 0), min(point["repetitions"], MOST_REPETITIONS)):
@@ -92,18 +96,21 @@ def simulated_programs(programs: Programs, truth: Truth) -> list[SimulatedProgra
 def against_full_grid(programs: Programs, results: Results) -> None:
     noise = NOISES[0]
     results.section("Advice", f"Simulated programs of {FUNCTIONS_PER_PROGRAM} functions at "
-                    f"{noise}. From a sparse design, {ROUNDS} rounds of `pm-model advise` may "
+                    f"{noise}. From a sparse design without its largest p, "
+                    f"{ROUNDS} rounds of `pm-model advise` may "
                     "bring the cost (ranks × seconds) to a quarter of the full 5×5 grid's with one "
                     "run a point. Errors are at four times the grid's corner.")
     truth = noise.simulate(programs, MOST_REPETITIONS, "loops")
     full = {key_of(at): 1 for at in truth.points}
     sparse = {key_of(at): 1
               for at in noise.simulate(programs, 1, "none", "--design", "sparse").points}
+    most_ranks = max(p for p, _ in sparse)
+    start = {key: 1 for key in sparse if key[0] < most_ranks}
     figures = defaultdict(list)
     for program in simulated_programs(programs, truth):
         cost = program.core_hours(full)
         for design, runs in (("Full grid", full), ("Sparse", sparse),
-                             ("Sparse and advice", program.advised(sparse, BUDGET_SHARE * cost))):
+                             ("Sparse and advice", program.advised(start, BUDGET_SHARE * cost))):
             figures[design].append((sum(runs.values()), program.core_hours(runs) / cost,
                                     *program.errors(runs)))
     rows, errors = [], {}
