@@ -15,6 +15,7 @@ constexpr double last_rival = 12;
 constexpr double consensus_temperature = 1.3;
 constexpr double consensus_weight = 3;
 constexpr double unseen_deviations = 2.5;
+constexpr double least_share_of_trend = 0.8;
 constexpr double least_unseen = 0.04;
 
 /// What the slopes between neighbours on log-log axes allow. Counts have no noise, so a factor
@@ -35,6 +36,28 @@ AxisTrend trend_along(const Axis& axis, const Column& values, Factor known) {
   if (known.sixtieths > 0)
     trend.plausible_power = std::min(trend.plausible_power, std::max(known.power(), 1.0));
   return trend;
+}
+
+/// The values, raised to a share of a power law through them where they fall below that. Under
+/// heavy noise a value near zero would otherwise take all the weight of a relative fit.
+Column lifted_to_trend(const Design& design, Column values) {
+  if (*std::min_element(values.begin(), values.end()) <= 0)
+    return values;
+  const auto logarithms = [](Column column) {
+    for (double& value : column)
+      value = std::log(value);
+    return column;
+  };
+  const Column ones(values.size(), 1.0);
+  Columns columns{ones};
+  for (const Axis& axis : design.axes())
+    if (axis.levels.front() > 0)
+      columns.push_back(pick(logarithms(axis.levels), axis.level_of));
+  const Column trend =
+      combine(columns, solve_least_squares({columns, logarithms(values), ones}).coefficients);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = std::max(values[i], std::exp(trend[i]) * least_share_of_trend);
+  return values;
 }
 
 struct Problem {
@@ -170,7 +193,7 @@ SearchedFit fit_classic(const Design& design, const Observations& observations,
 
   // The first search weighs errors by the values. Its fit then tells the disturbed runs, and
   // gives weights that the noise has not touched, for the second.
-  Column weights = relative_weights(points.values);
+  Column weights = relative_weights(lifted_to_trend(design, points.values));
   for (std::size_t i = 0; i < weights.size(); ++i)
     weights[i] *=
         std::sqrt(points.runs[i]) * (observations.trust.empty() ? 1 : observations.trust[i]);

@@ -22,10 +22,9 @@ def write_example(name="in.jsonl", power=1):
             paths = {
                 "main": {"visits": 1, "blocks": 3, "time": 1e-7},
                 "main->F0": {"visits": 1, "blocks:1": 2 * n, "blocks:2": n**power * p,
-                                      "blocks": 2 * n + n**power * p,
-                                      "time": 1e-9 * (2 * n + n**power * p)},
-                "main->F0->MPI_Bcast": {"visits": 1, "bytes": 4 * n * p,
-                                                 "time": 1e-6 * math.log2(p) + 4e-10 * n * p}}
+                             "blocks": 2 * n + n**power * p, "time": 1e-9 * (2 * n + n**power * p)},
+                BCAST: {"visits": 1, "bytes": 4 * n * p,
+                        "time": 1e-6 * math.log2(p) + 4e-10 * n * p}}
             for path, metrics in paths.items():
                 metrics["time"] *= noise.uniform(0.95, 1.05)
                 rows += [{"params": {"p": p, "n": n, "steps": 20}, "callpath": path,
