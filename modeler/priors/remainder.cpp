@@ -48,6 +48,37 @@ std::vector<SearchedFit> regime_fits(const Design& design, const Observations& t
   return fits;
 }
 
+/// Whether the residuals lean or bend along the parameters more than noise would. Most call paths
+/// fail this quick test, and are spared the searches.
+bool has_trend(const Design& design, const Observations& times, const CostFit& fit) {
+  constexpr double chance = 0.05;
+  const Column ones(design.size(), 1.0);
+  Columns columns{ones};
+  for (const Axis& axis : design.axes())
+    columns.emplace_back(axis.level_of.begin(), axis.level_of.end());
+  for (std::size_t a = 1; a <= design.axes().size(); ++a)
+    for (std::size_t b = 1; b <= a; ++b) {
+      Column product = columns[a];
+      for (std::size_t i = 0; i < product.size(); ++i)
+        product[i] *= columns[b][i];
+      columns.push_back(std::move(product));
+    }
+  if (design.size() < 2 * columns.size())
+    return true;
+  Column residuals = times.medians();
+  for (std::size_t i = 0; i < residuals.size(); ++i)
+    residuals[i] = residuals[i] + fit.fitted[i] > 0
+                       ? (residuals[i] - fit.fitted[i]) / (residuals[i] + fit.fitted[i])
+                       : 0;
+  const Column trend =
+      combine(columns, solve_least_squares({columns, residuals, ones}).coefficients);
+  const auto spare = static_cast<double>(design.size() - columns.size());
+  const auto used = static_cast<double>(columns.size());
+  const double explained = dot(trend, trend);
+  const double left = std::max(dot(residuals, residuals) - explained, 0.0);
+  return variance_ratio_tail(explained / used / (left / spare), used, spare) < chance;
+}
+
 SearchedFit fit_with_imbalance(const Observations& times, PriorColumns prior,
                                const PriorPart& imbalance) {
   prior.add(imbalance, times.points, {});
@@ -69,6 +100,9 @@ std::optional<Remainder> explain_remainder(const Design& design, const Observati
                                            const PriorColumns& prior, const CostFit& fit,
                                            const PriorPart* imbalance, bool with_rivals) {
   std::optional<Remainder> best;
+  // Repetitions show a misfit of any form, so with them the searches always run.
+  if (times.samples() == times.size() && !has_trend(design, times, fit))
+    return best;
   const auto consider = [&](Cause cause, SearchedFit candidate) {
     if (!best || candidate.evidence() > best->fit.evidence())
       best = {cause, std::move(candidate)};

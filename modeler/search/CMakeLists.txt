@@ -13,3 +13,6 @@ pm_add_modeler_library(search
     rounding.cpp
     subset_search.cpp
   PUBLIC pm_fit)
+
+# Without traps to preserve, loops with a condition vectorise. No result changes.
+target_compile_options(pm_search PRIVATE -fno-trapping-math -fno-math-errno)

@@ -77,8 +77,10 @@ struct Problem {
         std::max(least * least * mean(runs), repetition_scatter * repetition_scatter);
     data.negative_penalty = options.is_count ? 0.7 : 2.5;
     if (options.is_count) {
-      // What a count's formula misses is no random noise, so a further term gains too easily.
+      // What a count's formula misses is no random noise, so a further term or an odd power
+      // gains too easily.
       data.further_term_penalty = 4;
+      data.complexity_weight = 1.4;
       for (const Axis& axis : design.axes())
         data.trends.push_back(
             trend_along(axis, data.values, options.known_growth.factors[axis.parameter]));

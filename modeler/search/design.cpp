@@ -57,6 +57,10 @@ Axis make_axis(const std::vector<Point>& points, std::size_t parameter) {
         axis.levels.begin()));
   axis.lines = find_lines(points, parameter);
   axis.factors = factor_table(axis.levels);
+  axis.squared_factors = axis.factors;
+  for (Column& row : axis.squared_factors)
+    for (double& value : row)
+      value *= value;
   axis.factors_beyond = factor_table({2 * axis.levels.back()}).front();
   return axis;
 }

@@ -20,6 +20,7 @@ struct Axis {
   /// factors[level][entry] is the value of a catalog entry; 0 for one that is negative or
   /// undefined at some level.
   Columns factors;
+  Columns squared_factors;
   Column factors_beyond; ///< The same at twice the largest level.
 };
 

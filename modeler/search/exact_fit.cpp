@@ -65,9 +65,7 @@ bool looks_interpolated(const ExactForm& form) {
       rises = rises || factor.sixtieths > 0;
       falls = falls || factor.sixtieths < 0;
     }
-    const double ratio = std::abs(coefficients[j] / coefficients.back());
-    const auto [numerator, denominator] = simplest_fraction(ratio * (1 - 1e-8), ratio * (1 + 1e-8));
-    ratio_length += length_of(numerator) + length_of(denominator);
+    ratio_length += length_as_fraction(std::abs(coefficients[j] / coefficients.back()));
   }
   const bool are_short = std::all_of(coefficients.begin(), coefficients.end(), has_few_digits);
   const bool have_simple_ratios = ratio_length <= 3 * static_cast<double>(coefficients.size() - 1);
@@ -87,6 +85,11 @@ double common_divisor(double a, double b, double tolerance) {
 double simplest_between(double low, double high) {
   const auto [numerator, denominator] = simplest_fraction(low, high);
   return numerator / denominator;
+}
+
+double length_as_fraction(double value) {
+  const auto [numerator, denominator] = simplest_fraction(value * (1 - 1e-8), value * (1 + 1e-8));
+  return length_of(numerator) + length_of(denominator);
 }
 
 double snapped(double coefficient) {

@@ -55,6 +55,9 @@ double common_divisor(double a, double b, double tolerance);
 /// The fraction with the smallest denominator strictly between two positive numbers.
 double simplest_between(double low, double high);
 
+/// How odd a positive number looks to a programmer: 1/100 and 3/2 are short, 9/47 is long.
+double length_as_fraction(double value);
+
 /// The simple fraction that a fitted coefficient stands for, or the coefficient itself.
 double snapped(double coefficient);
 

@@ -52,6 +52,23 @@ Column handicaps_for(double degrees_of_freedom) {
   return handicaps;
 }
 
+/// sums = the rows times their weights, four rows a pass, since the stores set the pace.
+void sum_rows(const Columns& rows, const Column& weights, Column& sums) {
+  const std::size_t size = rows.front().size();
+  sums.resize(size);
+  double* __restrict out = sums.data();
+  const std::size_t first = (rows.size() - 1) % 4 + 1;
+  for (std::size_t i = 0; i < size; ++i)
+    out[i] = weights[0] * rows[0][i];
+  for (std::size_t row = 1; row < first; ++row)
+    for (std::size_t i = 0; i < size; ++i)
+      out[i] += weights[row] * rows[row][i];
+  for (std::size_t row = first; row < rows.size(); row += 4)
+    for (std::size_t i = 0; i < size; ++i)
+      out[i] += (weights[row] * rows[row][i] + weights[row + 1] * rows[row + 1][i]) +
+                (weights[row + 2] * rows[row + 2][i] + weights[row + 3] * rows[row + 3][i]);
+}
+
 /// The indices of the smallest finite values, at most `count`, smallest first.
 std::vector<std::uint8_t> smallest(Column& values, std::size_t count) {
   std::vector<std::uint8_t> indices;
@@ -177,7 +194,7 @@ double HypothesisSearch::complexity(const Hypothesis& hypothesis) const {
           std::any_of(hypothesis.terms.begin(), hypothesis.terms.begin() + j,
                       [&](TermCode earlier) { return entry_of(earlier, a) == entry; });
       if (entry != 0)
-        sum += (catalog()[entry].complexity + parameter_complexity) *
+        sum += (data_.complexity_weight * catalog()[entry].complexity + parameter_complexity) *
                (is_repeated ? repeated_share : 1);
       if (!data_.trends.empty())
         sum += steepness_complexity *
@@ -215,7 +232,8 @@ void HypothesisSearch::consider(Hypothesis hypothesis) {
   const double variance = std::sqrt(fitted * left_out);
   hypothesis.variance = std::max(fitted, data_.least_variance);
   hypothesis.penalty = complexity(hypothesis) + *signs;
-  hypothesis.score = misfit_score(variance, hypothesis.size) + hypothesis.penalty;
+  hypothesis.score =
+      std::round((misfit_score(variance, hypothesis.size) + hypothesis.penalty) / tie) * tie;
   hypothesis.is_expanded = false;
   hypothesis.outlook = outlook(hypothesis);
   pool_.push_back(hypothesis);
@@ -232,13 +250,7 @@ void HypothesisSearch::scan(const Hypothesis& others, TermCode base, std::size_t
     level_sums_.assign(axis.levels.size(), 0.0);
     for (std::size_t i = 0; i < base_.size(); ++i)
       level_sums_[axis.level_of[i]] += base_[i] * partner[i];
-    sums.assign(entries, 0.0);
-    for (std::size_t level = 0; level < level_sums_.size(); ++level) {
-      const double sum = level_sums_[level];
-      const double* factors = axis.factors[level].data();
-      for (std::size_t entry = 0; entry < entries; ++entry)
-        sums[entry] += sum * factors[entry] * (is_square ? factors[entry] : 1);
-    }
+    sum_rows(is_square ? axis.squared_factors : axis.factors, level_sums_, sums);
   };
   sum_over_factors(base_, true, norms_);
   for (std::size_t j = 0; j < others_fit_.size(); ++j) {
@@ -300,7 +312,7 @@ void HypothesisSearch::expand(int steps, std::size_t breadth) {
     Hypothesis* next = nullptr;
     for (Hypothesis& hypothesis : pool_) {
       best_score = std::min(best_score, hypothesis.score);
-      if (!hypothesis.is_expanded && (next == nullptr || hypothesis.score < next->score - tie))
+      if (!hypothesis.is_expanded && (next == nullptr || hypothesis.score < next->score))
         next = &hypothesis;
     }
     if (next == nullptr || next->score > best_score + hopeless)
@@ -403,12 +415,10 @@ void HypothesisSearch::seed() {
 std::vector<Hypothesis> HypothesisSearch::best(std::size_t count) const {
   std::vector<Hypothesis> ranked(std::min(count, pool_.size()));
 
-  const auto rank = [](const Hypothesis& h) {
-    return std::pair(std::round(h.score / tie), h.terms);
-  };
-  std::partial_sort_copy(
-      pool_.begin(), pool_.end(), ranked.begin(), ranked.end(),
-      [&](const Hypothesis& a, const Hypothesis& b) { return rank(a) < rank(b); });
+  std::partial_sort_copy(pool_.begin(), pool_.end(), ranked.begin(), ranked.end(),
+                         [](const Hypothesis& a, const Hypothesis& b) {
+                           return std::tie(a.score, a.terms) < std::tie(b.score, b.terms);
+                         });
   return ranked;
 }
 

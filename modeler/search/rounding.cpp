@@ -10,6 +10,7 @@ namespace {
 
 constexpr Factor logarithm = Factor::of(0, 1, 1);
 constexpr double rounding_complexity = 0.8;
+constexpr double oddest_fraction = 9;
 constexpr std::size_t most_multipliers = 16;
 
 /// Every product of one of the factors for each axis, simplest first, at most `limit` of them.
@@ -118,24 +119,34 @@ std::optional<double> fraction_giving(const Column& steps, const Column& base,
   const double shift = direction == Direction::down ? 1 - 1e-13 : 1 + 1e-13;
   low *= shift;
   high *= shift;
+  if (!(low > 0) || !std::isfinite(high))
+    return std::nullopt;
   // Programs divide by round numbers.
-  for (const double radix : {10.0, 2.0})
-    if (const double power = std::pow(radix, std::ceil(std::log(low) / std::log(radix)));
-        power < high && power > low)
-      return power;
-  return low > 0 && std::isfinite(high) ? std::optional(simplest_between(low, high)) : std::nullopt;
+  double best = simplest_between(low, high);
+  for (const double radix : {10.0, 2.0}) {
+    const double power = std::pow(radix, std::floor(-std::log(low) / std::log(radix)));
+    const double divisor = power * std::floor(1 / (low * power));
+    if (1 / divisor > low && 1 / divisor < high &&
+        length_as_fraction(1 / divisor) <= length_as_fraction(best))
+      best = 1 / divisor;
+  }
+  return best;
 }
 
 /// The counts in units of the largest number that divides them all, if they have one.
 std::optional<Column> whole_steps(Column counts) {
   const double largest = *std::max_element(counts.begin(), counts.end());
+  // Euclid's steps magnify the rounding error of quotients; whole numbers have none.
+  const bool are_whole =
+      std::all_of(counts.begin(), counts.end(), [](double c) { return c == std::round(c); });
+  const double tolerance = are_whole ? 0 : 1e-10 * largest;
   double unit = 0;
   for (const double count : counts) {
     if (!(count >= 0) || !std::isfinite(count))
       return std::nullopt;
-    unit = common_divisor(unit, count, 1e-13 * largest);
+    unit = common_divisor(unit, count, tolerance);
   }
-  if (!(unit > 1e-11 * largest))
+  if (!(unit > 100 * tolerance))
     return std::nullopt;
   for (double& count : counts)
     count = std::round(count / unit);
@@ -187,7 +198,8 @@ void add_rounded_bounds(const ExactFitter& fitter, const Column& steps, const Bo
       Atom atom = multiplier;
       atom.roundings.assign(bound.power,
                             {shapes.atoms[s].plain * *fraction + Formula(bound.shift), direction});
-      atom.complexity += complexity + 2 * rounding_complexity;
+      atom.complexity += complexity + rounding_complexity +
+                         std::min(length_as_fraction(*fraction), oddest_fraction) * 0.6;
       Dictionary single;
       single.add(fitter.design(), atom);
       if (auto form = fitter.fit(single))

@@ -70,9 +70,16 @@ TEST(ExactCounts, RoundedPowersAreNotTakenForInterpolatingFormulas) {
   const Column doubling{32, 64, 128, 256, 512};
   EXPECT_EQ(along(thousands, [](double n) { return 10 * floor(pow(n, 1.25) / 100); }),
             "0.1*n^(5/4) rounded");
-  EXPECT_EQ(along(doubling, [](double n) { return 80 * floor(pow(n, 4.0 / 3) / 2); }),
+  EXPECT_EQ(along(doubling, [](double n) { return 80 * floor(n * std::cbrt(n) / 2); }),
             "40*n^(4/3) rounded");
   EXPECT_EQ(along(doubling, [](double n) { return pow(floor(n / 5), 2); }), "0.04*n^2 rounded");
+}
+
+TEST(ExactCounts, ARoundDivisorDecidesBetweenLookalikes) {
+  EXPECT_EQ(along(sizes, [](double n) { return 4 * floor(pow(n, 7.0 / 3) / 5000); }),
+            "0.0008*n^(7/3) rounded");
+  EXPECT_EQ(along(sizes, [](double n) { return 8 * (n / 20) * floor(pow(n, 2.25) / 5000); }),
+            "8e-05*n^(13/4) rounded");
 }
 
 TEST(ExactCounts, SeveralParametersOnAGrid) {
