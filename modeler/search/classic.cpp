@@ -201,7 +201,7 @@ SearchedFit fit_classic(const Design& design, const Observations& observations,
         std::sqrt(points.runs[i]) * (observations.trust.empty() ? 1 : observations.trust[i]);
   HypothesisSearch first(design, problem.data(points.values, weights, points.runs));
   first.seed();
-  first.expand(3 * axes * axes - 2 * axes + 1, 2);
+  first.expand(3 * axes * axes - 2 * axes, 2);
   const Choice rough = choose(problem, first, nullptr);
 
   const Cleaned& cleaned = rough.fit.cleaned;
@@ -209,7 +209,7 @@ SearchedFit fit_classic(const Design& design, const Observations& observations,
   second.seed();
   for (const Hypothesis& hypothesis : first.best(8))
     second.consider(hypothesis);
-  second.expand(3 * axes + 1, 3);
+  second.expand(3 * axes + 1, 2);
   Choice choice = choose(problem, second, &rough);
 
   FittedModel fitted;

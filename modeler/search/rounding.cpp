@@ -186,14 +186,20 @@ struct Bound {
 void add_rounded_bounds(const ExactFitter& fitter, const Column& steps, const Bound& bound,
                         const Atom& multiplier, const Dictionary& shapes, ExactForms& forms) {
   const std::optional<Column> inner = bound.inner_steps(steps);
-  const double evidence = inner ? evidence_of(*inner) : 0;
+  if (!inner)
+    return;
+  const double evidence = evidence_of(*inner);
+  const double largest_step = std::log1p(*std::max_element(inner->begin(), inner->end()));
   for (std::size_t s = 0; s < shapes.atoms.size(); ++s) {
     const double complexity = shapes.atoms[s].complexity + bound.complexity();
-    if (evidence < 1.5 * (complexity + multiplier.complexity) + 1)
+    const double needed = 1.5 * (complexity + multiplier.complexity) + 1;
+    if (evidence == 0 || evidence + largest_step < needed)
       continue;
     for (const Direction direction : {Direction::down, Direction::up}) {
       const std::optional<double> fraction = fraction_giving(*inner, shapes.columns[s], direction);
-      if (!fraction)
+      // A round fraction is short enough for the largest step to check it too.
+      if (!fraction ||
+          evidence + std::max(largest_step - length_as_fraction(*fraction), 0.0) < needed)
         continue;
       Atom atom = multiplier;
       atom.roundings.assign(bound.power,

@@ -78,6 +78,8 @@ TEST(ExactCounts, RoundedPowersAreNotTakenForInterpolatingFormulas) {
 TEST(ExactCounts, ARoundDivisorDecidesBetweenLookalikes) {
   EXPECT_EQ(along(sizes, [](double n) { return 4 * floor(pow(n, 7.0 / 3) / 5000); }),
             "0.0008*n^(7/3) rounded");
+  EXPECT_EQ(along(sizes, [](double n) { return floor(pow(n, 2.25) * log2(n) / 50000); }),
+            "2e-05*n^(9/4)*log2(n) rounded");
   EXPECT_EQ(along(sizes, [](double n) { return 8 * (n / 20) * floor(pow(n, 2.25) / 5000); }),
             "8e-05*n^(13/4) rounded");
 }
