@@ -276,6 +276,17 @@ void warn_about_inclusive_timers(ExperimentModels& models) {
         main->name));
 }
 
+void warn_about_left_out_times(Experiment& experiment) {
+  std::set<bool> kinds;
+  for (const CallPath& path : experiment.call_paths)
+    if (const Series* times = path.find(metric::time))
+      for (const Sample& sample : *times)
+        kinds.insert(sample.oversubscribed);
+  if (kinds.size() > 1)
+    experiment.warnings.emplace_back("oversubscribed runs give only counts where the other runs' "
+                                     "times suffice; '--oversubscribed-times use' fits all times");
+}
+
 void warn_about_gaps(ExperimentModels& models, const std::string& source) {
   std::size_t modelled = 0;
   std::size_t without_cost = 0;
@@ -306,6 +317,8 @@ ExperimentModels model_experiment(Experiment experiment, const ModelOptions& opt
   Modeler(models, options).run();
   warn_about_gaps(models, options.source);
   warn_about_inclusive_timers(models);
+  if (options.oversubscribed == OversubscribedTimes::automatic)
+    warn_about_left_out_times(models.experiment);
   models.largest_point = Range::of(models.experiment.points).high;
   return models;
 }

@@ -40,7 +40,7 @@ struct Estimate {
 
 /// Doubt about searched terms, which grows with the distance from the measurements.
 struct UnseenGrowth {
-  Point corner;     ///< The largest measured value of each parameter.
+  Point corner;     ///< The largest measured values; 0 for a parameter that does not matter.
   double share = 0; ///< Standard deviation of an unseen term there, relative to the model.
 
   [[nodiscard]] double relative_doubt(const Point& at) const;

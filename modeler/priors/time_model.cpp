@@ -115,8 +115,12 @@ TimeModel fit_per_visit(const Design& design, const Observations& times, const C
     });
   };
   model.is_undetermined = open_axes(*searchable) < open_axes(design.subset(visits.points));
-  if (model.is_undetermined)
+  if (model.is_undetermined) {
     model.fitted.misfit = std::max(model.fitted.misfit, 0.5);
+    model.fitted.unseen.corner = design.subset(per_visit.points).range().high;
+    for (const std::size_t parameter : options.idle_parameters)
+      model.fitted.unseen.corner[parameter] = 0;
+  }
   return model;
 }
 

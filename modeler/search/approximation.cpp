@@ -31,7 +31,7 @@ Approximation search(const Design& design, Observations counts, const ClassicOpt
     Approximation flat;
     flat.fitted.model = Model(Formula(mean(values)));
     flat.error = (*most - *least) / *most / 2;
-    flat.fitted.unseen = {design.range().high, flat.error};
+    flat.fitted.unseen = {design.corner(), flat.error};
     return flat;
   }
   counts.may_be_disturbed = false;
@@ -95,7 +95,7 @@ Approximation model_product(const Design& design, const Column& counts,
   for (std::size_t a = 0; a < factors.size(); ++a) {
     result.error = std::hypot(result.error, factors[a].error);
     result.penalty += factors[a].penalty;
-    result.fitted.unseen = {design.range().high,
+    result.fitted.unseen = {design.corner(),
                             std::max(result.fitted.unseen.share, factors[a].fitted.unseen.share)};
     Formula others(scale);
     for (std::size_t b = 0; b < factors.size(); ++b)

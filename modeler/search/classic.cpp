@@ -14,7 +14,7 @@ constexpr double rival_temperature = 2;
 constexpr double last_rival = 12;
 constexpr double consensus_temperature = 1.3;
 constexpr double consensus_weight = 3;
-constexpr double unseen_deviations = 2.5;
+constexpr double unseen_deviations = 3;
 constexpr double least_share_of_trend = 0.8;
 constexpr double least_unseen = 0.04;
 
@@ -218,9 +218,9 @@ SearchedFit fit_classic(const Design& design, const Observations& observations,
   fitted.model = fitted.estimates.front().model();
   // A faster term may hide at the largest values: under the noise, or under the floor that any
   // formula leaves of a sum of many terms.
-  fitted.unseen = {design.range().high, unseen_deviations *
-                                            std::hypot(choice.fit.noise.scatter, least_unseen) /
-                                            std::sqrt(choice.fit.cleaned.total_runs)};
+  fitted.unseen = {design.corner(), unseen_deviations *
+                                        std::hypot(choice.fit.noise.scatter, least_unseen) /
+                                        std::sqrt(choice.fit.cleaned.total_runs)};
   if (options.with_rivals)
     add_rivals(problem, second, choice, fitted);
   return {std::move(fitted), std::move(choice.fit), choice.hypothesis.penalty};

@@ -115,6 +115,13 @@ Design::Design(std::vector<Point> points) : points_(std::move(points)), range_(R
   separates_parameters_ = axes_.size() < 2 || are_independent(axes_, size());
 }
 
+Point Design::corner() const {
+  Point corner(range_.high.size());
+  for (const Axis& axis : axes_)
+    corner[axis.parameter] = axis.levels.back();
+  return corner;
+}
+
 const Design& Design::subset(const Indices& points) const {
   if (points.size() == size() && std::is_sorted(points.begin(), points.end()))
     return *this;

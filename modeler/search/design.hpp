@@ -35,6 +35,9 @@ public:
   [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
   [[nodiscard]] const Range& range() const { return range_; }
 
+  /// The largest value of each parameter that varies, and 0 for the others.
+  [[nodiscard]] Point corner() const;
+
   /// The design of some of the points, in the order given. It lives as long as this one.
   [[nodiscard]] const Design& subset(const Indices& points) const;
 

@@ -158,6 +158,16 @@ TEST(Remainder, WaitingFollowsTheBusiestRank) {
               0.1);
 }
 
+TEST(Prior, StartingMpiKnowsNothingOfTheProblemSize) {
+  Dice dice(8);
+  const auto models = on_grid()
+                          .add("MPI_Init", "visits", constant(1))
+                          .add("MPI_Init", "time", dice.noisy(constant(0.3), 0.3))
+                          .models();
+  const FittedModel init = model_of(models, "MPI_Init").fitted;
+  EXPECT_EQ(init.predict({32, 1e9}).high, init.predict({32, 100}).high);
+}
+
 TEST(CountOnlyRuns, GiveTermsAndLeaveOpenCostsOpen) {
   Dice dice(7);
   const Function truth = [](const Point& at) { return 1e-6 * std::log2(at[0]) + 1e-9 * at[1]; };
@@ -171,6 +181,7 @@ TEST(CountOnlyRuns, GiveTermsAndLeaveOpenCostsOpen) {
   EXPECT_EQ(prior_of(one_core, "MPI_Bcast"), "c0 + c1*log2(p) + c2*n");
   EXPECT_THAT(diagnostics_of(one_core, "MPI_Bcast"), Contains("undetermined"));
   EXPECT_THAT(diagnostics_of(many_cores, "MPI_Bcast"), Not(Contains("undetermined")));
+  EXPECT_THAT(one_core.experiment.warnings, Contains(testing::HasSubstr("give only counts")));
   const Interval open = model_of(one_core, "MPI_Bcast").fitted.predict({1024, 500});
   const Interval known = model_of(many_cores, "MPI_Bcast").fitted.predict({1024, 500});
   EXPECT_GT(open.high / open.low, 4);
