@@ -80,7 +80,7 @@ struct Problem {
       // What a count's formula misses is no random noise, so a further term or an odd power
       // gains too easily.
       data.further_term_penalty = 4;
-      data.complexity_weight = 1.4;
+      data.oddity_weight = 0.6;
       for (const Axis& axis : design.axes())
         data.trends.push_back(
             trend_along(axis, data.values, options.known_growth.factors[axis.parameter]));

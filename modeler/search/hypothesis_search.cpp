@@ -12,6 +12,8 @@ constexpr double term_complexity = 0.8;
 constexpr double parameter_complexity = 0.9;
 /// For each power by which a factor is steeper than the data anywhere is.
 constexpr double steepness_complexity = 5;
+/// Whole powers, halves and thirds are below this.
+constexpr double ordinary_complexity = 2;
 /// A factor that another term has already is far less of a surprise.
 constexpr double repeated_share = 0.3;
 /// Hypotheses this far behind the best are not worth exploring around.
@@ -194,7 +196,9 @@ double HypothesisSearch::complexity(const Hypothesis& hypothesis) const {
           std::any_of(hypothesis.terms.begin(), hypothesis.terms.begin() + j,
                       [&](TermCode earlier) { return entry_of(earlier, a) == entry; });
       if (entry != 0)
-        sum += (data_.complexity_weight * catalog()[entry].complexity + parameter_complexity) *
+        sum += (catalog()[entry].complexity + parameter_complexity +
+                data_.oddity_weight *
+                    std::max(catalog()[entry].complexity - ordinary_complexity, 0.0)) *
                (is_repeated ? repeated_share : 1);
       if (!data_.trends.empty())
         sum += steepness_complexity *

@@ -38,7 +38,7 @@ struct SearchData {
   double points = 0;               ///< How many values count, once outliers are weighted down.
   double least_variance = 0;       ///< Of a weighted residual. Fitting closer is chasing noise.
   double negative_penalty = 0;     ///< For each negative term.
-  double complexity_weight = 1;    ///< On the catalog's complexities.
+  double oddity_weight = 0;        ///< How much more a rare factor costs than the catalog says.
   double further_term_penalty = 0; ///< For each leading term after the first.
   std::vector<AxisTrend> trends;   ///< For each axis, or none.
   bool is_signed = false;          ///< Whether the model may be negative.

@@ -129,6 +129,13 @@ TEST(ExactCounts, SmallIrregularNumbersGetNoFormula) {
   EXPECT_LE(exact, 4);
 }
 
+TEST(ApproximateCounts, FindTheDepthOfAPipelineOnACubeOfRanks) {
+  std::map<double, double> waits{{8, 8.47}, {27, 13.85}, {64, 18.82}, {125, 24.02}, {216, 29.51}};
+  EXPECT_THAT(
+      recover({"p"}, grid({{8, 27, 64, 125, 216}}), [&](const Point& at) { return waits[at[0]]; }),
+      testing::HasSubstr("p^(1/3) - "));
+}
+
 TEST(ApproximateCounts, KeepNegativeLowerTermsAndIgnoreIdleParameters) {
   Dice dice(6);
   std::map<double, double> misses;
