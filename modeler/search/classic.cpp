@@ -209,7 +209,7 @@ SearchedFit fit_classic(const Design& design, const Observations& observations,
   second.seed();
   for (const Hypothesis& hypothesis : first.best(8))
     second.consider(hypothesis);
-  second.expand(3 * axes + 1, 2);
+  second.expand(3 * axes, 2);
   Choice choice = choose(problem, second, &rough);
 
   FittedModel fitted;

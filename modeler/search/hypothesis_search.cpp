@@ -4,6 +4,14 @@
 
 #include <numeric>
 
+// The search's inner loops get wider vectors where the processor has them. Without fused
+// multiply-adds, the results are the same.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define PM_WIDE_VECTORS [[gnu::target_clones("avx2", "default"), gnu::flatten]]
+#else
+#define PM_WIDE_VECTORS
+#endif
+
 namespace pm {
 namespace {
 
@@ -55,7 +63,7 @@ Column handicaps_for(double degrees_of_freedom) {
 }
 
 /// sums = the rows times their weights, four rows a pass, since the stores set the pace.
-void sum_rows(const Columns& rows, const Column& weights, Column& sums) {
+PM_WIDE_VECTORS void sum_rows(const Columns& rows, const Column& weights, Column& sums) {
   const std::size_t size = rows.front().size();
   sums.resize(size);
   double* __restrict out = sums.data();
@@ -74,6 +82,7 @@ void sum_rows(const Columns& rows, const Column& weights, Column& sums) {
 /// The indices of the smallest finite values, at most `count`, smallest first.
 std::vector<std::uint8_t> smallest(Column& values, std::size_t count) {
   std::vector<std::uint8_t> indices;
+  indices.reserve(count);
   while (indices.size() < count) {
     const auto least = std::min_element(values.begin(), values.end());
     if (!(*least < HUGE_VAL))
@@ -110,7 +119,8 @@ HypothesisSearch::HypothesisSearch(const Design& design, SearchData data)
       most_terms_(std::min({Hypothesis::capacity, design.axes().size() + 2,
                             static_cast<std::size_t>(std::max((data_.points + 1.5) / 2, 1.0))})),
       handicaps_(Hypothesis::capacity + 1), base_(design.size()) {
-  seen_.reserve(1024);
+  seen_.reserve(512);
+  pool_.reserve(256);
   const Hypothesis constant = Hypothesis{}.with(0);
   factorise(constant, fit_);
   const double typical_weight = dot(fit_.target(), fit_.target()) / data_.points;
@@ -129,7 +139,8 @@ void HypothesisSearch::write_column(TermCode term, Column& column) const {
   }
 }
 
-bool HypothesisSearch::factorise(const Hypothesis& hypothesis, SmallFit& fit) const {
+PM_WIDE_VECTORS bool HypothesisSearch::factorise(const Hypothesis& hypothesis,
+                                                 SmallFit& fit) const {
   fit.clear();
   for (std::size_t j = 0; j < hypothesis.size; ++j) {
     write_column(hypothesis.terms[j], fit.next());
