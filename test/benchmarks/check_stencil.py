@@ -26,10 +26,12 @@ def loggp(*words: str) -> list[dict[str, Any]]:
 def measure(repetitions: int) -> None:
     subprocess.check_call(["mpicc", "-O2", "-g", STENCIL, "-o", "stencil"])
     subprocess.check_call(["pm-machine", "-o", "machine.json"])
-    for folder, sizes in (("fitted", FITTED), ("left-out", LEFT_OUT)):
-        subprocess.check_call(["pm-run", "--no-model", "-p", "p=2", "-p", f"n={sizes}",
-                               "--repetitions", str(repetitions), "-o", folder, "--",
-                               "./stencil", "{n}", STEPS])
+    # The sets take turns, so that a drift in the machine's speed meets both alike.
+    for runs in range(1, repetitions + 1):
+        for folder, sizes in (("fitted", FITTED), ("left-out", LEFT_OUT)):
+            subprocess.check_call(["pm-run", "--no-model", "-p", "p=2", "-p", f"n={sizes}",
+                                   "--repetitions", str(runs), "-o", folder, "--",
+                                   "./stencil", "{n}", STEPS])
 
 
 def compare() -> None:
