@@ -77,10 +77,10 @@ std::pair<const Design*, Observations> pool_sparse_parameters(const Design& star
 
 TimeModel search_terms(const Design& design, const Observations& values, bool with_rivals) {
   SearchedFit best = fit_classic(design, values, {false, with_rivals});
-  if (auto regimes = search_regimes(design, values, best.fitted.model.smooth);
-      regimes && best.fit.noise.scatter > 1e-3 &&
-      regimes->evidence() > best.evidence() + regime_odds)
-    best = *std::move(regimes);
+  if (best.fit.noise.scatter > 1e-3)
+    if (auto regimes = search_regimes(design, values, best.fitted.model.smooth);
+        regimes && regimes->evidence() > best.evidence() + regime_odds)
+      best = *std::move(regimes);
   best.fitted.misfit = std::max(best.fitted.misfit, lack_of_fit(best.fit, values));
   return summarise(std::move(best.fitted), best.fit, values);
 }
