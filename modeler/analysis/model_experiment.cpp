@@ -18,7 +18,6 @@ namespace {
 
 /// One call path on its way to its models.
 struct PathState {
-
   PathCounts counts;
   std::optional<Prior> prior;
 };
@@ -28,6 +27,19 @@ struct Times {
   Observations observations;
   bool are_oversubscribed = false;
 };
+
+/// A call path that was not visited took no time, which says nothing about its costs.
+Series where_visited(const CallPath& path, Series times) {
+  std::set<std::uint32_t> idle;
+  if (const Series* visits = path.find(metric::visits))
+    for (const Sample& sample : *visits)
+      if (sample.value == 0)
+        idle.insert(sample.point);
+  const auto is_idle = [&](const Sample& s) { return s.value == 0 && idle.count(s.point) > 0; };
+  if (!idle.empty() && !std::all_of(times.begin(), times.end(), is_idle))
+    times.erase(std::remove_if(times.begin(), times.end(), is_idle), times.end());
+  return times;
+}
 
 MetricModel count_result(const std::string& metric, const CountModel& count) {
   MetricModel model{metric, Basis::counts, *count.fitted, count.formula.growth(), count.exactness};
@@ -167,7 +179,8 @@ private:
     const bool is_signed =
         std::any_of(series.begin(), series.end(), [](const Sample& s) { return s.value < 0; });
     const Prior* prior = is_signed && !is_cost ? nullptr : prior_for(state, metric);
-    Times times = times_of(series, prior != nullptr);
+    Times times =
+        prior != nullptr ? times_of(where_visited(path, series), true) : times_of(series, false);
     // Subtracting children from an inclusive time can leave a little less than nothing.
     if (is_signed && (metric == metric::time || prior != nullptr)) {
       for (Column& values : times.observations.repetitions)

@@ -5,6 +5,7 @@ pm_add_modeler_library(priors
     path_counts.cpp
     polling.cpp
     prior.cpp
-    remainder.cpp
+    recovery.cpp
+  remainder.cpp
     time_model.cpp
   PUBLIC pm_search)

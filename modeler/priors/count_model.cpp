@@ -1,8 +1,8 @@
 #include "priors/count_model.hpp"
 
+#include "priors/recovery.hpp"
 #include "search/approximation.hpp"
 #include "search/exact_fit.hpp"
-#include "search/exact_search.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,13 +10,28 @@
 namespace pm {
 namespace {
 
-/// A rival this much more complex than the simplest form casts no doubt on it.
-constexpr double far_fetched = 2;
 /// A count that follows another is likelier than one with a formula of its own.
 constexpr double related_bonus = 1;
 constexpr double related_allowance = 1.5;
 constexpr double negligible_error = 0.005;
 constexpr std::size_t most_ratios = 4;
+
+/// The worst relative error at a parameter's largest value, where predictions start from.
+double error_at_edge(const Design& design, const Column& counts, const Model& model) {
+  double worst = 0;
+  for (const Axis& axis : design.axes()) {
+    double error = 0;
+    double total = 0;
+    for (std::size_t i = 0; i < counts.size(); ++i)
+      if (axis.level_of[i] + 1 == axis.levels.size()) {
+        const double expected = model(design.points()[i]);
+        error += std::abs(expected - counts[i]);
+        total += std::max(std::abs(expected), std::abs(counts[i]));
+      }
+    worst = std::max(worst, total > 0 ? error / total : 0);
+  }
+  return worst;
+}
 
 CountModel describe(const Design& design, const Observations& counts, FittedModel fitted,
                     Exactness exactness) {
@@ -31,54 +46,14 @@ CountModel describe(const Design& design, const Observations& counts, FittedMode
     }
     model.error = total > 0 ? model.error / total : 0;
     fitted.misfit = std::max(fitted.misfit, model.error);
+    if (exactness == Exactness::approximate)
+      fitted.misfit = std::max(
+          fitted.misfit, error_at_edge(design.subset(model.points), model.values, fitted.model));
     if (fitted.estimates.empty())
       fitted.estimates.push_back(Estimate::certain(fitted.model));
   }
   model.fitted = std::make_shared<FittedModel>(std::move(fitted));
   return model;
-}
-
-bool agree_far_out(const Formula& a, const Formula& b, const Range& range) {
-  Point far = range.high;
-  for (double& value : far)
-    value *= 64;
-  return std::abs(a(far) - b(far)) <= 0.1 * std::abs(a(far));
-}
-
-struct Recovered {
-  FittedModel fitted;
-  Exactness exactness = Exactness::exact;
-};
-
-std::optional<Recovered> recover(const Design& experiment, const Observations& counts) {
-  if (counts.relative_spread().value_or(0) > 0 || counts.size() == 0)
-    return std::nullopt;
-  const Design& design = experiment.subset(counts.points);
-  const ReducedCounts reduced = drop_idle_parameters(design, counts.means());
-  const ExactForms forms =
-      has_enough_levels(*reduced.design) ? recover_exactly(reduced) : ExactForms{};
-  if (forms.empty())
-    return std::nullopt;
-
-  const ExactForm& best = forms.front();
-  const Formula formula = best.smooth();
-  const bool is_signed = *std::min_element(reduced.counts.begin(), reduced.counts.end()) < 0;
-  const auto bounded = [&](const Formula& each) {
-    return is_signed ? Model(each) : Model::non_negative(each, experiment.range());
-  };
-  Recovered recovered;
-  recovered.fitted.model = bounded(formula);
-  recovered.exactness = best.is_rounded() ? Exactness::rounded : Exactness::exact;
-  std::vector<Estimate> estimates{Estimate::certain(recovered.fitted.model)};
-  for (const ExactForm& rival : forms)
-    if ((!best.is_checked || rival.complexity() < best.complexity() + far_fetched) &&
-        !agree_far_out(formula, rival.smooth(), design.range()))
-      estimates.push_back(Estimate::certain(bounded(rival.smooth())));
-  if (!best.is_checked || estimates.size() > 1) {
-    recovered.exactness = Exactness::unchecked;
-    recovered.fitted.estimates = std::move(estimates);
-  }
-  return recovered;
 }
 
 /// counts / divisor where the divisor is not 0, provided that the counts are 0 where it is.
@@ -95,9 +70,12 @@ std::optional<Observations> ratio_of(const Design& design, const Observations& c
   return ratio.size() >= least_levels ? std::optional(std::move(ratio)) : std::nullopt;
 }
 
-/// How far from constant a ratio is.
+/// How far from constant a ratio is. Zeros would make every ratio look alike.
 double unevenness(const Observations& ratio) {
-  const Column values = ratio.means();
+  Column values = ratio.means();
+  values.erase(std::remove(values.begin(), values.end(), 0.0), values.end());
+  if (values.empty())
+    return HUGE_VAL;
   const auto [least, most] = std::minmax_element(values.begin(), values.end());
   return *most > 0 ? (*most - *least) / *most : HUGE_VAL;
 }
@@ -203,9 +181,12 @@ std::optional<CountModel> CountModeler::approximately(const Observations& counts
                         ratio.divisor->exactness);
   if (auto unchecked = recover(design_, counts))
     return describe(design_, counts, std::move(unchecked->fitted), Exactness::unchecked);
+  if (auto larger = recover_beyond_smallest(design_, counts))
+    return describe(design_, counts, std::move(larger->fitted), larger->exactness);
 
   const auto approximation_of = [&](const Observations& values) {
-    return approximate(design_.subset(values.points), values, options_);
+    const Observations started = once_started(design_, values);
+    return approximate(design_.subset(started.points), started, options_);
   };
   std::optional<Approximation> best = approximation_of(counts);
   if (!best)

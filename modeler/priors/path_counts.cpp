@@ -10,6 +10,8 @@ namespace {
 
 /// Counters below this share of a call path's blocks everywhere are not worth a guessed term.
 constexpr double minor_share = 0.01;
+constexpr double poor_multiple = 0.25;
+constexpr double clearly_nearer = 4;
 /// A counter without an exact formula keeps its own only if it is this near to one, and one of
 /// few: many guessed formulas add up to a long one whose growth is the worst guess.
 constexpr double near_miss = 0.02;
@@ -96,6 +98,18 @@ bool is_minor(const Observations& counts, const Pool& all) {
   return true;
 }
 
+/// A small pool is taken to follow another count, unless it clearly has a growth of its own: it
+/// may then be the largest part at scale.
+CountModel model_minor(const Observations& sums, const CountModeler& modeler,
+                       const PathCounts& counts) {
+  CountModel multiple = modeler.as_multiple(sums, all_of(counts));
+  if (multiple.error > poor_multiple)
+    if (auto own = modeler.approximately(sums, all_of(counts));
+        own && own->error * clearly_nearer < multiple.error)
+      return *std::move(own);
+  return multiple;
+}
+
 void model_pool(const char* name, const Pool& pool, const Pool& all, const CountModeler& modeler,
                 PathCounts& counts) {
   if (pool.is_empty())
@@ -105,7 +119,7 @@ void model_pool(const char* name, const Pool& pool, const Pool& all, const Count
   std::optional<CountModel> model =
       pool.variation() == 0 ? modeler.exactly(sums, all_of(counts)) : std::nullopt;
   if (!model && is_minor(sums, all))
-    model = modeler.as_multiple(sums, all_of(counts));
+    model = model_minor(sums, modeler, counts);
   if (!model)
     model = modeler.approximately(sums, all_of(counts));
   if (!model)

@@ -1,0 +1,80 @@
+// Runs so small that loops make no trips, or that the program treats apart, must not spoil what
+// the larger ones show.
+
+#include "modeling_support.hpp"
+
+namespace pm::test {
+namespace {
+
+const Column many_ranks{2, 4, 8, 16, 32, 64, 128, 256};
+const Point far{2048, 20000};
+
+MetricModel blocks_of(const Function& blocks, const Column& p_values = many_ranks) {
+  return model_of(
+      Simulation({"p", "n"}, grid({p_values, sizes})).add("f", "blocks", blocks).models(), "f",
+      "blocks");
+}
+
+TEST(SmallRuns, ALoopThatStartsLateKeepsItsFormula) {
+  const Function trips = [](const Point& at) {
+    return at[1] * std::pow(std::max(std::floor(at[0] / 5) - 1, 0.0), 2);
+  };
+  const MetricModel model = blocks_of(trips);
+  EXPECT_EQ(model.exactness, Exactness::rounded);
+  EXPECT_NEAR(model.fitted.model(far) / trips(far), 1, 0.01);
+}
+
+TEST(SmallRuns, ABranchIsNoRounding) {
+  const MetricModel model =
+      blocks_of([](const Point& at) { return at[0] > 4 ? 1e6 * at[1] / at[0] : 0; });
+  EXPECT_EQ(model.exactness, Exactness::approximate);
+  EXPECT_NEAR(model.fitted.model(far) / (1e6 * far[1] / far[0]), 1, 0.01);
+}
+
+TEST(SmallRuns, ALoopThatStopsAtScaleIsInDoubt) {
+  const MetricModel model = blocks_of([](const Point& at) { return at[0] < 100 ? at[1] : 0; });
+  EXPECT_EQ(model.exactness, Exactness::approximate);
+  EXPECT_LT(model.fitted.predict(far).low, 0.15 * far[1]);
+}
+
+TEST(SmallRuns, PaddingThatHasTakenOverIsNoRounding) {
+  const Function padded = [](const Point& at) { return at[1] * at[0] * std::ceil(128 / at[0]); };
+  EXPECT_EQ(blocks_of(padded).exactness, Exactness::approximate);
+}
+
+TEST(SmallRuns, ASingleRankMayFollowOtherCode) {
+  const Function trips = [](const Point& at) {
+    return at[0] == 1 ? 7 * at[1] : 3 * at[1] * at[0] + 40;
+  };
+  const MetricModel model = blocks_of(trips, {1, 2, 4, 8, 16});
+  EXPECT_EQ(model.exactness, Exactness::approximate);
+  EXPECT_NEAR(model.fitted.model(far) / trips(far), 1, 1e-9);
+}
+
+TEST(SmallRuns, NoVisitsSayNothingAboutCosts) {
+  Dice dice(1);
+  const Function visits = [](const Point& at) { return std::floor(at[0] / 5); };
+  const Function blocks = [&](const Point& at) { return visits(at) * at[1]; };
+  const Function time = [&](const Point& at) { return 1e-8 * blocks(at); };
+  const auto models = Simulation({"p", "n"}, grid({many_ranks, sizes}))
+                          .add("f", "visits", visits)
+                          .add("f", "blocks:1", blocks)
+                          .add("f", "time", dice.noisy(time, 0.1), 5)
+                          .models();
+  EXPECT_THAT(diagnostics_of(models, "f"), testing::IsEmpty());
+  EXPECT_NEAR(model_of(models, "f").fitted.model(far) / time(far), 1, 0.03);
+}
+
+TEST(SmallRuns, AnIrregularLoopThatIsSmallTodayKeepsItsGrowth) {
+  Dice dice(1);
+  const Function steady = [](const Point& at) { return 1e6 * at[1]; };
+  const Function steep = [](const Point& at) { return 1e-2 * at[0] * at[0] * at[1] * at[1] / 100; };
+  const auto models = Simulation({"p", "n"}, grid({many_ranks, sizes}))
+                          .add("f", "blocks:1", steady)
+                          .add("f", "blocks:2", dice.noisy(steep, 0.1))
+                          .models();
+  EXPECT_NEAR(model_of(models, "f", "blocks:(other)").fitted.model(far) / steep(far), 1, 0.2);
+}
+
+} // namespace
+} // namespace pm::test
