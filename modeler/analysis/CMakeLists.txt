@@ -14,7 +14,8 @@ pm_add_modeler_library(analysis
     preparation.cpp
     readings.cpp
     roofline.cpp
-    selection.cpp
+    run_choice.cpp
+  selection.cpp
     speedup.cpp
     whole_program.cpp
   PUBLIC pm_laws pm_priors

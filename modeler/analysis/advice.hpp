@@ -25,7 +25,8 @@ struct AdvisedPoint {
 struct Advice {
   std::vector<AdvisedPoint> points; ///< The most useful first.
   double core_hours = 0;
-  double cheapest_run = 0; ///< Core hours; explains an empty advice.
+  double most_core_hours = 0; ///< If every run takes as long as its interval allows.
+  double cheapest_run = 0;    ///< Core hours; explains an empty advice.
   /// The doubt at the target that the runs are expected to leave, as a share of today's.
   double remaining_doubt = 1;
 };

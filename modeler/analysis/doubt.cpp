@@ -12,7 +12,7 @@ constexpr double least_noise = 0.005;
 } // namespace
 
 Doubt::Doubt(const FittedModel& model, double noise, const Point& target,
-             const std::vector<Point>& candidates)
+             const std::vector<Point>& candidates, const std::vector<bool>& is_idle)
     : noise_variance_(std::pow(std::max(noise, least_noise), 2)) {
   if (model.estimates.empty())
     return;
@@ -47,29 +47,37 @@ Doubt::Doubt(const FittedModel& model, double noise, const Point& target,
   if (size == 0)
     return;
   target_ = effects_at(target);
-  for (const Point& candidate : candidates)
-    candidates_.push_back(effects_at(candidate));
-  target_variance_ = dot(target_, combine(covariance_, target_));
-}
-
-double Doubt::at_target() const {
-  return std::sqrt(std::max(target_variance_, 0.0));
+  const Column response = combine(covariance_, target_);
+  target_deviation_ = std::sqrt(std::max(dot(target_, response), 0.0));
+  Columns effects;
+  for (std::size_t c = 0; c < candidates.size(); ++c) {
+    effects.push_back(is_idle[c] ? Column(size) : effects_at(candidates[c]));
+    variances_.push_back(dot(effects.back(), combine(covariance_, effects.back())));
+    covariances_.push_back(dot(effects.back(), response));
+  }
+  candidates_ = std::make_shared<const Columns>(std::move(effects));
 }
 
 double Doubt::after_run_at(std::size_t candidate) const {
-  const Column response = combine(covariance_, candidates_[candidate]);
-  const double shared = dot(target_, response);
-  const double own = dot(candidates_[candidate], response) + noise_variance_;
-  return std::sqrt(std::max(target_variance_ - shared * shared / own, 0.0));
+  const double shared = covariances_[candidate];
+  const double own = std::max(variances_[candidate], 0.0) + noise_variance_;
+  return std::sqrt(std::max(target_deviation_ * target_deviation_ - shared * shared / own, 0.0));
 }
 
 void Doubt::run_at(std::size_t candidate) {
-  const Column response = combine(covariance_, candidates_[candidate]);
-  const double own = dot(candidates_[candidate], response) + noise_variance_;
+  const Columns& effects = *candidates_;
+  const Column response = combine(covariance_, effects[candidate]);
+  const double own = std::max(dot(effects[candidate], response), 0.0) + noise_variance_;
+  const double shared = dot(target_, response);
   for (std::size_t i = 0; i < response.size(); ++i)
     for (std::size_t j = 0; j < response.size(); ++j)
       covariance_[i][j] -= response[i] * response[j] / own;
-  target_variance_ = dot(target_, combine(covariance_, target_));
+  for (std::size_t c = 0; c < effects.size(); ++c) {
+    const double overlap = dot(effects[c], response);
+    variances_[c] -= overlap * overlap / own;
+    covariances_[c] -= overlap * shared / own;
+  }
+  target_deviation_ = std::sqrt(std::max(dot(target_, combine(covariance_, target_)), 0.0));
 }
 
 } // namespace pm

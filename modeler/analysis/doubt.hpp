@@ -8,12 +8,12 @@ namespace pm {
 /// so that the effect of a run can be worked out before the run is made.
 class Doubt {
 public:
-  /// `noise` is the relative error of one run.
+  /// `noise` is the relative error of one run. Runs at idle candidates tell nothing.
   Doubt(const FittedModel& model, double noise, const Point& target,
-        const std::vector<Point>& candidates);
+        const std::vector<Point>& candidates, const std::vector<bool>& is_idle);
 
   /// The standard deviation at the target, relative to the model's value.
-  [[nodiscard]] double at_target() const;
+  [[nodiscard]] double at_target() const { return target_deviation_; }
   /// The same if one more run were made at a candidate.
   [[nodiscard]] double after_run_at(std::size_t candidate) const;
   void run_at(std::size_t candidate);
@@ -22,9 +22,12 @@ private:
   Columns covariance_;
   /// What each unknown adds to the relative value, at the target and at each candidate.
   Column target_;
-  Columns candidates_;
+  std::shared_ptr<const Columns> candidates_;
+  /// Of each candidate's relative value: its variance, and its covariance with the target's.
+  Column variances_;
+  Column covariances_;
   double noise_variance_;
-  double target_variance_ = 0;
+  double target_deviation_ = 0;
 };
 
 } // namespace pm

@@ -86,6 +86,7 @@ void write_advice_json(std::ostream& out, const ExperimentModels& models,
   out << json_text({{"at", point_json(parameters, options.target)},
                     {"budget", options.budget},
                     {"core_hours", advice.core_hours},
+                    {"most_core_hours", advice.most_core_hours},
                     {"remaining_doubt", advice.remaining_doubt},
                     {"points", points}},
                    1)

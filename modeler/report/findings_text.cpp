@@ -100,18 +100,22 @@ void write_comparison_text(std::ostream& out, const Comparison& comparison, std:
 void write_advice_plan(std::ostream& out, const ExperimentModels& models,
                        const AdviceOptions& options, const Advice& advice) {
   const std::vector<std::string>& parameters = models.experiment.parameters;
-  if (advice.points.empty()) {
-    out << (advice.cheapest_run > options.budget
-                ? fmt::format("# The cheapest run takes {:.3g} core hours, more than the budget.\n",
-                              advice.cheapest_run)
-                : "# No run within the budget would narrow the prediction noticeably.\n")
-        << "version = 1\npoints = []\n";
-    return;
-  }
-  out << fmt::format("# {:.3g} of {:.3g} core hours, expected to leave {} of the doubt at {}.\n"
-                     "version = 1\n",
-                     advice.core_hours, options.budget, percent_text(advice.remaining_doubt),
-                     point_text(parameters, options.target));
+  if (!advice.points.empty())
+    out << fmt::format(
+        "# {:.3g} core hours (at most {:.3g}) of {:.3g}, expected to leave {} of the "
+        "doubt at {}.\n",
+        advice.core_hours, advice.most_core_hours, options.budget,
+        percent_text(advice.remaining_doubt), point_text(parameters, options.target));
+  else if (advice.cheapest_run > options.budget)
+    out << fmt::format("# The cheapest run takes {:.3g} core hours, more than the budget.\n",
+                       advice.cheapest_run);
+  else
+    out << "# No run that is sure to fit the budget would narrow the prediction noticeably.\n";
+  if (options.more_values.empty())
+    out << "# Only measured values were considered. Others, larger or smaller, often tell more "
+           "for\n"
+           "# their cost: name those that the program accepts with --allow.\n";
+  out << "version = 1\n" << (advice.points.empty() ? "points = []\n" : "");
   for (const AdvisedPoint& point : advice.points) {
     out << fmt::format("\n[[points]] # {} more run(s), {:.3g} core hours; {}\n", point.new_runs,
                        point.core_hours,

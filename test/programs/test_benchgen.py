@@ -33,6 +33,13 @@ class BenchgenTest(ProgramTest):
                         row["value"] / measures.value_of(formula, row["params"]), 1, 7, row)
             self.assertEqual(set(blocks.values()), {0})
 
+    def test_other_values_measure_the_same_functions(self):
+        truth, _ = self.simulate("--level 0")
+        other, rows = self.simulate("--level 0 --measure-at p=2,64,4096")
+        self.assertEqual((other.callpaths, other.far_point), (truth.callpaths, truth.far_point))
+        self.assertEqual({row["params"]["p"] for row in rows}, {2, 64, 4096})
+        self.assertGreaterEqual(min(row["value"] for row in rows), 0)
+
     def test_growth_is_that_of_the_time_formula(self):
         truth, _ = self.simulate("--counts none")
         for name, path in truth.callpaths.items():

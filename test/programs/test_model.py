@@ -124,7 +124,19 @@ class Answers(ModelTest):
         plan = tomllib.loads(self.out(*words))
         self.assertEqual(plan["version"], 1)
         self.assertIn(128, [point["p"] for point in plan["points"]])
-        self.assertLessEqual(json.loads(self.out(*words, "--format", "json"))["core_hours"], 1e-4)
+        advice = json.loads(self.out(*words, "--format", "json"))
+        self.assertLessEqual(advice["core_hours"], advice["most_core_hours"])
+        self.assertLessEqual(advice["most_core_hours"], 1e-4)
+
+    def test_allowed_values_are_written_as_pm_runs_are(self):
+        words = ["advise", "in.jsonl", "--at", "p=1024", "--budget", "1e-4"]
+        self.assertIn("--allow", self.out(*words))
+        self.assertEqual(self.out(*words, "--allow", "p=64:256:x2"),
+                         self.out(*words, "--allow", "p=64,128,256"))
+        for values, cause in (("p=64:2:x2", "does not ascend"), ("n=0", "must be above 0"),
+                              ("p=2.5", "no number of ranks"), ("n=", "is not a number")):
+            done = self.call("pm-model", *words, "--allow", values, status=2)
+            self.assertRegex(done.stderr, f"--allow {values}: .*{cause}")
 
 
 if __name__ == "__main__":

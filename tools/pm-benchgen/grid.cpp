@@ -29,8 +29,8 @@ bool Parameter::doubles() const {
   return has_ratio(values, 2);
 }
 
-Parameter parse_parameter(const std::string& text) {
-  const std::string where = "--param " + text;
+Parameter parse_parameter(const std::string& text, const std::string& flag) {
+  const std::string where = flag + " " + text;
   if (text.size() < 2 || text[1] != '=' || std::islower(static_cast<unsigned char>(text[0])) == 0)
     throw InputError(where, "expected a lower-case letter and its values, such as n=10,20,30");
   Parameter parameter{text.substr(0, 1), {}};

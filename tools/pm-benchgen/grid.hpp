@@ -13,8 +13,8 @@ struct Parameter {
   [[nodiscard]] bool doubles() const;
 };
 
-/// Reads `name=1,2,3`. Throws InputError.
-Parameter parse_parameter(const std::string& text);
+/// Reads `name=1,2,3`. Throws InputError, which names the flag.
+Parameter parse_parameter(const std::string& text, const std::string& flag);
 
 struct Grid {
   std::vector<Parameter> parameters;

@@ -42,7 +42,7 @@ double Extent::value(const Point& at) const {
     for (int log = 0; log < factor.log; ++log)
       result *= std::log2(at[parameter]);
   }
-  return std::floor(result / divisor + rounding_guard) + offset;
+  return std::max(std::floor(result / divisor + rounding_guard) + offset, 0.0);
 }
 
 std::string Extent::text(const Grid& grid) const {

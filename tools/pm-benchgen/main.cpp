@@ -18,6 +18,7 @@ struct Request {
   std::string output;
   std::size_t parameter_count = 2;
   std::vector<std::string> parameters;
+  std::vector<std::string> measured_values;
   std::string kind = "both";
   std::string design = "full";
   std::string noise = "uniform";
@@ -52,7 +53,21 @@ Grid grid_of(const Request& request) {
   }
   Grid grid;
   for (const std::string& text : texts)
-    grid.parameters.push_back(parse_parameter(text));
+    grid.parameters.push_back(parse_parameter(text, "--param"));
+  return grid;
+}
+
+/// The grid with other values of some parameters.
+Grid measured_grid(Grid grid, const std::vector<std::string>& texts) {
+  for (const std::string& text : texts) {
+    const Parameter given = parse_parameter(text, "--measure-at");
+    const auto place =
+        std::find_if(grid.parameters.begin(), grid.parameters.end(),
+                     [&](const Parameter& parameter) { return parameter.name == given.name; });
+    if (place == grid.parameters.end())
+      throw InputError("--measure-at " + text, given.name + " is no parameter");
+    *place = given;
+  }
   return grid;
 }
 
@@ -89,7 +104,8 @@ void execute(Request request) {
   request.simulation.noise = noise_names().at(request.noise);
   request.simulation.counts = counts_names().at(request.counts);
   const Workload workload = generate(grid_of(request), request.generator);
-  const std::vector<Point> points = points_of(workload.grid, request.design == "sparse");
+  const std::vector<Point> points =
+      points_of(measured_grid(workload.grid, request.measured_values), request.design == "sparse");
 
   const std::filesystem::path folder = request.output;
   std::filesystem::create_directories(folder);
@@ -133,6 +149,10 @@ void add_simulation_options(CLI::App& command, Request& request) {
       ->check(CLI::Range(1, 1000));
   command.add_option("--counts", request.counts, "The finest counts to write besides time")
       ->check(CLI::IsMember(counts_names()));
+  command
+      .add_option("--measure-at", request.measured_values,
+                  "Values to simulate instead of a parameter's own, for the same functions")
+      ->default_str("");
   command.add_flag("--many-visits", request.generator.many_visits,
                    "Both visits and the cost of a visit grow with several parameters");
 }

@@ -17,6 +17,6 @@ add_executable(pm-model
 target_compile_definitions(pm-model PRIVATE PM_VERSION="${PROJECT_VERSION}")
 # Only the command line is here, and optimising CLI11 triples the time to compile it.
 target_compile_options(pm-model PRIVATE -O0)
-target_link_libraries(pm-model PRIVATE pm_report pm_io CLI11::CLI11 fmt::fmt TBB::tbb)
+target_link_libraries(pm-model PRIVATE pm_report pm_io pm_design CLI11::CLI11 fmt::fmt TBB::tbb)
 target_link_libraries(pm-model PRIVATE pm_html_report pm_law_report)
 install(TARGETS pm-model)

@@ -1,5 +1,6 @@
 #include "analysis/prediction.hpp"
 #include "core/input_error.hpp"
+#include "design/value_list.hpp"
 #include "modeling_options.hpp"
 #include "output.hpp"
 #include "report/findings.hpp"
@@ -19,7 +20,7 @@ struct AdviseOptions {
   std::string out;
 };
 
-/// `p=64,128` adds two values of p.
+/// `p=64,128` adds two values of p, and `p=2:32:x2` five.
 void allow_values(const ExperimentModels& models, const std::string& text, AdviceOptions& advice) {
   const std::vector<std::string>& parameters = models.experiment.parameters;
   const std::string name = text.substr(0, text.find('='));
@@ -29,10 +30,19 @@ void allow_values(const ExperimentModels& models, const std::string& text, Advic
                      ": write a parameter that varies and its values, such as " +
                      parameters.front() + "=64,128");
   advice.more_values.resize(parameters.size());
-  std::istringstream values(text.substr(name.size() + 1));
-  for (std::string value; std::getline(values, value, ',');)
-    advice.more_values[parameter - parameters.begin()].push_back(
-        parse_assignments(name + "=" + value, "--allow").at(name));
+  const auto index = static_cast<std::size_t>(parameter - parameters.begin());
+  const double lowest = Range::of(models.experiment.points).low[index];
+  try {
+    for (const double value : parse_list(text.substr(name.size() + 1))) {
+      if (value <= 0 && value < lowest)
+        throw InputError(name + " must be above 0");
+      if (index == models.ranks_parameter && value != std::round(value))
+        throw InputError(format_number(value) + " is no number of ranks");
+      advice.more_values[index].push_back(value);
+    }
+  } catch (const InputError& error) {
+    throw InputError("--allow " + text, error.what());
+  }
 }
 
 void advise_runs(AdviseOptions& options) {
@@ -65,8 +75,9 @@ void add_advise_command(CLI::App& app) {
       ->check(CLI::Range(1, 1000).description(""));
   command
       .add_option("--allow", options->allowed,
-                  "Values that runs may have besides those measured; may be repeated")
-      ->type_name("NAME=VALUE,VALUE...")
+                  "Values that runs may have besides those measured, such as n=50,100 or "
+                  "p=2:1024:x2; may be repeated")
+      ->type_name("NAME=VALUES")
       ->allow_extra_args(false);
   add_choice(command, "--format", options->write,
              {{"toml", write_advice_plan}, {"json", write_advice_json}},

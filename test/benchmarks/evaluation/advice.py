@@ -1,126 +1,174 @@
 """What pm-model advise reaches for a quarter of the full grid's cost."""
 
 import json
+import os
+import shutil
 import statistics
 from collections import defaultdict
-from dataclasses import dataclass, field
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+from pathlib import Path
 
-from .measures import Point, Truth, relative_errors, value_of
-from .programs import Programs, Row, measurements, point_text, run, write_rows
+from .measures import Point, relative_errors, value_of
+from .programs import Programs, measurements, point_text, run
 from .results import Results, percent
 from .simulated import NOISES
 
+NOISE = NOISES[0]
 FUNCTIONS_PER_PROGRAM = 10
 MOST_REPETITIONS = 10
-ROUNDS = 3
 BUDGET_SHARE = 0.25
+# Of what is left of the budget: cheap runs find the costs, the main round can afford a large run,
+# and the last spends what the second did not need.
+ROUND_SHARES = (0.1, 0.8, 1)
+RUNS_PER_ROUND = 60
 
-# How often each configuration has run; a configuration is its values of p and n.
-Runs = dict[tuple[float, float], int]
+# A configuration is its parameters' values; `Runs` says how often each has run.
+Configuration = tuple[float, ...]
+Runs = dict[Configuration, int]
+Values = dict[str, list[int]]
 
-
-def key_of(at: Point) -> tuple[float, float]:
-    return at["p"], at["n"]
+GRID: Values = {"p": [32, 64, 128, 256, 512], "n": [1000, 2000, 3000, 4000, 5000],
+                "m": [4, 8, 16, 32, 64]}
+UP_TO_TARGET: Values = {"p": [2, 4, 8, 16, *GRID["p"], 1024, 2048],
+                        "n": [125, 250, 500, *GRID["n"], 10000, 20000],
+                        "m": [2, *GRID["m"], 128, 256]}
+FULL, SPARSE = "Full grid", "Sparse"
+ADVISED, CONFINED = "Advice", "Advice, the grid's values only"
 
 
 @dataclass
+class Outcome:
+    runs: int
+    cost_share: float
+    whole_error: float
+    path_errors: list[float]
+    covered: list[bool]
+
+
 class SimulatedProgram:
     """A few generated functions, with the measurements of every run that could be asked for."""
 
-    programs: Programs
-    truth: Truth
-    rows: list[Row] = field(default_factory=list)
-    true_seconds: dict[tuple[float, float], dict[str, float]] = field(default_factory=dict)
+    def __init__(self, programs: Programs, parameters: int):
+        self.programs = programs
+        self.names = list(GRID)[:parameters]
+        self.truth = NOISE.simulate(programs, MOST_REPETITIONS, "loops", "--parameters", parameters,
+                                    *self.flags("--measure-at", UP_TO_TARGET))
+        # Each run's lines and its cost. A configuration's first run also holds the counts.
+        self.lines: dict[tuple[Configuration, int], list[str]] = defaultdict(list)
+        self.core_seconds: dict[tuple[Configuration, int], float] = defaultdict(float)
+        seen: dict[tuple[Configuration, str, str], int] = defaultdict(int)
+        for line in measurements(self.truth).read_text().splitlines(keepends=True):
+            row = json.loads(line)
+            series = self.key_of(row["params"]), row["callpath"], row["metric"]
+            one_run = series[0], seen[series]
+            seen[series] += 1
+            self.lines[one_run].append(line)
+            if row["metric"] == "time":
+                self.core_seconds[one_run] += row["params"]["p"] * row["value"]
+        self.timed_paths = {path for _, path, metric in seen if metric == "time"}
+        self.full_grid: Runs = dict.fromkeys(product(*(GRID[name] for name in self.names)), 1)
 
-    def seconds(self, at: Point) -> dict[str, float]:
-        if key_of(at) not in self.true_seconds:
-            self.true_seconds[key_of(at)] = {name: value_of(self.truth.callpaths[name]["time"], at)
-                                             for name in {row["callpath"] for row in self.rows}}
-        return self.true_seconds[key_of(at)]
+    def key_of(self, at: Point) -> Configuration:
+        return tuple(at[name] for name in self.names)
+
+    def flags(self, flag: str, values: Values) -> list[str]:
+        return [f"{flag}={name}=" + ",".join(map(str, values[name])) for name in self.names]
+
+    def sparse_design(self) -> Runs:
+        truth = NOISE.simulate(self.programs, 1, "none", "--parameters", len(self.names),
+                               "--design", "sparse")
+        return dict.fromkeys(map(self.key_of, truth.points), 1)
+
+    def measured(self, runs: Runs) -> Path:
+        path = self.programs.work / "advice.jsonl"
+        path.write_text("".join(line for key, count in runs.items() for repetition in range(count)
+                                for line in self.lines[key, repetition]))
+        return path
 
     def core_hours(self, runs: Runs) -> float:
-        return sum(count * p * sum(self.seconds({"p": p, "n": n}).values()) / 3600
-                   for (p, n), count in runs.items())
+        return sum(self.core_seconds[key, repetition] for key, count in runs.items()
+                   for repetition in range(count)) / 3600
 
-    def measured(self, runs: Runs) -> list[Row]:
-        seen: dict[tuple[object, ...], int] = defaultdict(int)
-        rows = []
-        for row in self.rows:
-            point = key_of(row["params"])
-            seen[point, row["callpath"], row["metric"]] += 1
-            if seen[point, row["callpath"], row["metric"]] <= runs.get(point, 0):
-                rows.append(row)
-        return rows
-
-    def allowed_values(self) -> list[str]:
-        return [f"--allow={name}=" + ",".join(map(str, {at[name] for at in self.truth.points}))
-                for name in ("p", "n")]
-
-    def advised(self, start: Runs, budget: float) -> Runs:
-        """Follows the advice, but makes no run whose true cost would pass the budget."""
+    def advised(self, start: Runs, allowed: Values) -> Runs:
+        """Makes every run that is advised, whatever it turns out to cost."""
         runs = dict(start)
-        for rounds_left in range(ROUNDS, 0, -1):
-            left = budget - self.core_hours(runs)
+        for share in ROUND_SHARES:
+            left = BUDGET_SHARE * self.core_hours(self.full_grid) - self.core_hours(runs)
             if left <= 0:
                 break
-            data = write_rows(self.programs.work / "advice.jsonl", self.measured(runs))
-            advice = run([self.programs.path("pm-model"), "advise", data, "--format", "json",
-                          "--at", point_text(self.truth.far_point), "--budget", left / rounds_left,
-                          "--runs", 60, *self.allowed_values()])
-            for point in json.loads(advice)["points"]:
-                key = key_of(point["at"])
-                for count in range(runs.get(key, 0), min(point["repetitions"], MOST_REPETITIONS)):
-                    if self.core_hours({**runs, key: count + 1}) <= budget:
-                        runs[key] = count + 1
+            advice = run([self.programs.path("pm-model"), "advise", self.measured(runs),
+                          "--at", point_text(self.truth.far_point), "--budget", share * left,
+                          "--runs", RUNS_PER_ROUND, "--format", "json",
+                          *self.flags("--allow", allowed)])
+            runs.update((self.key_of(point["at"]), point["repetitions"])
+                        for point in json.loads(advice)["points"])
         return runs
 
-    def errors(self, runs: Runs) -> tuple[float, list[float]]:
-        """Of the whole program and of each call path, at the target."""
-        models = self.programs.fit(write_rows(self.programs.work / "advice.jsonl",
-                                              self.measured(runs)))
+    def outcome(self, runs: Runs) -> Outcome:
         at = self.truth.far_point
-        expected = self.seconds(at)
+        models = self.programs.fit(self.measured(runs), "--at", point_text(at))
+        expected = {name: value_of(self.truth.callpaths[name]["time"], at)
+                    for name in self.timed_paths}
         total = sum(value_of(model.expression, at) for model in models.values())
-        return (abs(total / sum(expected.values()) - 1),
-                list(relative_errors(models, expected, at).values()))
+        return Outcome(sum(runs.values()), self.core_hours(runs) / self.core_hours(self.full_grid),
+                       abs(total / sum(expected.values()) - 1),
+                       list(relative_errors(models, expected, at).values()),
+                       [low <= expected[name] <= high for name, model in models.items()
+                        for low, high in model.intervals])
 
 
-def simulated_programs(programs: Programs, truth: Truth) -> list[SimulatedProgram]:
-    groups: dict[int, SimulatedProgram] = defaultdict(lambda: SimulatedProgram(programs, truth))
-    for row in map(json.loads, measurements(truth).read_text().splitlines()):
-        function = int(row["callpath"].split("->")[1].removeprefix("F"))
-        groups[function // FUNCTIONS_PER_PROGRAM].rows.append(row)
-    return list(groups.values())
+def outcomes_of(programs: Programs, parameters: int, index: int) -> dict[str, Outcome]:
+    own = replace(programs, seed=1000 * programs.seed + index, functions=FUNCTIONS_PER_PROGRAM,
+                  work=programs.work / f"advice-{index}")
+    program = SimulatedProgram(own, parameters)
+    sparse = program.sparse_design()
+    start = {key: 1 for key in sparse if key[0] < GRID["p"][-1]}
+    designs = {FULL: program.full_grid, SPARSE: sparse,
+               ADVISED: program.advised(start, UP_TO_TARGET),
+               CONFINED: program.advised(start, GRID)}
+    outcomes = {design: program.outcome(runs) for design, runs in designs.items()}
+    shutil.rmtree(own.work)
+    return outcomes
+
+
+def mean_path_error(outcomes: list[Outcome]) -> float:
+    return statistics.fmean(error for one in outcomes for error in one.path_errors)
+
+
+def mean_whole_error(outcomes: list[Outcome]) -> float:
+    return statistics.fmean(one.whole_error for one in outcomes)
+
+
+def cells(outcomes: list[Outcome]) -> list[str]:
+    costs = [one.cost_share for one in outcomes]
+    paths = [error for one in outcomes for error in one.path_errors]
+    pairs = ((statistics.fmean(costs), max(costs)),
+             (mean_path_error(outcomes), statistics.median(paths)),
+             (mean_whole_error(outcomes), statistics.median(one.whole_error for one in outcomes)))
+    return [f"{statistics.fmean(one.runs for one in outcomes):.0f}",
+            *(" / ".join(map(percent, pair)) for pair in pairs),
+            percent(statistics.fmean(each for one in outcomes for each in one.covered))]
 
 
 def against_full_grid(programs: Programs, results: Results) -> None:
-    noise = NOISES[0]
-    results.section("Advice", f"Simulated programs of {FUNCTIONS_PER_PROGRAM} functions at "
-                    f"{noise}. From a sparse design without its largest p, "
-                    f"{ROUNDS} rounds of `pm-model advise` may "
-                    "bring the cost (ranks × seconds) to a quarter of the full 5×5 grid's with one "
-                    "run a point. Errors are at four times the grid's corner.")
-    truth = noise.simulate(programs, MOST_REPETITIONS, "loops")
-    full = {key_of(at): 1 for at in truth.points}
-    sparse = {key_of(at): 1
-              for at in noise.simulate(programs, 1, "none", "--design", "sparse").points}
-    most_ranks = max(p for p, _ in sparse)
-    start = {key: 1 for key in sparse if key[0] < most_ranks}
-    figures = defaultdict(list)
-    for program in simulated_programs(programs, truth):
-        cost = program.core_hours(full)
-        for design, runs in (("Full grid", full), ("Sparse", sparse),
-                             ("Sparse and advice", program.advised(start, BUDGET_SHARE * cost))):
-            figures[design].append((sum(runs.values()), program.core_hours(runs) / cost,
-                                    *program.errors(runs)))
-    rows, errors = [], {}
-    for design, entries in figures.items():
-        counts, costs, wholes, paths = zip(*entries)
-        errors[design] = (statistics.fmean(wholes), statistics.fmean(sum(paths, [])))
-        rows.append([design, f"{statistics.fmean(counts):.0f}", percent(statistics.fmean(costs)),
-                     percent(max(costs)), *map(percent, errors[design])])
-    results.table(["Design", "Runs", "Mean cost", "Largest cost", "Mean RE, whole program",
-                   "Mean RE, call paths"], rows)
-    for index, what in enumerate(("the whole program", "call paths")):
-        results.at_most(f"Advice: the full grid's RE of {what} for a quarter of its cost",
-                        errors["Sparse and advice"][index], errors["Full grid"][index])
+    count = max(programs.functions // FUNCTIONS_PER_PROGRAM, 1)
+    results.section("Advice", f"{count} simulated programs of {FUNCTIONS_PER_PROGRAM} functions at "
+                    f"{NOISE}. From a sparse design without its largest p, {len(ROUND_SHARES)} "
+                    "rounds of `pm-model advise` may bring the cost (ranks × seconds) to a quarter "
+                    "of the full grid's with one run a point. Errors are at four times the grid's "
+                    "corner.")
+    rows = []
+    for parameters in (2, 3):
+        with ProcessPoolExecutor(os.cpu_count()) as pool:
+            each = list(pool.map(partial(outcomes_of, programs, parameters), range(count)))
+        outcomes = {design: [one[design] for one in each] for design in each[0]}
+        rows += [[str(parameters), design, *cells(found)] for design, found in outcomes.items()]
+        for what, error in (("call paths", mean_path_error), ("the program", mean_whole_error)):
+            results.at_most(f"Advice, {parameters} parameters: the full grid's RE of {what} for a "
+                            "quarter of its cost", error(outcomes[ADVISED]), error(outcomes[FULL]))
+    results.table(["Parameters", "Design", "Runs", "Cost, mean / largest",
+                   "RE of call paths, mean / median", "RE of the program, mean / median",
+                   "Covered"], rows)

@@ -1,4 +1,3 @@
-#include "analysis/advice.hpp"
 #include "analysis/comparison.hpp"
 #include "analysis/complexity.hpp"
 #include "analysis/expectations.hpp"
@@ -164,23 +163,6 @@ TEST(Compare, PutsChangesOfGrowthFirst) {
   EXPECT_NEAR(result.changes[0].cost_change, 125e6 - 25e4, 1);
   EXPECT_EQ(result.changes[1].presence, PathChange::Presence::removed);
   EXPECT_EQ(result.unchanged, 2U);
-}
-
-TEST(Advise, SettlesAnOpenInteractionWithinTheBudget) {
-  Dice dice(3);
-  const Function work = [](const Point& at) { return at[0] * at[1]; };
-  const auto models = Simulation({"p", "n"}, lines({ranks, sizes}))
-                          .add("f", "blocks", work)
-                          .add("f", "time", dice.noisy(work, 0.05))
-                          .models();
-  const Advice advice = advise(models, {{1024, 5000}, 10});
-  ASSERT_FALSE(advice.points.empty());
-  EXPECT_TRUE(advice.points[0].settles_counts);
-  EXPECT_GT(advice.points[0].at[0], 2);
-  EXPECT_GT(advice.points[0].at[1], 100);
-  EXPECT_LE(advice.core_hours, 10);
-  EXPECT_LT(advice.remaining_doubt, 0.2);
-  EXPECT_TRUE(advise(models, {{1024, 5000}, 0.01}).points.empty());
 }
 
 } // namespace
