@@ -51,6 +51,16 @@ class MeasureTest(ProgramTest):
             self.assertEqual(sizes.count(point["n"]), point.get("repetitions", 1))
 
     @unittest.skipUnless(shutil.which("smpirun"), "SimGrid is not installed")
+    def test_simulated_collectives_deliver_their_data_in_rounds(self):
+        self.call("pm-cc", "--smpi", "-O1", SOURCE / "test/programs/data/all_to_all.c", "-o", "app")
+        self.call("pm-run", "--no-model", "--launcher", "smpi", "--param", "p=1,2,7,8,27,32",
+                  "--", "./app")
+        rows = exported()
+        for region in ("MPI_Allgather", "MPI_Allgatherv", "MPI_Alltoallv"):
+            waits = {at["p"]: s for at, s in rows[f"main->{region}", "simulated_time"]}
+            self.assertGreater(waits[32], 0.003, region)
+
+    @unittest.skipUnless(shutil.which("smpirun"), "SimGrid is not installed")
     def test_simulated_time_counts_chained_messages(self):
         self.call("pm-cc", "--smpi", "-O1", SOURCE / "test/programs/data/pipeline.c", "-o", "app")
         for mode, region, ranks, tolerance in (("block", "MPI_Wait", "8,512", 0.01),

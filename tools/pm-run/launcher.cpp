@@ -39,15 +39,21 @@ Words smpi_options(long ranks, const std::string& platform) {
   // SimGrid lengthens the pause after a failed poll with every failure on any rank. Dividing by
   // the ranks keeps that from adding a term in p to the clock.
   const double pause = std::max(2e-5 / static_cast<double>(ranks), 1e-8);
-  return {"-np",
-          std::to_string(ranks),
-          "-platform",
-          platform,
-          "--cfg=smpi/simulate-computation:no",
-          "--cfg=network/model:CM02",
-          "--cfg=network/TCP-gamma:0",
-          fmt::format("--cfg=smpi/test:{:.4g}", pause),
-          fmt::format("--cfg=smpi/iprobe:{:.4g}", pause)};
+  Words words{"-np",
+              std::to_string(ranks),
+              "-platform",
+              platform,
+              "--cfg=smpi/simulate-computation:no",
+              "--cfg=network/model:CM02",
+              "--cfg=network/TCP-gamma:0",
+              fmt::format("--cfg=smpi/test:{:.4g}", pause),
+              fmt::format("--cfg=smpi/iprobe:{:.4g}", pause)};
+  // The defaults start all p^2 messages at once, which takes SimGrid time p^4. Several other
+  // algorithms corrupt data of resized types; these do not.
+  for (const char* algorithm :
+       {"allgather:GB", "allgatherv:ompi_bruck", "alltoall:ring", "alltoallv:ring"})
+    words.push_back(fmt::format("--cfg=smpi/{}", algorithm));
+  return words;
 }
 
 } // namespace
