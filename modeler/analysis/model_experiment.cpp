@@ -66,6 +66,8 @@ public:
         design_(experiment_.points), counter_(design_, options.for_predictions),
         priors_(experiment_, counter_, models.ranks_parameter),
         states_(experiment_.call_paths.size()), counted_(design_.size()) {
+    if (experiment_.ranks == RankReduction::mean)
+      counter_.average_over(models.ranks_parameter);
     models_.call_paths.resize(states_.size());
     total_costs_.resize(design_.size());
     for (const CallPath& path : experiment_.call_paths)

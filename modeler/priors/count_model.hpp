@@ -43,6 +43,7 @@ public:
 
   /// Approximations need good evidence for powers above these, the highest of any exact count.
   void expect_at_most(const Shape& growth) { options_.known_growth = growth; }
+  void average_over(std::optional<std::size_t> ranks) { options_.averaged_ranks = ranks; }
 
   using Related = std::vector<const CountModel*>;
 

@@ -24,6 +24,19 @@ Observations single_values(const Column& values) {
   return observations;
 }
 
+/// Where ranks draw their work at random, the scatter of its mean falls with the root of the ranks.
+std::optional<Observations> as_mean_over_ranks(const Design& design, Observations counts,
+                                               const ClassicOptions& options) {
+  const auto ranks =
+      std::find_if(design.axes().begin(), design.axes().end(),
+                   [&](const Axis& axis) { return axis.parameter == options.averaged_ranks; });
+  if (ranks == design.axes().end() || !(ranks->levels.front() > 0))
+    return std::nullopt;
+  for (std::size_t i = 0; i < counts.size(); ++i)
+    counts.trust[i] *= std::sqrt(ranks->levels[ranks->level_of[i]] / ranks->levels.back());
+  return counts;
+}
+
 Approximation search(const Design& design, Observations counts, const ClassicOptions& options) {
   const Column values = counts.means();
   const auto [least, most] = std::minmax_element(values.begin(), values.end());
@@ -40,6 +53,10 @@ Approximation search(const Design& design, Observations counts, const ClassicOpt
   for (const double size : sizes)
     counts.trust.push_back(std::max(std::pow(largest / size, trust_power), least_trust));
   SearchedFit fit = fit_classic(design, counts, options);
+  if (const auto steadier = as_mean_over_ranks(design, std::move(counts), options))
+    if (SearchedFit rival = fit_classic(design, *steadier, options);
+        rival.evidence() > fit.evidence())
+      fit = std::move(rival);
   return {std::move(fit.fitted), fit.fit.noise.scatter, fit.penalty};
 }
 

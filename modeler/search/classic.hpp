@@ -13,6 +13,8 @@ struct ClassicOptions {
   bool with_rivals = false;
   /// For counts: the highest powers known elsewhere in the program. A factor of 1 sets no limit.
   Shape known_growth;
+  /// For counts: the parameter that is the number of ranks, if they are means over those.
+  std::optional<std::size_t> averaged_ranks;
 };
 
 /// A model whose terms were chosen on the values themselves.

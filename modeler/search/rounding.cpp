@@ -90,7 +90,9 @@ std::optional<Atom> round_function(const Design& design, const Atom& function,
   }
   const auto& factors = function.plain.terms().back().shape.factors;
   const bool is_log = std::find(factors.begin(), factors.end(), logarithm) != factors.end();
-  if (largest_change < 1e-9 || distinct_values(steps) < (is_log ? 2U : 3U))
+  // One step from 7 to 8 names a logarithm. One from 1 to 2 may be any doubling.
+  const bool is_one_step_enough = is_log && *std::min_element(steps.begin(), steps.end()) >= 3;
+  if (largest_change < 1e-9 || distinct_values(steps) < (is_one_step_enough ? 2U : 3U))
     return std::nullopt;
   // Half a trip is a lasting share of a logarithm, but soon nothing beside a power.
   const double bias = is_log ? added / static_cast<double>(values.size()) : 0;

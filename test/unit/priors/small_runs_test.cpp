@@ -42,6 +42,30 @@ TEST(SmallRuns, PaddingThatHasTakenOverIsNoRounding) {
   EXPECT_EQ(blocks_of(padded).exactness, Exactness::approximate);
 }
 
+TEST(SmallRuns, OneDoublingIsNoLogarithm) {
+  const Function padded = [](const Point& at) {
+    return at[1] * std::pow(4, std::ceil(std::log2(at[0]) / 2));
+  };
+  const Function octree = [](const Point& at) { return at[0] > 8 ? 4 * at[1] : at[1]; };
+  for (const Function& blocks : {padded, octree})
+    EXPECT_FALSE(is_exact(blocks_of(blocks, {8, 16, 32, 64}).exactness.value_or(Exactness::exact)));
+}
+
+TEST(SmallRuns, RandomWorkOnFewRanksIsNoGrowth) {
+  int right = 0;
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    Dice dice(seed);
+    const Function mean_of_ranks = [&](const Point& at) {
+      double sum = 0;
+      for (int rank = 0; rank < at[0]; ++rank)
+        sum += dice.between(0, 1) < 0.2 ? 20 : 1;
+      return at[1] * sum / at[0];
+    };
+    right += std::abs(blocks_of(mean_of_ranks).fitted.model(far) / (4.8 * far[1]) - 1) < 0.1;
+  }
+  EXPECT_GE(right, 17);
+}
+
 TEST(SmallRuns, ASingleRankMayFollowOtherCode) {
   const Function trips = [](const Point& at) {
     return at[0] == 1 ? 7 * at[1] : 3 * at[1] * at[0] + 40;
