@@ -13,6 +13,7 @@ build=(
   libeigen3-dev
   libfmt-dev
   libjs-chart.js
+  libmimalloc-dev
   libmuparser-dev
   libopenmpi-dev
   libpugixml-dev
