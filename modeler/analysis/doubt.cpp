@@ -34,14 +34,19 @@ Doubt::Doubt(const FittedModel& model, double noise, const Point& target,
     covariance_[j][j] = model.estimates[r + 1].weight / total_weight;
 
   const auto effects_at = [&](const Point& at) {
-    const double value = model.model(at);
+    const double smooth = model.model(at);
     Column effects(size);
-    if (!(value > 0))
-      return effects;
+    double value = smooth;
+    for (std::size_t j = 0; j < own.covariance.size(); ++j) {
+      effects[j] = own.regressors[j].counted_at(at);
+      value += own.coefficients[j] * (effects[j] - own.regressors[j].model(at));
+    }
+    if (!(value > 1e-9 * smooth && smooth > 0))
+      return Column(size);
     for (std::size_t j = 0; j < own.covariance.size(); ++j)
-      effects[j] = own.regressors[j].model(at) / value;
+      effects[j] /= value;
     for (std::size_t r = 0; r < rivals.size(); ++r)
-      effects[own.covariance.size() + r] = std::log(std::max(rivals[r](at) / value, 1e-3));
+      effects[own.covariance.size() + r] = std::log(std::max(rivals[r](at) / smooth, 1e-3));
     return effects;
   };
   if (size == 0)

@@ -89,6 +89,14 @@ double UnseenGrowth::relative_doubt(const Point& at) const {
   return doubt;
 }
 
+double Regressor::counted_at(const Point& at) const {
+  double value = model(at);
+  if (doubt)
+    for (const auto& rounding : doubt->roundings)
+      value *= rounding(at);
+  return value;
+}
+
 Estimate Estimate::certain(Model model, double weight) {
   Estimate estimate;
   estimate.regressors.push_back({std::move(model), nullptr});

@@ -3,6 +3,7 @@
 #include "core/model.hpp"
 #include "fit/least_squares.hpp"
 
+#include <functional>
 #include <memory>
 
 namespace pm {
@@ -24,6 +25,9 @@ struct Regressor {
   Model model;
   /// The inexact count behind it, whose relative doubt it inherits.
   std::shared_ptr<const FittedModel> doubt;
+
+  /// What a run would count: the model's value, with the rounding that the model leaves out.
+  [[nodiscard]] double counted_at(const Point& at) const;
 };
 
 /// One hypothesis with its fitted coefficients.
@@ -54,6 +58,8 @@ struct FittedModel {
   /// Relative error that more runs would not average out.
   double misfit = 0;
   UnseenGrowth unseen;
+  /// For a rounded count: the factors by which its roundings change the model at a point.
+  std::vector<std::function<double(const Point&)>> roundings;
   /// For a sum of models, which has no estimates of its own.
   std::vector<std::shared_ptr<const FittedModel>> summands;
 

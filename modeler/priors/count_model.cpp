@@ -33,6 +33,16 @@ double error_at_edge(const Design& design, const Column& counts, const Model& mo
   return worst;
 }
 
+/// The median relative error. Rounding one small factor can dominate the sum of the errors, and
+/// yet says nothing of large runs.
+double typical_error(const Design& design, const Column& counts, const Model& model) {
+  Column errors;
+  for (std::size_t i = 0; i < counts.size(); ++i)
+    if (counts[i] != 0)
+      errors.push_back(std::abs(model(design.points()[i]) / counts[i] - 1));
+  return errors.empty() ? 0 : median(std::move(errors));
+}
+
 CountModel describe(const Design& design, const Observations& counts, FittedModel fitted,
                     Exactness exactness) {
   CountModel model{
@@ -45,6 +55,9 @@ CountModel describe(const Design& design, const Observations& counts, FittedMode
       total += std::abs(model.values[i]);
     }
     model.error = total > 0 ? model.error / total : 0;
+    if (exactness == Exactness::rounded)
+      model.error = std::min(
+          model.error, typical_error(design.subset(model.points), model.values, fitted.model));
     fitted.misfit = std::max(fitted.misfit, model.error);
     if (exactness == Exactness::approximate)
       fitted.misfit = std::max(
@@ -70,28 +83,34 @@ std::optional<Observations> ratio_of(const Design& design, const Observations& c
   return ratio.size() >= least_levels ? std::optional(std::move(ratio)) : std::nullopt;
 }
 
-/// How far from constant a ratio is. Zeros would make every ratio look alike.
-double unevenness(const Observations& ratio) {
-  Column values = ratio.means();
-  values.erase(std::remove(values.begin(), values.end(), 0.0), values.end());
-  if (values.empty())
-    return HUGE_VAL;
-  const auto [least, most] = std::minmax_element(values.begin(), values.end());
-  return *most > 0 ? (*most - *least) / *most : HUGE_VAL;
-}
+/// How far from constant some values are.
+struct Variety {
+  std::size_t distinct = 0;
+  double unevenness = HUGE_VAL; ///< Without the zeros, which would make all values look alike.
+
+  explicit Variety(const Observations& observations) {
+    Column values = observations.means();
+    std::sort(values.begin(), values.end());
+    const auto are_equal = [](double a, double b) { return b - a <= 1e-13 * std::abs(b); };
+    values.erase(std::unique(values.begin(), values.end(), are_equal), values.end());
+    distinct = values.size();
+    values.erase(std::remove(values.begin(), values.end(), 0.0), values.end());
+    if (!values.empty() && values.back() > 0)
+      unevenness = (values.back() - values.front()) / values.back();
+  }
+};
 
 struct Ratio {
   const CountModel* divisor;
   Observations values;
-  double unevenness;
+  Variety variety;
 };
 
-/// The ratios to the related counts that are not multiples of each other, the most even first.
+/// The ratios to the related counts that are not multiples of each other, the simplest first.
 std::vector<Ratio> ratios_of(const Design& design, const Observations& counts,
                              const CountModeler::Related& related) {
   std::vector<Ratio> ratios;
-  const double own = unevenness(counts) + 1e-13;
-
+  const Variety own(counts);
   for (const CountModel* divisor : related) {
     const auto is_twin = [&](const Ratio& earlier) {
       return earlier.divisor->exactness == Exactness::exact &&
@@ -99,12 +118,19 @@ std::vector<Ratio> ratios_of(const Design& design, const Observations& counts,
     };
     if (divisor->formula.is_constant() || std::any_of(ratios.begin(), ratios.end(), is_twin))
       continue;
-    // Dividing by a count that is not a factor of this one only makes the ratio wilder.
-    if (auto ratio = ratio_of(design, counts, *divisor); ratio && unevenness(*ratio) < own)
-      ratios.push_back({divisor, *ratio, unevenness(*ratio)});
+    auto ratio = ratio_of(design, counts, *divisor);
+    if (!ratio)
+      continue;
+    // Dividing by a count that is not a factor of this one only makes the ratio wilder. On
+    // scattered points a factor may widen the range too, but it leaves fewer values.
+    if (const Variety variety(*ratio);
+        variety.unevenness < own.unevenness + 1e-13 || variety.distinct < own.distinct)
+      ratios.push_back({divisor, *std::move(ratio), variety});
   }
-  std::stable_sort(ratios.begin(), ratios.end(),
-                   [](const Ratio& a, const Ratio& b) { return a.unevenness < b.unevenness; });
+  std::stable_sort(ratios.begin(), ratios.end(), [](const Ratio& a, const Ratio& b) {
+    return std::tie(a.variety.distinct, a.variety.unevenness) <
+           std::tie(b.variety.distinct, b.variety.unevenness);
+  });
   return ratios;
 }
 
@@ -135,6 +161,8 @@ FittedModel times_count(FittedModel cost, const CountModel& count) {
   if (cost.estimates.empty() && units.doubt)
     cost.estimates.push_back(Estimate::certain(cost.model));
   cost.model = multiply(cost.model);
+  cost.roundings.insert(cost.roundings.end(), count.fitted->roundings.begin(),
+                        count.fitted->roundings.end());
   for (Estimate& estimate : cost.estimates)
     for (Regressor& regressor : estimate.regressors)
       regressor = {multiply(regressor.model), regressor.doubt ? regressor.doubt : units.doubt};
@@ -153,7 +181,7 @@ std::optional<CountModel> CountModeler::exactly(const Observations& counts,
                     std::max(factor->exactness, ratio.divisor->exactness));
   };
   // A multiple of a known count needs no search.
-  if (!ratios.empty() && ratios.front().unevenness < 1e-13)
+  if (!ratios.empty() && ratios.front().variety.distinct == 1)
     if (auto model = through(ratios.front()))
       return model;
   std::optional<Recovered> direct = recover(design_, counts);

@@ -58,6 +58,11 @@ std::optional<Recovered> recover_everywhere(const Design& experiment, const Obse
   Recovered recovered;
   recovered.fitted.model = bounded(formula);
   recovered.exactness = best.is_rounded() ? Exactness::rounded : Exactness::exact;
+  if (best.is_rounded())
+    recovered.fitted.roundings.emplace_back([best, formula](const Point& at) {
+      const double smooth = formula(at);
+      return smooth > 0 ? std::max(best(at) / smooth, 0.0) : 1;
+    });
   std::vector<Estimate> estimates{Estimate::certain(recovered.fitted.model)};
   for (const ExactForm& rival : forms)
     if ((!best.is_checked || rival.complexity() < best.complexity() + far_fetched) &&

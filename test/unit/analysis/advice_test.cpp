@@ -22,6 +22,20 @@ TEST(Advise, SettlesAnOpenInteractionWithinTheBudget) {
   EXPECT_TRUE(advise(models, {{1024, 5000}, 0.01}).points.empty());
 }
 
+TEST(Doubt, KnowsThatALoopMakesNoTripsOnFewRanks) {
+  Dice dice(1);
+  const Function trips = [](const Point& at) { return std::floor(at[0] / 20) * at[1] * at[1]; };
+  const Function time = [&](const Point& at) { return 1e-3 + 1e-11 * trips(at); };
+  const auto models = Simulation({"p", "n"}, grid({{32, 64, 128, 256, 512}, sizes}))
+                          .add("f", "blocks:1", trips)
+                          .add("f", "time", dice.noisy(time, 0.1))
+                          .models();
+  const Doubt doubt(model_of(models, "f").fitted, 0.06, {2048, 50000},
+                    {{2, 100}, {2, 50000}, {32, 50000}}, {false, false, false});
+  EXPECT_NEAR(doubt.after_run_at(1) / doubt.after_run_at(0), 1, 1e-9);
+  EXPECT_LT(doubt.after_run_at(2), doubt.at_target() / 2);
+}
+
 /// 1 + c n, where c is known only to its own size, and runs at n = 10 and n = 100.
 Doubt doubt_of_slope(const std::vector<bool>& is_idle = {false, false}) {
   Estimate estimate;

@@ -66,6 +66,19 @@ TEST(SmallRuns, RandomWorkOnFewRanksIsNoGrowth) {
   EXPECT_GE(right, 17);
 }
 
+TEST(SmallRuns, RoundingToNothingLeavesLargeRunsCertain) {
+  const Function trips = [](const Point& at) { return std::floor(at[0] / 5) * std::pow(at[1], 3); };
+  const auto models =
+      Simulation({"p", "n"},
+                 lines({many_ranks, sizes},
+                       {{16, 200}, {16, 300}, {16, 400}, {16, 500}, {32, 200}, {4, 20000}}))
+          .add("f", "blocks", trips)
+          .models();
+  const Interval interval = model_of(models, "f", "blocks").fitted.predict(far);
+  EXPECT_NEAR(interval.value / trips(far), 1, 0.01);
+  EXPECT_LT(interval.high, 1.2 * interval.value);
+}
+
 TEST(SmallRuns, ASingleRankMayFollowOtherCode) {
   const Function trips = [](const Point& at) {
     return at[0] == 1 ? 7 * at[1] : 3 * at[1] * at[0] + 40;
@@ -73,6 +86,19 @@ TEST(SmallRuns, ASingleRankMayFollowOtherCode) {
   const MetricModel model = blocks_of(trips, {1, 2, 4, 8, 16});
   EXPECT_EQ(model.exactness, Exactness::approximate);
   EXPECT_NEAR(model.fitted.model(far) / trips(far), 1, 1e-9);
+}
+
+TEST(SmallRuns, AFactorIsFoundWhereFewRanksHaveTheLargeSizes) {
+  const Function visits = [](const Point& at) { return std::floor(at[0] / 5); };
+  const Function trips = [&](const Point& at) { return visits(at) * std::floor(at[1] / 200); };
+  const std::vector<Point> points{{8, 20000}, {16, 20000}, {16, 5000}, {32, 5000},
+                                  {32, 3000}, {64, 3000},  {64, 1100}, {128, 1100},
+                                  {128, 500}, {256, 500},  {256, 250}, {512, 250}};
+  const auto models = Simulation({"p", "n"}, points)
+                          .add("f", "visits", visits)
+                          .add("f", "blocks:1", trips)
+                          .models();
+  EXPECT_EQ(model_of(models, "f", "blocks:1").exactness, Exactness::rounded);
 }
 
 TEST(SmallRuns, NoVisitsSayNothingAboutCosts) {
