@@ -41,7 +41,7 @@ Doubt::Doubt(const FittedModel& model, double noise, const Point& target,
       effects[j] = own.regressors[j].counted_at(at);
       value += own.coefficients[j] * (effects[j] - own.regressors[j].model(at));
     }
-    if (!(value > 1e-9 * smooth && smooth > 0))
+    if (!(smooth > 0) || !(value > 1e-9 * smooth))
       return Column(size);
     for (std::size_t j = 0; j < own.covariance.size(); ++j)
       effects[j] /= value;
