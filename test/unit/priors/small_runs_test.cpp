@@ -43,12 +43,8 @@ TEST(SmallRuns, PaddingThatHasTakenOverIsNoRounding) {
 }
 
 TEST(SmallRuns, OneDoublingIsNoLogarithm) {
-  const Function padded = [](const Point& at) {
-    return at[1] * std::pow(4, std::ceil(std::log2(at[0]) / 2));
-  };
-  const Function octree = [](const Point& at) { return at[0] > 8 ? 4 * at[1] : at[1]; };
-  for (const Function& blocks : {padded, octree})
-    EXPECT_FALSE(is_exact(blocks_of(blocks, {8, 16, 32, 64}).exactness.value_or(Exactness::exact)));
+  const Function doubled = [](const Point& at) { return at[0] > 8 ? 2 * at[1] : at[1]; };
+  EXPECT_EQ(blocks_of(doubled, {8, 16, 32, 64}).exactness, Exactness::approximate);
 }
 
 TEST(SmallRuns, RandomWorkOnFewRanksIsNoGrowth) {
