@@ -15,7 +15,7 @@ pm_add_modeler_library(analysis
     readings.cpp
     roofline.cpp
     run_choice.cpp
-  selection.cpp
+    selection.cpp
     speedup.cpp
     whole_program.cpp
   PUBLIC pm_laws pm_priors

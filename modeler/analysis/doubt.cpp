@@ -38,8 +38,9 @@ Doubt::Doubt(const FittedModel& model, double noise, const Point& target,
     Column effects(size);
     double value = smooth;
     for (std::size_t j = 0; j < own.covariance.size(); ++j) {
-      effects[j] = own.regressors[j].counted_at(at);
-      value += own.coefficients[j] * (effects[j] - own.regressors[j].model(at));
+      const double unrounded = own.regressors[j].model(at);
+      effects[j] = unrounded * own.regressors[j].rounding_at(at);
+      value += own.coefficients[j] * (effects[j] - unrounded);
     }
     if (!(smooth > 0) || !(value > 1e-9 * smooth))
       return Column(size);

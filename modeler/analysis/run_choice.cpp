@@ -1,7 +1,6 @@
 #include "analysis/run_choice.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
 
 namespace pm {

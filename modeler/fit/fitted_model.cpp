@@ -89,12 +89,12 @@ double UnseenGrowth::relative_doubt(const Point& at) const {
   return doubt;
 }
 
-double Regressor::counted_at(const Point& at) const {
-  double value = model(at);
+double Regressor::rounding_at(const Point& at) const {
+  double factor = 1;
   if (doubt)
     for (const auto& rounding : doubt->roundings)
-      value *= rounding(at);
-  return value;
+      factor *= rounding(at);
+  return factor;
 }
 
 Estimate Estimate::certain(Model model, double weight) {

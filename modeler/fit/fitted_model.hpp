@@ -26,8 +26,8 @@ struct Regressor {
   /// The inexact count behind it, whose relative doubt it inherits.
   std::shared_ptr<const FittedModel> doubt;
 
-  /// What a run would count: the model's value, with the rounding that the model leaves out.
-  [[nodiscard]] double counted_at(const Point& at) const;
+  /// What a run would count, as a multiple of the model, which leaves out the rounding.
+  [[nodiscard]] double rounding_at(const Point& at) const;
 };
 
 /// One hypothesis with its fitted coefficients.

@@ -6,6 +6,6 @@ pm_add_modeler_library(priors
     polling.cpp
     prior.cpp
     recovery.cpp
-  remainder.cpp
+    remainder.cpp
     time_model.cpp
   PUBLIC pm_search)

@@ -210,11 +210,12 @@ std::optional<CountModel> CountModeler::approximately(const Observations& counts
   if (auto unchecked = recover(design_, counts))
     return describe(design_, counts, std::move(unchecked->fitted), Exactness::unchecked);
   if (auto larger = recover_beyond_smallest(design_, counts))
-    return describe(design_, counts, std::move(larger->fitted), larger->exactness);
+    return describe(design_, counts, *std::move(larger), Exactness::approximate);
 
   const auto approximation_of = [&](const Observations& values) {
-    const Observations started = once_started(design_, values);
-    return approximate(design_.subset(started.points), started, options_);
+    const std::optional<Observations> started = once_started(design_, values);
+    const Observations& telling = started ? *started : values;
+    return approximate(design_.subset(telling.points), telling, options_);
   };
   std::optional<Approximation> best = approximation_of(counts);
   if (!best)

@@ -99,9 +99,9 @@ std::optional<Observations> part_of(const Design& experiment, const Observations
 
 std::optional<Recovered> recover_once_started(const Design& experiment,
                                               const Observations& counts) {
-  const Observations started = once_started(experiment, counts);
+  const std::optional<Observations> started = once_started(experiment, counts);
   std::optional<Recovered> recovered =
-      started.size() < counts.size() ? recover_everywhere(experiment, started) : std::nullopt;
+      started ? recover_everywhere(experiment, *started) : std::nullopt;
   if (!recovered || !is_exact(recovered->exactness))
     return std::nullopt;
   // A bound that rounds to nothing leaves a formula that is small there. A branch does not.
@@ -130,7 +130,7 @@ bool agree_far_out(const Formula& a, const Formula& b, const Range& range) {
   return std::abs(a(far) - b(far)) <= 0.1 * std::abs(a(far));
 }
 
-Observations once_started(const Design& experiment, const Observations& counts) {
+std::optional<Observations> once_started(const Design& experiment, const Observations& counts) {
   const auto is_zero = [&](std::size_t i) { return counts.repetitions[i].back() == 0; };
   const auto has_started = [&](std::size_t i) {
     const Point& here = experiment.points()[counts.points[i]];
@@ -141,8 +141,7 @@ Observations once_started(const Design& experiment, const Observations& counts) 
         return true;
     return false;
   };
-  return part_of(experiment, counts, [&](std::size_t i) { return !is_zero(i) || has_started(i); })
-      .value_or(counts);
+  return part_of(experiment, counts, [&](std::size_t i) { return !is_zero(i) || has_started(i); });
 }
 
 std::optional<Recovered> recover(const Design& experiment, const Observations& counts) {
@@ -153,17 +152,17 @@ std::optional<Recovered> recover(const Design& experiment, const Observations& c
   return recovered;
 }
 
-std::optional<Recovered> recover_beyond_smallest(const Design& experiment,
-                                                 const Observations& counts) {
+std::optional<FittedModel> recover_beyond_smallest(const Design& experiment,
+                                                   const Observations& counts) {
   for (const Axis& axis : experiment.subset(counts.points).axes())
-    for (std::size_t lowest = 1; lowest + least_remaining_levels <= axis.levels.size(); ++lowest) {
+    for (std::size_t lowest = 1;
+         lowest <= most_special_levels && lowest + least_remaining_levels <= axis.levels.size();
+         ++lowest) {
       const auto larger =
           part_of(experiment, counts, [&](std::size_t i) { return axis.level_of[i] >= lowest; });
       if (auto recovered = larger ? recover_everywhere(experiment, *larger) : std::nullopt;
           recovered && is_exact(recovered->exactness))
-        return Recovered{std::move(recovered->fitted), Exactness::approximate};
-      if (lowest == most_special_levels)
-        break;
+        return std::move(recovered->fitted);
     }
   return std::nullopt;
 }

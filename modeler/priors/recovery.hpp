@@ -10,9 +10,9 @@ struct Recovered {
   Exactness exactness = Exactness::exact;
 };
 
-/// The counts without the zeros that no smaller run exceeds, if enough are left: a loop that has
-/// not started yet says nothing of its growth.
-Observations once_started(const Design& experiment, const Observations& counts);
+/// The counts without the zeros that no smaller run exceeds: a loop that has not started yet says
+/// nothing of its growth. Nothing if there are no such zeros, or too few counts would be left.
+std::optional<Observations> once_started(const Design& experiment, const Observations& counts);
 
 /// The simplest formula that meets the counts, with its rivals if the points leave any.
 /// A loop may make no trips at the smallest sizes, whatever its formula gives there.
@@ -20,8 +20,8 @@ std::optional<Recovered> recover(const Design& experiment, const Observations& c
 
 /// The exact formula of all but the smallest values of a parameter, which programs often treat
 /// apart, as they do a single rank.
-std::optional<Recovered> recover_beyond_smallest(const Design& experiment,
-                                                 const Observations& counts);
+std::optional<FittedModel> recover_beyond_smallest(const Design& experiment,
+                                                   const Observations& counts);
 
 bool agree_far_out(const Formula& a, const Formula& b, const Range& range);
 

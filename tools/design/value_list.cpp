@@ -1,10 +1,10 @@
 #include "design/value_list.hpp"
 
 #include "core/input_error.hpp"
+#include "core/names.hpp"
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -33,12 +33,6 @@ void append_range(std::vector<double>& values, const std::string& text) {
 
 } // namespace
 
-std::string without_blanks(const std::string& text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  return first == std::string::npos ? ""
-                                    : text.substr(first, text.find_last_not_of(" \t") - first + 1);
-}
-
 std::vector<std::string> split(const std::string& text, char separator) {
   std::vector<std::string> parts(1);
   for (const char c : text)
@@ -46,7 +40,8 @@ std::vector<std::string> split(const std::string& text, char separator) {
       parts.emplace_back();
     else
       parts.back() += c;
-  std::transform(parts.begin(), parts.end(), parts.begin(), without_blanks);
+  for (std::string& part : parts)
+    part = std::string(trimmed(part));
   return parts;
 }
 
@@ -70,7 +65,7 @@ std::pair<std::string, std::string> parse_assignment(const std::string& text) {
   const std::size_t equals = text.find('=');
   if (equals == std::string::npos)
     throw InputError("expected name=value, not '" + text + "'");
-  return {without_blanks(text.substr(0, equals)), text.substr(equals + 1)};
+  return {std::string(trimmed(text.substr(0, equals))), text.substr(equals + 1)};
 }
 
 std::vector<double> parse_list(const std::string& text) {

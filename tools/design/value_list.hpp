@@ -7,7 +7,6 @@
 /// A parameter's values as users type them. The parsers throw InputError.
 namespace pm {
 
-std::string without_blanks(const std::string& text);
 /// The parts between separators, without the blanks around them.
 std::vector<std::string> split(const std::string& text, char separator);
 

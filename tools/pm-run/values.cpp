@@ -1,6 +1,7 @@
 #include "values.hpp"
 
 #include "core/input_error.hpp"
+#include "core/names.hpp"
 
 #include <fmt/format.h>
 
@@ -44,7 +45,7 @@ Values parse_point(const std::string& text) {
   Values point;
   for (const std::string& item : split(text, ',')) {
     const auto [name, value] = parse_assignment(item);
-    if (!point.emplace(name, parse_number(without_blanks(value))).second)
+    if (!point.emplace(name, parse_number(std::string(trimmed(value)))).second)
       throw InputError(fmt::format("the point {} names {} twice", text, name));
   }
   return point;
@@ -54,7 +55,7 @@ double parse_duration(const std::string& text) {
   static const std::map<std::string, double> units = {
       {"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
   const std::size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
-  const auto unit = units.find(without_blanks(text.substr(end)));
+  const auto unit = units.find(std::string(trimmed(text.substr(end))));
   if (end == 0 || unit == units.end())
     throw InputError("'" + text + "' is no duration; write 90, 90s, 15m or 2h");
   return parse_number(text.substr(0, end)) * unit->second;
