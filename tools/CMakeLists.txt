@@ -1,5 +1,5 @@
 if(PM_BUILD_MODELER)
-  add_subdirectory(design)
+  add_subdirectory(common)
   add_subdirectory(pm-benchgen)
   add_subdirectory(pm-machine)
   add_subdirectory(pm-model)

@@ -1,9 +1,9 @@
 pm_add_modeler_library(core
   SOURCES
     experiment_builder.cpp
-    formula.cpp
     input_error.cpp
     model.cpp
     model_text.cpp
+    monomial.cpp
     names.cpp
-    shape.cpp)
+    normal_form.cpp)

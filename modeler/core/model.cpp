@@ -8,11 +8,11 @@ double Piece::operator()(const Point& at) const {
   return scale(at) * std::clamp(argument(at), 0.0, cap);
 }
 
-Model Model::non_negative(Formula formula, const Range& range) {
+Model Model::non_negative(NormalForm formula, const Range& range) {
   if (stays_non_negative(formula, range))
     return Model(std::move(formula));
   Model model;
-  model.pieces.push_back({Formula(1), std::move(formula)});
+  model.pieces.push_back({NormalForm(1), std::move(formula)});
   return model;
 }
 
@@ -23,8 +23,8 @@ double Model::operator()(const Point& at) const {
   return sum;
 }
 
-Formula Model::normal_form() const {
-  Formula sum = smooth;
+NormalForm Model::normal_form() const {
+  NormalForm sum = smooth;
   for (const Piece& piece : pieces)
     sum += piece.is_capped() ? piece.scale * piece.cap : piece.scale * piece.argument;
   return sum;
@@ -45,7 +45,7 @@ Model& Model::operator+=(const Model& other) {
   return *this;
 }
 
-Model operator*(Model model, const Formula& scale) {
+Model operator*(Model model, const NormalForm& scale) {
   if (scale.is_zero())
     return {};
   model.smooth = model.smooth * scale;

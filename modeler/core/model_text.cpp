@@ -100,7 +100,7 @@ std::string ModelWriter::raised(const std::string& base, const std::string& powe
          (is_plain ? power : "(" + power + ")");
 }
 
-std::string ModelWriter::term(double magnitude, const Shape& shape) const {
+std::string ModelWriter::term(double magnitude, const Monomial& shape) const {
   std::vector<std::string> factors;
   std::string divisors;
   for (std::size_t i = 0; i < variables_.size(); ++i) {
@@ -120,11 +120,11 @@ std::string ModelWriter::term(double magnitude, const Shape& shape) const {
   return fmt::format("{}{}", fmt::join(factors, times()), divisors);
 }
 
-std::string ModelWriter::operator()(const Shape& shape) const {
+std::string ModelWriter::operator()(const Monomial& shape) const {
   return term(1, shape);
 }
 
-std::string ModelWriter::operator()(const Formula& formula) const {
+std::string ModelWriter::operator()(const NormalForm& formula) const {
   // Positive terms come first, so that `n^2 - n` does not start with a sign.
   std::vector<Term> terms = formula.terms();
   std::stable_partition(terms.begin(), terms.end(),
@@ -140,7 +140,7 @@ std::string ModelWriter::operator()(const Formula& formula) const {
   return text.empty() ? "0" : text;
 }
 
-std::string ModelWriter::grouped(const Formula& formula) const {
+std::string ModelWriter::grouped(const NormalForm& formula) const {
   return formula.terms().size() > 1 ? "(" + (*this)(formula) + ")" : (*this)(formula);
 }
 
@@ -166,9 +166,9 @@ std::string ModelWriter::operator()(const Model& model) const {
   return fmt::format("{}", fmt::join(parts, " + "));
 }
 
-std::string ModelWriter::prior(const std::vector<Formula>& parts) const {
+std::string ModelWriter::prior(const std::vector<NormalForm>& parts) const {
   std::vector<std::string> texts;
-  for (const Formula& part : parts) {
+  for (const NormalForm& part : parts) {
     std::string text = notation_ == Notation::latex ? fmt::format("c_{{{}}}", texts.size())
                                                     : fmt::format("c{}", texts.size());
     const std::string body = grouped(part);

@@ -16,11 +16,11 @@ public:
   ModelWriter(const std::vector<std::string>& parameters, Notation notation);
 
   [[nodiscard]] std::string operator()(const Model& model) const;
-  [[nodiscard]] std::string operator()(const Formula& formula) const;
+  [[nodiscard]] std::string operator()(const NormalForm& formula) const;
   /// "1" for the constant shape.
-  [[nodiscard]] std::string operator()(const Shape& shape) const;
+  [[nodiscard]] std::string operator()(const Monomial& shape) const;
   /// A prior with open coefficients: `c0 + c1*log2(p) + c2*p*n`.
-  [[nodiscard]] std::string prior(const std::vector<Formula>& parts) const;
+  [[nodiscard]] std::string prior(const std::vector<NormalForm>& parts) const;
 
   /// The parameters as they are written. In Python, a name that is no identifier is changed.
   [[nodiscard]] const std::vector<std::string>& variables() const { return variables_; }
@@ -28,9 +28,9 @@ public:
 private:
   [[nodiscard]] std::string number(double value) const;
   [[nodiscard]] std::string raised(const std::string& base, const std::string& power) const;
-  [[nodiscard]] std::string term(double magnitude, const Shape& shape) const;
+  [[nodiscard]] std::string term(double magnitude, const Monomial& shape) const;
   [[nodiscard]] std::string piece(const Piece& piece) const;
-  [[nodiscard]] std::string grouped(const Formula& formula) const;
+  [[nodiscard]] std::string grouped(const NormalForm& formula) const;
   [[nodiscard]] const char* times() const;
 
   std::vector<std::string> variables_;

@@ -22,14 +22,14 @@ pm_add_modeler_library(io
     dump/run_checks.cpp
     dump/run_set.cpp
     dump/symbols.cpp
-    extra_p_experiment_reader.cpp
-    extra_p_json.cpp
-    extra_p_text_reader.cpp
+    extra_p/experiment_reader.cpp
+    extra_p/json_reader.cpp
+    extra_p/text_reader.cpp
     find_inputs.cpp
     input_file.cpp
     json.cpp
-    json_lines_reader.cpp
-    machine_file.cpp
+    json_lines/json_lines_reader.cpp
+    machine/machine_file.cpp
     parallel_read.cpp
     read_experiment.cpp
     score_p_bytes.cpp

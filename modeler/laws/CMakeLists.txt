@@ -1,7 +1,13 @@
 pm_add_modeler_library(laws
   SOURCES
-    protocol_ranges.cpp
-    roofs.cpp
-    scaling_law.cpp
-    traffic.cpp
-  PUBLIC pm_fit)
+    communication/communication.cpp
+    communication/protocol_ranges.cpp
+    communication/traffic.cpp
+    readings.cpp
+    roofline/roofline.cpp
+    roofline/roofs.cpp
+    speedup/scaling_law.cpp
+    speedup/speedup.cpp
+    whole_program.cpp
+  PUBLIC pm_queries
+  PRIVATE TBB::tbb)

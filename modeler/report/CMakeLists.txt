@@ -9,7 +9,7 @@ pm_add_modeler_library(report
     models_text.cpp
     plain_listing.cpp
     text_layout.cpp
-  PUBLIC pm_analysis
+  PUBLIC pm_queries
   PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
 
 add_subdirectory(html)

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/advice.hpp"
-#include "analysis/comparison.hpp"
-#include "analysis/expectations.hpp"
+#include "queries/advice.hpp"
+#include "queries/comparison.hpp"
+#include "queries/expectations.hpp"
 
 #include <iosfwd>
 

@@ -7,7 +7,7 @@
 namespace pm {
 namespace {
 
-Json side_json(const std::vector<std::string>& parameters, const Shape& growth,
+Json side_json(const std::vector<std::string>& parameters, const Monomial& growth,
                const Interval& value) {
   return {{"growth", shape_json(parameters, growth)},
           {"value", value.value},

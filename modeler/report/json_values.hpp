@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/shape.hpp"
+#include "core/monomial.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -17,7 +17,7 @@ inline Json point_json(const std::vector<std::string>& parameters, const Point& 
 }
 
 /// `{"p": {"power": "1/2", "log": 1}}`, without the parameters whose factor is 1.
-inline Json shape_json(const std::vector<std::string>& parameters, const Shape& shape) {
+inline Json shape_json(const std::vector<std::string>& parameters, const Monomial& shape) {
   Json factors = Json::object();
   for (std::size_t i = 0; i < parameters.size(); ++i)
     if (const Factor factor = shape.factors[i]; !factor.is_one()) {

@@ -1,7 +1,7 @@
 #include "report/listing.hpp"
 
-#include "analysis/selection.hpp"
 #include "core/metrics.hpp"
+#include "queries/selection.hpp"
 
 #include <algorithm>
 

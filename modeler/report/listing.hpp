@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/prediction.hpp"
+#include "queries/prediction.hpp"
 
 #include <iosfwd>
 

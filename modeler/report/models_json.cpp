@@ -112,7 +112,7 @@ private:
   }
 
   void add_formula(const Model& model, Json& json) const {
-    const Formula formula = model.normal_form();
+    const NormalForm formula = model.normal_form();
     json["expression"] = python_(model);
     json["constant"] = formula.constant();
     Json terms = Json::array();

@@ -1,6 +1,6 @@
-#include "analysis/selection.hpp"
 #include "core/metrics.hpp"
 #include "core/model_text.hpp"
+#include "queries/selection.hpp"
 #include "report/listing.hpp"
 #include "report/text_layout.hpp"
 
@@ -40,7 +40,7 @@ std::string quality_text(const MetricModel& model) {
 /// Leaves out the terms of a long sum that matter neither now nor far beyond the measurements.
 std::string sum_text(const ModelWriter& write, const Model& model, const Point& now) {
   constexpr std::size_t most_terms = 6;
-  const Formula formula = model.normal_form();
+  const NormalForm formula = model.normal_form();
   if (model.smooth.terms().size() + 2 * model.pieces.size() <= most_terms)
     return write(model);
   Point far = now;
@@ -53,7 +53,7 @@ std::string sum_text(const ModelWriter& write, const Model& model, const Point& 
                         term);
   std::stable_sort(ranked.begin(), ranked.end(),
                    [](const auto& a, const auto& b) { return a.first > b.first; });
-  Formula main;
+  NormalForm main;
   for (std::size_t i = 0; i < std::min(most_terms, ranked.size()); ++i)
     main += ranked[i].second;
   const bool has_regimes = std::any_of(model.pieces.begin(), model.pieces.end(),
@@ -123,13 +123,14 @@ private:
   }
 
   [[nodiscard]] bool is_worth_a_row(const MetricModel& model) const {
-    const Formula formula = model.fitted.model.normal_form();
+    const NormalForm formula = model.fitted.model.normal_form();
     if (model.metric == metric::overlap_time)
       return false;
     if (model.metric == metric::communicator_size)
       return !models_.ranks_parameter ||
-             formula.ratio_to(Formula(1, Shape::of(*models_.ranks_parameter, Factor::of(1)))) != 1;
-    const bool is_once = model.metric == metric::visits && formula.ratio_to(Formula(1)) == 1;
+             formula.ratio_to(
+                 NormalForm(1, Monomial::of(*models_.ranks_parameter, Factor::of(1)))) != 1;
+    const bool is_once = model.metric == metric::visits && formula.ratio_to(NormalForm(1)) == 1;
     return model.metric == models_.cost_metric || !(is_once || formula.is_zero());
   }
 

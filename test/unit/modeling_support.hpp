@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/model_experiment.hpp"
 #include "core/experiment_builder.hpp"
 #include "core/model_text.hpp"
+#include "pipeline/model_experiment.hpp"
 
 #include <gmock/gmock.h>
 

@@ -8,7 +8,7 @@ add_library(pm_benchgen STATIC
   truth.cpp
   workload.cpp)
 target_link_libraries(pm_benchgen
-  PUBLIC pm_core pm_design
+  PUBLIC pm_core pm_common
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 add_executable(pm-benchgen main.cpp)

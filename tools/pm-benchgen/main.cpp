@@ -1,5 +1,5 @@
+#include "common/design.hpp"
 #include "core/input_error.hpp"
-#include "design/design.hpp"
 #include "generator.hpp"
 #include "program.hpp"
 #include "simulation.hpp"

@@ -1,7 +1,6 @@
 find_package(Threads REQUIRED)
 
 add_executable(pm-machine
-  ../pm-model/output.cpp
   kernels.cpp
   main.cpp
   network.cpp
@@ -10,7 +9,7 @@ add_executable(pm-machine
 target_compile_definitions(pm-machine PRIVATE PM_VERSION="${PROJECT_VERSION}")
 target_include_directories(pm-machine PRIVATE ..)
 target_link_libraries(pm-machine
-  PRIVATE pm_io pm_law_report pm_run CLI11::CLI11 fmt::fmt Threads::Threads)
+  PRIVATE pm_common pm_io pm_law_report pm_run CLI11::CLI11 fmt::fmt Threads::Threads)
 # The kernels must be the same in every build type: fused where they say so, and no wider.
 set_source_files_properties(kernels.cpp PROPERTIES COMPILE_OPTIONS
   "-O2;-ffp-contract=fast;-fno-tree-vectorize;-fno-tree-slp-vectorize;-falign-loops=64")

@@ -1,8 +1,8 @@
 #include "network.hpp"
 
 #include "core/input_error.hpp"
-#include "fit/statistics.hpp"
-#include "laws/protocol_ranges.hpp"
+#include "laws/communication/protocol_ranges.hpp"
+#include "numerics/statistics.hpp"
 #include "pm-run/process.hpp"
 
 #include <fmt/format.h>

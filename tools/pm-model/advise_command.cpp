@@ -1,8 +1,8 @@
-#include "analysis/prediction.hpp"
+#include "common/output.hpp"
+#include "common/value_list.hpp"
 #include "core/input_error.hpp"
-#include "design/value_list.hpp"
 #include "modeling_options.hpp"
-#include "output.hpp"
+#include "queries/prediction.hpp"
 #include "report/findings.hpp"
 
 #include <cmath>

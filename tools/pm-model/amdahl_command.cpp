@@ -1,6 +1,6 @@
-#include "analysis/prediction.hpp"
 #include "core/input_error.hpp"
 #include "law_options.hpp"
+#include "queries/prediction.hpp"
 
 namespace pm {
 namespace {

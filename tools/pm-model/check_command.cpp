@@ -1,6 +1,6 @@
+#include "common/output.hpp"
 #include "io/input_file.hpp"
 #include "modeling_options.hpp"
-#include "output.hpp"
 #include "report/findings.hpp"
 
 namespace pm {

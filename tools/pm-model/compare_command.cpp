@@ -1,6 +1,6 @@
-#include "analysis/prediction.hpp"
+#include "common/output.hpp"
 #include "modeling_options.hpp"
-#include "output.hpp"
+#include "queries/prediction.hpp"
 #include "report/findings.hpp"
 
 namespace pm {

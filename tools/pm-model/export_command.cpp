@@ -1,6 +1,6 @@
+#include "common/output.hpp"
 #include "input_options.hpp"
 #include "io/write_experiment.hpp"
-#include "output.hpp"
 
 namespace pm {
 

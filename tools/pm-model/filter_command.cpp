@@ -1,6 +1,6 @@
 #include "commands.hpp"
+#include "common/output.hpp"
 #include "io/dump/pilot_filter.hpp"
-#include "output.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
+#include "common/output.hpp"
 #include "core/input_error.hpp"
 #include "law_options.hpp"
-#include "output.hpp"
 #include "report/listing.hpp"
 
 namespace pm {

@@ -1,10 +1,10 @@
 #include "law_options.hpp"
 
-#include "analysis/prediction.hpp"
-#include "analysis/preparation.hpp"
 #include "core/input_error.hpp"
 #include "core/metrics.hpp"
-#include "io/machine_file.hpp"
+#include "io/machine/machine_file.hpp"
+#include "pipeline/preparation.hpp"
+#include "queries/prediction.hpp"
 
 #include <sstream>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/output.hpp"
 #include "modeling_options.hpp"
-#include "output.hpp"
 #include "report/laws/sections.hpp"
 #include "report/listing.hpp"
 

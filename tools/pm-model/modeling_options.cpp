@@ -1,8 +1,8 @@
 #include "modeling_options.hpp"
 
-#include "analysis/prediction.hpp"
-#include "analysis/preparation.hpp"
-#include "output.hpp"
+#include "common/output.hpp"
+#include "pipeline/preparation.hpp"
+#include "queries/prediction.hpp"
 
 #include <tbb/global_control.h>
 

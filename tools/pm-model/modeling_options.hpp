@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/model_experiment.hpp"
 #include "input_options.hpp"
+#include "pipeline/model_experiment.hpp"
 
 namespace pm {
 

@@ -1,6 +1,6 @@
-#include "analysis/prediction.hpp"
+#include "common/output.hpp"
 #include "law_options.hpp"
-#include "output.hpp"
+#include "queries/prediction.hpp"
 #include "report/html/html_report.hpp"
 
 #include <iostream>

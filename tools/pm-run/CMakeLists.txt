@@ -19,7 +19,7 @@ add_library(pm_run STATIC
   submit_command.cpp
   values.cpp)
 target_link_libraries(pm_run
-  PUBLIC pm_core pm_design
+  PUBLIC pm_core pm_common
   PRIVATE fmt::fmt muparser::muparser tomlplusplus::tomlplusplus)
 
 add_executable(pm-run main.cpp)

@@ -1,7 +1,7 @@
 #include "schedule.hpp"
 
+#include "common/design.hpp"
 #include "core/input_error.hpp"
-#include "design/design.hpp"
 #include "expression.hpp"
 #include "values.hpp"
 

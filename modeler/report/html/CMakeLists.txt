@@ -26,5 +26,5 @@ pm_add_modeler_library(html_report
     html_report.cpp
     report_data.cpp
     "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp"
-  PUBLIC pm_analysis
+  PUBLIC pm_queries
   PRIVATE nlohmann_json::nlohmann_json)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/model_experiment.hpp"
+#include "pipeline/model_experiment.hpp"
 #include "report/html/section.hpp"
 
 #include <iosfwd>

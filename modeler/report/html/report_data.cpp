@@ -75,7 +75,7 @@ public:
   }
 
 private:
-  Json terms(const Formula& formula) {
+  Json terms(const NormalForm& formula) {
     Json list = Json::array();
     for (const Term& term : formula.terms()) {
       Json factors = Json::array();
@@ -221,7 +221,7 @@ private:
     Json metric = formula_of(model);
     metric["fit"] = tables_.add(model.fitted);
     // The ranking shows what a prediction does, which for an extended prior is not what counts do.
-    const Shape own_growth = model.fitted.model.normal_form().growth();
+    const Monomial own_growth = model.fitted.model.normal_form().growth();
     const bool outgrows_counts = model.basis == Basis::prior && !model.growth.dominates(own_growth);
     metric["growth"] = write_(outgrows_counts ? own_growth : model.growth);
     if (outgrows_counts)

@@ -109,11 +109,11 @@ std::string json_of(const ExperimentModels& models, const Speedup& speedup) {
   put(object, "speedup_limit", is_strong ? std::optional(law.limit()) : std::nullopt);
   object["time_on_one_rank"] = law.time_on_one;
   object["best_ranks"] = or_null(law.best_ranks());
-  object["overhead"] =
-      law.overhead > 0
-          ? Json{{"coefficient", law.overhead},
-                 {"factors", shape_json({speedup.ranks_name}, Shape::of(0, law.overhead_growth))}}
-          : Json();
+  object["overhead"] = law.overhead > 0
+                           ? Json{{"coefficient", law.overhead},
+                                  {"factors", shape_json({speedup.ranks_name},
+                                                         Monomial::of(0, law.overhead_growth))}}
+                           : Json();
   object["largest_error"] = law.error;
   object["ranks_parameter"] = speedup.ranks_name;
   object["where"] = Json::object();

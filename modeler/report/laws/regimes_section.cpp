@@ -23,7 +23,7 @@ const Piece* first_regime(const ExperimentModels& models, std::size_t path) {
 Plot unit_cost_plot(const Readings& readings, std::size_t path) {
   const ExperimentModels& models = readings.models();
   const Piece& regime = *first_regime(models, path);
-  const Formula units =
+  const NormalForm units =
       regime.scale * regime.argument * (1 / regime.scale.terms().back().coefficient);
   const ModelWriter write(models.experiment.parameters, Notation::readable);
   PlotSeries measured{"Measured", PlotSeries::Style::points};

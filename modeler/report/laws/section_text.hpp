@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/experiment_models.hpp"
+#include "pipeline/experiment_models.hpp"
 #include "report/html/section.hpp"
 
 #include <iosfwd>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/roofline.hpp"
-#include "analysis/speedup.hpp"
-#include "analysis/whole_program.hpp"
+#include "laws/roofline/roofline.hpp"
+#include "laws/speedup/speedup.hpp"
+#include "laws/whole_program.hpp"
 #include "report/laws/section_text.hpp"
 
 namespace pm {

@@ -1,6 +1,6 @@
 #include "core/input_error.hpp"
-#include "io/machine_file.hpp"
-#include "laws/roofs.hpp"
+#include "io/machine/machine_file.hpp"
+#include "laws/roofline/roofs.hpp"
 
 #include <gmock/gmock.h>
 

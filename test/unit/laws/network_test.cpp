@@ -1,5 +1,5 @@
-#include "laws/protocol_ranges.hpp"
-#include "laws/traffic.hpp"
+#include "laws/communication/protocol_ranges.hpp"
+#include "laws/communication/traffic.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "laws/scaling_law.hpp"
+#include "laws/speedup/scaling_law.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
+#include "common/design.hpp"
 #include "core/input_error.hpp"
-#include "design/design.hpp"
 #include "pm-run/expression.hpp"
 #include "pm-run/folder.hpp"
 #include "pm-run/plan_file.hpp"

@@ -1,0 +1,214 @@
+#include "laws/communication/communication.hpp"
+
+#include "core/metrics.hpp"
+#include "numerics/cost_fit.hpp"
+#include "time/cost_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace pm {
+namespace {
+
+using Kind = PathTraffic::Kind;
+
+/// `MPI_Isend` gives `isend`.
+std::string operation_of(const std::string& region) {
+  std::string name = region.substr(region.find('_') + 1);
+  std::transform(name.begin(), name.end(), name.begin(),
+                 [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  return name;
+}
+
+Kind kind_of(const std::string& operation) {
+  const auto starts_with = [&](const char* prefix) { return operation.rfind(prefix, 0) == 0; };
+  if (starts_with("wait") || starts_with("test"))
+    return Kind::completion;
+  for (const char* prefix : {"i", "start", "rput", "rget", "raccumulate"})
+    if (starts_with(prefix))
+      return Kind::post;
+  return Kind::blocking;
+}
+
+Traffic collective(const CostRow& row, const PathTraffic& path, double size) {
+  const double steps = row.rounds == CostRow::Rounds::tree ? std::log2(size) : size - 1;
+  const double rounds = path.calls * steps;
+  if (row.transfer == CostRow::Transfer::none || !(rounds > 0))
+    return Traffic::of_rounds(rounds, 0, 0);
+  if (row.transfer == CostRow::Transfer::all)
+    return Traffic::of_rounds(rounds, path.bytes, path.bytes / path.calls);
+  const double moved = path.bytes * (size - 1) / size;
+  return Traffic::of_rounds(rounds, moved, moved / rounds);
+}
+
+Traffic point_to_point(const std::string& operation, const PathTraffic& path,
+                       std::optional<double> messages) {
+  const auto has = [&](const char* part) { return operation.find(part) != std::string::npos; };
+  if (has("neighbor"))
+    return Traffic::of_exchanges(path.calls, 2 * path.calls * std::max(path.partners, 1.0),
+                                 2 * path.bytes);
+  if (path.kind == Kind::completion)
+    return Traffic::of_completions(path.calls, messages.value_or(path.calls), path.bytes);
+  if (path.kind == Kind::post)
+    return Traffic::of_posts(messages.value_or(path.calls), path.bytes);
+  if (has("sendrecv"))
+    return Traffic::of_exchanges(path.calls, messages.value_or(2 * path.calls), path.bytes);
+  return (has("recv") || has("get") || has("fetch") || has("compare")
+              ? Traffic::of_receives
+              : Traffic::of_sends)(messages.value_or(path.calls), path.bytes);
+}
+
+/// A wait takes the bytes of what it completes. Where it does not, as in Score-P's profiles, the
+/// posts have to bear the whole transfer.
+bool waits_have_bytes(const Readings& readings) {
+  return std::any_of(readings.paths().begin(), readings.paths().end(), [](const CallPath& path) {
+    return path.find(metric::messages) != nullptr && cost_row(path.region) &&
+           kind_of(operation_of(path.region)) == Kind::completion;
+  });
+}
+
+/// One group of call paths at the timed points at which it sends anything.
+struct Group {
+  NetworkFit fit;
+  Columns columns = Columns(2);
+  Observations times;
+};
+
+void add_point(Group& group, const Readings& readings, const Machine& machine, std::uint32_t point,
+               const std::vector<PathTraffic>& paths) {
+  Traffic sum;
+  double measured = 0;
+  double loggp = 0;
+  for (const PathTraffic& path : paths) {
+    sum.latencies += path.traffic.startups();
+    sum.bytes += path.traffic.bytes;
+    sum.message_bytes += path.traffic.message_bytes * path.traffic.startups();
+    measured += readings.measured_time(path.call_path, point);
+    const double window =
+        readings.measured(path.call_path, metric::overlap_time, point).value_or(0);
+    loggp += path.traffic.time(machine) - hidden_time(path, machine, window);
+  }
+  if (sum.latencies <= 0 || measured <= 0)
+    return;
+  group.columns[0].push_back(sum.latencies);
+  group.columns[1].push_back(sum.bytes);
+  group.times.points.push_back(point);
+  group.times.repetitions.push_back({measured});
+  if (loggp >= group.fit.loggp_seconds)
+    group.fit = {group.fit.call_path, sum.message_bytes / sum.latencies, measured, loggp};
+}
+
+/// Each coefficient that is clearly above zero.
+std::vector<std::optional<Interval>> positive_costs(const Columns& columns,
+                                                    const Observations& times) {
+  const CostFit fit = fit_coefficients(columns, times);
+  std::vector<std::optional<Interval>> costs;
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    const double cost = fit.costs[j];
+    const double reach = student_95(fit.degrees_of_freedom) * std::sqrt(fit.covariance[j][j]);
+    costs.push_back(cost > reach ? std::optional(Interval{cost, cost - reach, cost + reach})
+                                 : std::nullopt);
+  }
+  return costs;
+}
+
+NetworkFit finish(const Group& group, const Machine& machine) {
+  NetworkFit fit = group.fit;
+  const ProtocolRange& range = machine.range_of(fit.message_bytes);
+  fit.machine_latency = range.one_way(0);
+  fit.machine_bandwidth = 1 / range.gap_per_byte;
+
+  const Column times = group.times.medians();
+  std::optional<Interval> per_byte;
+  if (solve_least_squares({group.columns, times, relative_weights(times)}).rank == 2) {
+    const auto costs = positive_costs(group.columns, group.times);
+    fit.latency = costs[0];
+    per_byte = costs[1];
+  } else {
+    // Messages of one size show only the cost that dominates at that size.
+    const bool is_small = fit.message_bytes * range.gap_per_byte <= range.one_way(0);
+    (is_small ? fit.latency : per_byte) =
+        positive_costs({group.columns[is_small ? 0 : 1]}, group.times)[0];
+  }
+  if (per_byte)
+    fit.bandwidth = {1 / per_byte->value, 1 / per_byte->high, 1 / per_byte->low};
+  return fit;
+}
+
+} // namespace
+
+std::vector<PathTraffic> traffic_at(const Readings& readings, const Point& at) {
+  const bool waits_pay = waits_have_bytes(readings);
+  std::vector<PathTraffic> result;
+  for (std::size_t i = 0; i < readings.paths().size(); ++i) {
+    const std::string& region = readings.paths()[i].region;
+    const std::optional<CostRow> row = cost_row(region);
+    if (!row)
+      continue;
+    const auto count = [&](const char* metric) { return readings.count(i, metric, at); };
+    const std::string operation = operation_of(region);
+    PathTraffic path{i, kind_of(operation), count(metric::visits).value_or(0),
+                     count(metric::bytes).value_or(0), count(metric::partners).value_or(0)};
+    // Partners level off once every neighbour exists, which no formula follows.
+    if (readings.is_rough(i, metric::partners, at))
+      path.partners =
+          quantile(Observations::of(*readings.paths()[i].find(metric::partners)).medians(), 1);
+    // Making a persistent request moves nothing.
+    if (operation.find("_init") != std::string::npos)
+      path.calls = path.bytes = 0;
+    const bool is_collective = row->rounds != CostRow::Rounds::one;
+    if (is_collective) {
+      const double size =
+          std::max(count(metric::communicator_size).value_or(readings.ranks(at)), 1.0);
+      path.partners = size - 1;
+      path.traffic = collective(*row, path, size);
+    } else if (waits_pay || path.kind == Kind::blocking) {
+      path.traffic = point_to_point(operation, path, count(metric::messages));
+    } else if (path.kind == Kind::post) {
+      path.traffic = Traffic::of_exchanges(path.calls, path.calls, path.bytes);
+    }
+    if (waits_pay && path.kind == Kind::post) {
+      // The wait pays its usual part of a nonblocking collective too.
+      const Traffic later = Traffic::of_completions(path.calls, path.calls, path.bytes);
+      path.traffic.latencies = std::max(path.traffic.latencies - later.latencies, 0.0);
+      path.traffic.bytes = std::max(path.traffic.bytes - later.bytes, 0.0);
+    }
+    result.push_back(path);
+  }
+  return result;
+}
+
+double hidden_time(const PathTraffic& path, const Machine& machine, double window) {
+  if (path.kind != Kind::completion)
+    return 0;
+  const double share = machine.range_of(path.traffic.message_bytes).overlap;
+  return std::min(window, share * path.traffic.time(machine));
+}
+
+std::vector<NetworkFit> fit_network(const Readings& readings, const Machine& machine) {
+  using Key = std::optional<std::size_t>;
+  std::map<Key, Group> groups;
+  for (const std::uint32_t point : readings.timed_points()) {
+    const Point& at = readings.experiment().points[point];
+    // A single rank's messages to itself cross no network.
+    if (readings.models().ranks_parameter && readings.ranks(at) < 2)
+      continue;
+    std::map<Key, std::vector<PathTraffic>> members;
+    for (const PathTraffic& path : traffic_at(readings, at))
+      members[path.kind == Kind::blocking ? Key(path.call_path) : std::nullopt].push_back(path);
+    for (const auto& [key, paths] : members) {
+      groups[key].fit.call_path = key;
+      add_point(groups[key], readings, machine, point, paths);
+    }
+  }
+  std::vector<NetworkFit> fits;
+  for (const auto& [key, group] : groups)
+    if (group.times.size() > 0)
+      fits.push_back(finish(group, machine));
+  std::stable_sort(fits.begin(), fits.end(), [](const NetworkFit& a, const NetworkFit& b) {
+    return a.measured_seconds > b.measured_seconds;
+  });
+  return fits;
+}
+
+} // namespace pm

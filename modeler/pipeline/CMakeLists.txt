@@ -1,0 +1,8 @@
+pm_add_modeler_library(pipeline
+  SOURCES
+    diagnostics.cpp
+    experiment_models.cpp
+    model_experiment.cpp
+    preparation.cpp
+  PUBLIC pm_time
+  PRIVATE TBB::tbb)

@@ -1,0 +1,174 @@
+#include "pipeline/diagnostics.hpp"
+
+#include "core/metrics.hpp"
+#include "core/model_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pm {
+namespace {
+
+constexpr double notable_imbalance = 1.2;
+constexpr double notable_noise = 0.25;
+
+std::string percent(double share) {
+  return share < 0.0095 ? fmt::format("{:.1g}%", 100 * share) : fmt::format("{:.0f}%", 100 * share);
+}
+
+std::string first_few(const std::vector<std::string>& names) {
+  constexpr std::ptrdiff_t shown = 3;
+  const auto count = static_cast<std::ptrdiff_t>(names.size());
+  return fmt::format("{}{}", fmt::join(names.begin(), names.begin() + std::min(count, shown), ", "),
+                     count > shown ? fmt::format(" and {} more", count - shown) : "");
+}
+
+void diagnose_absence(const Experiment& experiment, const CallPath& path,
+                      const std::vector<bool>& counted, CallPathModels& models) {
+  std::vector<bool> is_present(experiment.points.size());
+  for (const auto& [metric, series] : path.metrics)
+    for (const Sample& sample : series)
+      is_present[sample.point] = true;
+  std::vector<Point> present;
+  std::vector<Point> absent;
+  // Only where visits were counted does absence mean that the call path did not run.
+  std::vector<Point> did_not_run;
+  for (std::size_t i = 0; i < is_present.size(); ++i) {
+    (is_present[i] ? present : absent).push_back(experiment.points[i]);
+    if (!is_present[i] && counted[i] && path.find(metric::visits) != nullptr)
+      did_not_run.push_back(experiment.points[i]);
+  }
+  if (absent.empty() || present.empty())
+    return;
+
+  const Range range = Range::of(present);
+  std::string message =
+      fmt::format("Missing from {} of {} configurations, such as {}; modelled where present.",
+                  absent.size(), is_present.size(), point_text(experiment.parameters, absent[0]));
+  for (std::size_t i = 0; i < experiment.parameters.size(); ++i) {
+    const auto lies_beyond = [&](const Point& point) { return point[i] > range.high[i]; };
+    if (std::any_of(did_not_run.begin(), did_not_run.end(), lies_beyond)) {
+      models.persists = false;
+      message += fmt::format(" It does not run beyond {}={}, so predictions leave it out.",
+                             experiment.parameters[i], range.high[i]);
+    } else if (range.low[i] == range.high[i]) {
+      message += fmt::format(" It was seen at {0}={1} only, so its models say nothing about {0}.",
+                             experiment.parameters[i], range.high[i]);
+    }
+  }
+  models.diagnostics.push_back({"missing", message});
+}
+
+void diagnose_ranks(const Experiment& experiment, const CallPath& path, CallPathModels& models) {
+  if (path.spreads.empty())
+    return;
+  const RankSpread& widest =
+      *std::max_element(path.spreads.rbegin(), path.spreads.rend(),
+                        [](const RankSpread& a, const RankSpread& b) { return a.ranks < b.ranks; });
+  const std::string where = point_text(experiment.parameters, experiment.points[widest.point]);
+  if (widest.active_ranks < widest.ranks)
+    models.diagnostics.push_back(
+        {"some_ranks",
+         fmt::format("Run by {} of {} ranks at {}.{}", widest.active_ranks, widest.ranks, where,
+                     experiment.ranks == RankReduction::mean
+                         ? " The mean counts the others as 0; --ranks max follows the busiest."
+                         : "")});
+  const double mean_of_active = widest.mean_blocks * widest.ranks / widest.active_ranks;
+  if (mean_of_active > 0 && widest.max_blocks > notable_imbalance * mean_of_active)
+    models.diagnostics.push_back(
+        {"imbalance",
+         fmt::format("Load imbalance: at {} the busiest rank runs {:.2g} times the mean's blocks.",
+                     where, widest.max_blocks / mean_of_active)});
+}
+
+std::string regime_message(const std::vector<std::string>& parameters, const Model& model) {
+  const ModelWriter write(parameters, Notation::readable);
+  std::vector<std::string> changes;
+  double start = 0;
+  for (std::size_t i = 0; i + 1 < model.pieces.size(); ++i) {
+    const Piece& piece = model.pieces[i];
+    if (!piece.is_capped())
+      continue;
+    const NormalForm size = piece.argument + NormalForm(start);
+    start += piece.cap;
+    changes.push_back(fmt::format("{:.2g}-fold at {} = {:.3g}",
+                                  model.pieces[i + 1].scale.ratio_to(piece.scale).value_or(1),
+                                  write(size), start));
+  }
+  return fmt::format("The cost per unit changes {}, as when data outgrows a cache. Predictions "
+                     "use the last cost.",
+                     fmt::join(changes, ", and "));
+}
+
+std::string remainder_message(const TimeModel& time) {
+  const std::string start = fmt::format(
+      "The counts do not explain this time: the prior is off by {}.", percent(time.prior_error));
+  if (time.remainder == Cause::imbalance)
+    return start + " The rest follows the wait for the busiest rank" +
+           (time.is_remainder_modelled ? ", which the model includes." : ".");
+  return start + (time.is_remainder_modelled
+                      ? " The model's terms were searched on the times instead."
+                      : " Caches, contention or waiting may be the cause.");
+}
+
+} // namespace
+
+void diagnose_coverage(const Experiment& experiment, const CallPath& path,
+                       const std::vector<bool>& counted, CallPathModels& models) {
+  diagnose_absence(experiment, path, counted, models);
+  diagnose_ranks(experiment, path, models);
+}
+
+void diagnose_counts(const PathCounts& counts, const Prior* prior, CallPathModels& models) {
+  std::vector<std::string> varying;
+  std::vector<std::string> unchecked;
+  double variation = 0;
+  for (const auto& [metric, count] : counts) {
+    variation = std::max(variation, count.variation);
+    if (count.variation > 0)
+      varying.push_back(metric);
+    if (count.exactness == Exactness::unchecked && !metric::is_counter(metric))
+      unchecked.push_back(metric);
+  }
+  if (!varying.empty())
+    models.diagnostics.push_back(
+        {"varying_counts", fmt::format("Counts differ between repetitions by up to {} ({}).",
+                                       percent(variation), first_few(varying))});
+  if (prior != nullptr && !prior->left_out.empty())
+    models.diagnostics.push_back(
+        {"irregular_counts",
+         fmt::format("Left out of the prior, as they follow timing, like polling: {}.",
+                     first_few(prior->left_out))});
+  if (!unchecked.empty())
+    models.diagnostics.push_back(
+        {"ambiguous_counts",
+         fmt::format("Other formulas could meet the same {}; 'pm-model advise' picks runs that "
+                     "would settle it.",
+                     first_few(unchecked))});
+}
+
+void diagnose_time(const std::vector<std::string>& parameters, const TimeModel& time,
+                   const Observations& times, CallPathModels& models) {
+  const auto& pieces = time.fitted.model.pieces;
+  if (std::any_of(pieces.begin(), pieces.end(), [](const Piece& p) { return p.is_capped(); }))
+    models.diagnostics.push_back({"regimes", regime_message(parameters, time.fitted.model)});
+  else if (time.remainder)
+    models.diagnostics.push_back({"unexplained_time", remainder_message(time)});
+  if (time.is_undetermined)
+    models.diagnostics.push_back(
+        {"undetermined", "The timed runs cannot determine every coefficient; the open ones are "
+                         "estimates, and the intervals are wider for it."});
+  if (time.noise > notable_noise && !time.remainder)
+    models.diagnostics.push_back(
+        {"noise", fmt::format("Times scatter around the model by {}.{}", percent(time.noise),
+                              times.samples() == times.size()
+                                  ? " Repetitions would show whether that is noise."
+                                  : "")});
+  if (time.disturbed_runs > 0)
+    models.diagnostics.push_back(
+        {"disturbed_runs", fmt::format("{} of {} runs look disturbed and were weighted down.",
+                                       time.disturbed_runs, times.samples())});
+}
+
+} // namespace pm

@@ -1,0 +1,122 @@
+#include "pipeline/experiment_models.hpp"
+
+#include "core/metrics.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace pm {
+namespace {
+
+/// The medians of a metric over some call paths, added up at each point.
+Observations summed_medians(const ExperimentModels& models, const std::string& metric,
+                            std::size_t begin, std::size_t end) {
+  std::map<std::uint32_t, double> sums;
+  for (std::size_t i = begin; i < end; ++i)
+    if (const Series* series = models.experiment.call_paths[i].find(metric)) {
+      const Observations observations = Observations::of(*series, Measure::median);
+      for (std::size_t j = 0; j < observations.size(); ++j)
+        sums[observations.points[j]] += observations.repetitions[j].front();
+    }
+  Observations total;
+  for (const auto& [point, sum] : sums) {
+    total.points.push_back(point);
+    total.repetitions.push_back({sum});
+  }
+  return total;
+}
+
+/// A guessed formula for a negligible part must not set the growth of the whole.
+Monomial fastest(const std::vector<const MetricModel*>& parts, const Model& sum, const Point& now) {
+  constexpr double negligible_share = 0.01;
+  const double negligible = negligible_share * sum(now);
+  NormalForm growths;
+  for (const MetricModel* part : parts)
+    if ((!part->is_guessed && !part->is_unsteady) || part->fitted.model(now) >= negligible)
+      growths += Term{1, part->growth};
+  return growths.growth();
+}
+
+} // namespace
+
+const MetricModel* CallPathModels::find(const std::string& metric) const {
+  const auto found = std::find_if(metrics.begin(), metrics.end(),
+                                  [&](const MetricModel& model) { return model.metric == metric; });
+  return found == metrics.end() ? nullptr : &*found;
+}
+
+std::size_t ExperimentModels::subtree_end(std::size_t root) const {
+  std::size_t end = root + 1;
+  for (; end < call_paths.size(); ++end)
+    if (const auto parent = experiment.call_paths[end].parent; !parent || *parent < root)
+      break;
+  return end;
+}
+
+std::vector<const MetricModel*> ExperimentModels::summands(const std::string& metric,
+                                                           std::optional<std::size_t> root) const {
+  std::vector<const MetricModel*> parts;
+  const std::size_t end = root ? subtree_end(*root) : call_paths.size();
+  const bool keeps_all = root && !call_paths[*root].persists;
+  for (std::size_t i = root.value_or(0); i < end; ++i)
+    if (const MetricModel* model = call_paths[i].find(metric);
+        model != nullptr && (call_paths[i].persists || keeps_all))
+      parts.push_back(model);
+  return parts;
+}
+
+std::optional<MetricModel> ExperimentModels::inclusive(const std::string& metric,
+                                                       std::optional<std::size_t> root) const {
+  const std::vector<const MetricModel*> parts = summands(metric, root);
+  if (parts.size() < 2)
+    return parts.empty() ? std::nullopt : std::optional(*parts.front());
+  MetricModel sum{metric, Basis::sum};
+  for (const MetricModel* part : parts) {
+    sum.fitted.model += part->fitted.model;
+    sum.fitted.summands.push_back(std::make_shared<FittedModel>(part->fitted));
+    sum.is_unsteady = sum.is_unsteady || part->is_unsteady;
+    sum.exactness = std::max(sum.exactness, part->exactness);
+  }
+  sum.growth = fastest(parts, sum.fitted.model, largest_point);
+  sum.quality = quality_of(sum.fitted.model, experiment.points,
+                           summed_medians(*this, metric, root.value_or(0),
+                                          root ? subtree_end(*root) : call_paths.size()));
+  return sum;
+}
+
+double ExperimentModels::cost(std::size_t call_path, const Point& at) const {
+  const MetricModel* model = call_paths[call_path].find(cost_metric);
+  return model != nullptr && call_paths[call_path].persists ? model->fitted.model(at) : 0;
+}
+
+Quality quality_of(const Model& model, const std::vector<Point>& points,
+                   const Observations& observations) {
+  Quality quality{observations.size()};
+  const Column measured = observations.medians();
+  const Column weights = relative_weights(measured);
+  for (std::size_t i = 0; i < measured.size(); ++i) {
+    const double error = std::abs(model(points[observations.points[i]]) - measured[i]) * weights[i];
+    quality.mean_error += error / static_cast<double>(measured.size());
+    quality.largest_error = std::max(quality.largest_error, error);
+  }
+  return quality;
+}
+
+std::vector<MetricModel> ExperimentModels::all_inclusive(std::optional<std::size_t> root) const {
+  const std::set<std::string> own_only{metric::visits, metric::communicator_size, metric::partners};
+  std::set<std::string> names;
+  const std::size_t end = root ? subtree_end(*root) : call_paths.size();
+  for (std::size_t i = root.value_or(0); i < end; ++i)
+    for (const MetricModel& model : call_paths[i].metrics)
+      if (!metric::is_counter(model.metric) && (i == root || own_only.count(model.metric) == 0))
+        names.insert(model.metric);
+  std::vector<MetricModel> sums;
+  for (const std::string& name : names)
+    if (root && own_only.count(name) > 0)
+      sums.push_back(*call_paths[*root].find(name));
+    else if (auto sum = inclusive(name, root))
+      sums.push_back(*std::move(sum));
+  return sums;
+}
+
+} // namespace pm

@@ -1,0 +1,341 @@
+#include "pipeline/model_experiment.hpp"
+
+#include "core/input_error.hpp"
+#include "core/metrics.hpp"
+#include "counts/old/experiment_counts.hpp"
+#include "pipeline/diagnostics.hpp"
+#include "pipeline/preparation.hpp"
+#include "time/cost_table.hpp"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace pm {
+namespace {
+
+/// One call path on its way to its models.
+struct PathState {
+  PathCounts counts;
+  std::optional<Prior> prior;
+};
+
+/// A series' times as the fit takes them.
+struct Times {
+  Observations observations;
+  bool are_oversubscribed = false;
+};
+
+/// A call path that was not visited took no time, which says nothing about its costs.
+Series where_visited(const CallPath& path, Series times) {
+  std::set<std::uint32_t> idle;
+  if (const Series* visits = path.find(metric::visits))
+    for (const Sample& sample : *visits)
+      if (sample.value == 0)
+        idle.insert(sample.point);
+  const auto is_idle = [&](const Sample& s) { return s.value == 0 && idle.count(s.point) > 0; };
+  if (!idle.empty() && !std::all_of(times.begin(), times.end(), is_idle))
+    times.erase(std::remove_if(times.begin(), times.end(), is_idle), times.end());
+  return times;
+}
+
+MetricModel count_result(const std::string& metric, const CountModel& count) {
+  MetricModel model{metric, Basis::counts, *count.fitted, count.formula.growth(), count.exactness};
+  model.variation = count.variation;
+  model.is_guessed = count.exactness == Exactness::approximate;
+  model.is_unsteady = count.is_unsteady;
+  return model;
+}
+
+MetricModel time_result(const std::string& metric, const TimeModel& time) {
+  MetricModel model{metric, time.prior.empty() ? Basis::classic : Basis::prior, time.fitted,
+                    time.growth};
+  model.prior = time.prior;
+  model.is_guessed = time.is_guessed;
+  model.noise = time.noise;
+  model.exceeds_prior = time.is_remainder_modelled;
+  return model;
+}
+
+class Modeler {
+public:
+  Modeler(ExperimentModels& models, const ModelOptions& options)
+      : models_(models), experiment_(models.experiment), options_(options),
+        design_(experiment_.points), counter_(design_, options.for_predictions),
+        priors_(experiment_, counter_, models.ranks_parameter),
+        states_(experiment_.call_paths.size()), counted_(design_.size()) {
+    if (experiment_.ranks == RankReduction::mean)
+      counter_.average_over(models.ranks_parameter);
+    models_.call_paths.resize(states_.size());
+    total_costs_.resize(design_.size());
+    for (const CallPath& path : experiment_.call_paths)
+      if (const Series* costs = path.find(models_.cost_metric)) {
+        const Observations medians = Observations::of(*costs, Measure::median);
+        for (std::size_t i = 0; i < medians.size(); ++i)
+          total_costs_[medians.points[i]] += medians.repetitions[i].front();
+      }
+    for (const CallPath& path : experiment_.call_paths)
+      if (const Series* visits = path.find(metric::visits))
+        for (const Sample& sample : *visits)
+          counted_[sample.point] = true;
+  }
+
+  void run() {
+    warn_about_design(design_, models_.experiment);
+    if (options_.method != Method::classic) {
+      std::vector<PathCounts> counts = model_all_counts(experiment_, counter_);
+      for_each_path([&](std::size_t i) {
+        states_[i].prior = priors_(experiment_.call_paths[i], counts[i]);
+        states_[i].counts = std::move(counts[i]);
+      });
+      require_priors();
+      find_usual_costs();
+      if (const auto gap = model_imbalance(experiment_, counter_))
+        imbalance_ = priors_.part_of(*gap);
+    }
+    for_each_path([&](std::size_t i) { model_metrics(i); });
+  }
+
+private:
+  template <typename Work>
+  void for_each_path(const Work& work) const {
+    tbb::parallel_for(std::size_t{0}, states_.size(), work);
+  }
+
+  void require_priors() const {
+    if (options_.method == Method::prior &&
+        std::all_of(states_.begin(), states_.end(),
+                    [](const PathState& state) { return state.counts.empty(); }))
+      throw InputError(options_.source,
+                       "--method prior needs counts (blocks, bytes or visits), and there are "
+                       "none; use --method classic, or declare a metric noise-free");
+  }
+
+  [[nodiscard]] Times times_of(const Series& series, bool has_prior) const {
+    Series real;
+    std::copy_if(series.begin(), series.end(), std::back_inserter(real),
+                 [](const Sample& sample) { return !sample.oversubscribed; });
+    Observations observations = Observations::of(real, options_.measure);
+    if (real.size() == series.size() || options_.oversubscribed == OversubscribedTimes::ignore)
+      return {observations};
+    const auto suffice = [&] {
+      const Design& timed = design_.subset(observations.points);
+      return has_prior ||
+             (has_enough_levels(timed) && timed.axes().size() == design_.axes().size());
+    };
+    if (options_.oversubscribed == OversubscribedTimes::automatic &&
+        observations.size() >= least_levels && suffice())
+      return {observations};
+    return {Observations::of(series, options_.measure), true};
+  }
+
+  /// The cost of a block, and of a message, that most of the program's work has. It anchors the
+  /// costs that a call path's own times leave open, and keeps the fit free of any unit of time.
+  void find_usual_costs() {
+    std::map<std::pair<std::string, PriorKind>, std::vector<std::pair<double, double>>> ratios;
+    for (std::size_t i = 0; i < states_.size(); ++i) {
+      const std::optional<Prior>& prior = states_[i].prior;
+      const Column nominal = prior ? prior->nominal_total() : Column{};
+      for (const auto& [metric, series] : experiment_.call_paths[i].metrics) {
+        if (!prior || is_count_metric(experiment_, metric))
+          continue;
+        const Observations times = times_of(series, true).observations;
+        const double units = times.size() > 0 ? mean(pick(nominal, times.points)) : 0;
+        if (units > 0 && mean(times.medians()) > 0)
+          ratios[{metric, prior->kind}].emplace_back(mean(times.medians()) / units,
+                                                     std::sqrt(units));
+      }
+    }
+    for (auto& [key, values] : ratios)
+      usual_costs_[key] = weighted_quantile(std::move(values), 0.5);
+  }
+
+  [[nodiscard]] std::set<std::size_t> parameters_but_ranks() const {
+    std::set<std::size_t> others;
+    for (std::size_t i = 0; i < experiment_.parameters.size(); ++i)
+      if (i != models_.ranks_parameter)
+        others.insert(i);
+    return others;
+  }
+
+  [[nodiscard]] const Prior* prior_for(const PathState& state, const std::string& metric) const {
+    if (!state.prior || metric == "min_time" || metric == "max_time" ||
+        metric == metric::overlap_time)
+      return nullptr;
+    return metric == models_.cost_metric || !state.prior->visits ? &*state.prior : nullptr;
+  }
+
+  /// The time of a few calls that do next to nothing follows the state of the caches. That is
+  /// bounded, so a power searched on it would grow into a bottleneck that does not exist.
+  [[nodiscard]] bool is_negligible(const Observations& times) const {
+    const double share = std::min(0.01, 0.1 / static_cast<double>(states_.size()));
+    return mean(times.medians()) < share * mean(pick(total_costs_, times.points));
+  }
+
+  std::optional<MetricModel> model_noisy(const CallPath& path, const PathState& state,
+                                         const std::string& metric, const Series& series,
+                                         CallPathModels& result) const {
+    const bool is_cost = metric == models_.cost_metric;
+    const bool is_signed =
+        std::any_of(series.begin(), series.end(), [](const Sample& s) { return s.value < 0; });
+    const Prior* prior = is_signed && !is_cost ? nullptr : prior_for(state, metric);
+    Times times =
+        prior != nullptr ? times_of(where_visited(path, series), true) : times_of(series, false);
+    // Subtracting children from an inclusive time can leave a little less than nothing.
+    if (is_signed && (metric == metric::time || prior != nullptr)) {
+      for (Column& values : times.observations.repetitions)
+        for (double& value : values)
+          value = std::max(value, 0.0);
+      result.diagnostics.push_back({"negative_time", "Negative times were taken as 0."});
+    }
+    if (times.observations.size() == 0)
+      return std::nullopt;
+
+    std::optional<TimeModel> time;
+    if (prior != nullptr) {
+      const auto usual = usual_costs_.find({metric, prior->kind});
+      TimeOptions options{options_.for_predictions, !times.are_oversubscribed};
+      options.may_search = !is_cost || !is_negligible(times.observations);
+      options.usual_cost = usual == usual_costs_.end() ? 0 : usual->second;
+      options.imbalance = imbalance_ ? &*imbalance_ : nullptr;
+      // Starting MPI or asking for a rank knows nothing of the problem.
+      if ((models_.ranks_parameter || !path.spreads.empty()) && is_management_call(path.region))
+        options.idle_parameters = parameters_but_ranks();
+      time = fit_prior(design_, times.observations, *prior, options);
+    } else {
+      time = fit_alone(design_, times.observations, options_.for_predictions);
+    }
+    if (!time)
+      return std::nullopt;
+    if (is_cost)
+      diagnose_time(experiment_.parameters, *time, times.observations, result);
+    if (is_cost && times.are_oversubscribed)
+      result.diagnostics.push_back({"oversubscribed",
+                                    "Fitted to times of runs with more ranks than cores, which say "
+                                    "little about a real machine."});
+    MetricModel model = time_result(metric, *time);
+    model.quality = quality_of(model.fitted.model, experiment_.points, times.observations);
+    return model;
+  }
+
+  void model_metrics(std::size_t i) {
+    const PathState state = std::move(states_[i]);
+    const CallPath& path = experiment_.call_paths[i];
+    CallPathModels& result = models_.call_paths[i];
+    std::vector<std::string> unmodelled;
+    for (const auto& [metric, series] : path.metrics) {
+      std::optional<MetricModel> model;
+      if (const CountModel* count = find_count(state.counts, metric)) {
+        model = count_result(metric, *count);
+        if (count->exactness == Exactness::exact)
+          model->quality.points = count->points.size();
+        else
+          model->quality =
+              quality_of(model->fitted.model, experiment_.points, Observations::of(series));
+      } else if (options_.method == Method::classic && metric::is_counter(metric)) {
+        continue;
+      } else if (options_.method == Method::classic || !is_count_metric(experiment_, metric)) {
+        model = model_noisy(path, state, metric, series, result);
+      }
+      if (model)
+        result.metrics.push_back(*std::move(model));
+      else if (!metric::is_counter(metric))
+        unmodelled.push_back(metric);
+    }
+    for (const char* pool : {other_counters, unsteady_counters})
+      if (const CountModel* count = find_count(state.counts, pool)) {
+        result.metrics.push_back(count_result(pool, *count));
+        result.metrics.back().quality = {count->points.size(), count->error, count->error};
+      }
+    if (models_.cost_metric == metric::time && !path.spreads.empty() &&
+        path.find(metric::time) == nullptr)
+      result.diagnostics.push_back(
+          {"not_timed", "It ran only in runs without times, so predictions of time lack it."});
+    if (!unmodelled.empty())
+      result.diagnostics.push_back(
+          {"too_few_points",
+           fmt::format("No model of {}: too few points; each parameter needs {} values.",
+                       fmt::join(unmodelled, ", "), least_levels)});
+    diagnose_counts(state.counts, state.prior ? &*state.prior : nullptr, result);
+    diagnose_coverage(experiment_, path, counted_, result);
+  }
+
+  ExperimentModels& models_;
+  const Experiment& experiment_;
+  const ModelOptions& options_;
+  Design design_;
+  CountModeler counter_;
+  PriorBuilder priors_;
+  std::vector<PathState> states_;
+  std::vector<bool> counted_;
+  Column total_costs_; ///< Of all call paths, at each point.
+
+  std::map<std::pair<std::string, PriorKind>, double> usual_costs_;
+  std::optional<PriorPart> imbalance_;
+};
+
+/// Hand-made timers often nest without saying so, and their sum then counts time twice.
+void warn_about_inclusive_timers(ExperimentModels& models) {
+  const std::vector<CallPath>& paths = models.experiment.call_paths;
+  const auto main = std::find_if(paths.begin(), paths.end(), [](const CallPath& path) {
+    return path.name == "main" || path.name == "main()";
+  });
+  const auto is_root = [](const CallPath& path) { return !path.parent; };
+  if (main != paths.end() && main->spreads.empty() && paths.size() > 1 &&
+      std::all_of(paths.begin(), paths.end(), is_root))
+    models.experiment.warnings.push_back(fmt::format(
+        "the regions stand beside {} rather than under it; if their times include each other, "
+        "the shares and the whole program's model count them twice",
+        main->name));
+}
+
+void warn_about_left_out_times(Experiment& experiment) {
+  std::set<bool> kinds;
+  for (const CallPath& path : experiment.call_paths)
+    if (const Series* times = path.find(metric::time))
+      for (const Sample& sample : *times)
+        kinds.insert(sample.oversubscribed);
+  if (kinds.size() > 1)
+    experiment.warnings.emplace_back("oversubscribed runs give only counts where the other runs' "
+                                     "times suffice; '--oversubscribed-times use' fits all times");
+}
+
+void warn_about_gaps(ExperimentModels& models, const std::string& source) {
+  std::size_t modelled = 0;
+  std::size_t without_cost = 0;
+  for (std::size_t i = 0; i < models.call_paths.size(); ++i) {
+    const CallPathModels& path = models.call_paths[i];
+    modelled += path.metrics.size();
+    const CallPath& measured = models.experiment.call_paths[i];
+    const bool has_cost = measured.find(models.cost_metric) != nullptr ||
+                          (models.cost_metric == metric::time && !measured.spreads.empty());
+    if (path.persists && has_cost && path.find(models.cost_metric) == nullptr)
+      ++without_cost;
+  }
+  if (modelled == 0)
+    throw InputError(source, fmt::format("too few points: no call path has {} values of each "
+                                         "parameter that varies in it",
+                                         least_levels));
+  if (without_cost > 0)
+    models.experiment.warnings.push_back(
+        fmt::format("{} call path(s) ran in too few of the runs that measured {}, so the whole "
+                    "program's model and predictions lack them",
+                    without_cost, models.cost_metric));
+}
+
+} // namespace
+
+ExperimentModels model_experiment(Experiment experiment, const ModelOptions& options) {
+  ExperimentModels models = prepare(std::move(experiment), options.source, options.ranks_parameter);
+  Modeler(models, options).run();
+  warn_about_gaps(models, options.source);
+  warn_about_inclusive_timers(models);
+  if (options.oversubscribed == OversubscribedTimes::automatic)
+    warn_about_left_out_times(models.experiment);
+  models.largest_point = Range::of(models.experiment.points).high;
+  return models;
+}
+
+} // namespace pm

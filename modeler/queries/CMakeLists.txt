@@ -1,0 +1,12 @@
+pm_add_modeler_library(queries
+  SOURCES
+    advice.cpp
+    comparison.cpp
+    complexity.cpp
+    doubt.cpp
+    expectations.cpp
+    prediction.cpp
+    run_choice.cpp
+    selection.cpp
+  PUBLIC pm_pipeline
+  PRIVATE TBB::tbb)

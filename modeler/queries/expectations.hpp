@@ -1,0 +1,42 @@
+#pragma once
+
+#include "pipeline/experiment_models.hpp"
+
+namespace pm {
+
+/// One line of a file of expectations: `solve: O(n log n)` or `MPI_Send [bytes]: O(n)`.
+struct Expectation {
+  std::size_t line = 0;
+  std::string target; ///< A region, the end of a call path, or `/a regular expression/`.
+  std::string metric; ///< Empty: blocks, or bytes for an MPI call.
+  std::string bound_text;
+  NormalForm bound;
+};
+
+/// Throws InputError with file and line.
+std::vector<Expectation> parse_expectations(const std::string& file,
+                                            const std::vector<std::string>& lines,
+                                            const ExperimentModels& models);
+
+/// An expectation held against one call path with all those under it.
+struct Verdict {
+  const Expectation* expectation = nullptr;
+  std::size_t call_path = 0;
+  std::string metric;
+  NormalForm growth; ///< The count's leading terms.
+  bool is_exact = true;
+
+  struct Excess {
+    std::size_t call_path; ///< Where the count arises.
+    Monomial term;
+  };
+  std::vector<Excess> excesses; ///< None when the expectation holds.
+};
+
+/// Throws InputError for an expectation that matches nothing or has no count to judge by, since
+/// a gate that checks nothing must not pass.
+std::vector<Verdict> check_expectations(const std::string& file,
+                                        const std::vector<Expectation>& expectations,
+                                        const ExperimentModels& models);
+
+} // namespace pm

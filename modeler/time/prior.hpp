@@ -1,0 +1,68 @@
+#pragma once
+
+#include "counts/old/path_counts.hpp"
+
+namespace pm {
+
+enum class PriorKind : std::uint8_t {
+  computation,   ///< A cost per block of each loop.
+  communication, ///< The operation's row of the cost table.
+  per_visit      ///< Only the visits are known; the cost per visit has to be searched.
+};
+
+/// Something that has one cost per unit.
+struct PriorPart {
+  enum class Role : std::uint8_t { overhead, work, latency, transfer, reduction };
+
+  Role role = Role::overhead;
+  NormalForm formula;
+  Regressor regressor;
+  Column values; ///< At every point of the experiment.
+  /// The usual cost of a unit relative to other parts of the same kind of prior; 0 if unknown.
+  double nominal = 0;
+  bool is_guessed = false; ///< Whether the formula only approximates the count.
+};
+
+/// The terms that a call path's time may have.
+struct Prior {
+  PriorKind kind = PriorKind::computation;
+  std::vector<PriorPart> parts;
+  std::optional<CountModel> visits;  ///< For a prior per visit.
+  std::vector<std::string> left_out; ///< Counts too irregular to be terms.
+
+  /// The distinct parts as they are shown: leading coefficient 1, slowest first.
+  [[nodiscard]] std::vector<NormalForm> terms() const;
+  [[nodiscard]] Monomial growth() const;
+  /// What the parts would cost at their nominal costs, at every point of the experiment.
+  [[nodiscard]] Column nominal_total() const;
+};
+
+/// Builds the priors of one experiment.
+class PriorBuilder {
+public:
+  /// `ranks_parameter` stands in for a communicator's size where that was not recorded.
+  PriorBuilder(const Experiment& experiment, const CountModeler& modeler,
+               std::optional<std::size_t> ranks_parameter);
+
+  /// Nothing when the call path has no usable count.
+  [[nodiscard]] std::optional<Prior> operator()(const CallPath& path,
+                                                const PathCounts& counts) const;
+
+  /// A count as a part whose cost is unknown.
+  [[nodiscard]] PriorPart part_of(const CountModel& count) const;
+
+private:
+  void add_communication(const CallPath& path, const PathCounts& counts, Prior& prior) const;
+  void add_summed_blocks(const CountModel& blocks, Prior& prior) const;
+  void add_computation(const PathCounts& counts, Prior& prior) const;
+  [[nodiscard]] PriorPart constant_part() const;
+  [[nodiscard]] std::optional<PriorPart> function_of_size(const PathCounts& counts,
+                                                          double (*function)(double)) const;
+
+  const Experiment& experiment_;
+  const CountModeler& modeler_;
+  std::optional<std::size_t> ranks_parameter_;
+  Indices all_points_;
+};
+
+} // namespace pm

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "time/remainder.hpp"
+
+namespace pm {
+
+/// The model of a time, or of any other noisy metric.
+struct TimeModel {
+  FittedModel fitted;
+  Monomial growth;
+  std::vector<NormalForm> prior; ///< Empty when the terms came from the times alone.
+  bool is_guessed = true;        ///< Whether its growth rests on anything but exact counts.
+  double noise = 0;              ///< Relative scatter of the undisturbed runs around the model.
+  double disturbed_runs = 0;     ///< How many runs the fit set aside.
+  /// Why the times depart from the prior, if they do.
+  std::optional<Cause> remainder;
+  bool is_remainder_modelled = false;
+  double prior_error = 0;       ///< Typical relative error of the prior alone.
+  bool is_undetermined = false; ///< The timed points leave some coefficient open.
+};
+
+struct TimeOptions {
+  bool with_rivals = false;
+  /// Whether strong evidence may add to the prior. Oversubscribed times are no evidence.
+  bool may_extend = true;
+  bool may_search = true; ///< Whether terms searched on the times may enter a prediction.
+  std::set<std::size_t> idle_parameters; ///< Those that a cost per visit cannot depend on.
+  double usual_cost = 0; ///< Of one nominal unit of this kind of prior, in the whole program.
+  const PriorPart* imbalance = nullptr;
+};
+
+/// Terms from the prior, coefficients from the times. `design` holds all the experiment's points.
+TimeModel fit_prior(const Design& design, const Observations& times, const Prior& prior,
+                    const TimeOptions& options);
+
+/// Terms and coefficients from the values alone; nothing when there are too few points.
+std::optional<TimeModel> fit_alone(const Design& design, const Observations& values,
+                                   bool with_rivals);
+
+} // namespace pm

@@ -1,0 +1,3 @@
+pm_add_unit_test(queries
+  SOURCES advice_test.cpp answers_test.cpp
+  LIBRARIES pm_queries)
