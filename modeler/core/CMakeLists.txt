@@ -1,9 +1,12 @@
 pm_add_modeler_library(core
   SOURCES
+    experiment.cpp
     experiment_builder.cpp
     input_error.cpp
+    metrics.cpp
     model.cpp
     model_text.cpp
     monomial.cpp
+    mpi_operation.cpp
     names.cpp
     normal_form.cpp)

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/metrics.hpp"
+#include "core/mpi_operation.hpp"
+
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -32,6 +35,33 @@ struct RankSpread {
   double max_blocks = 0;
 };
 
+/// Whether a loop's trips are fixed when it is entered, or follow the data.
+enum class Trips : std::uint8_t { unknown, fixed, data };
+
+/// What the compiler knows of a loop, and how the runs entered it.
+struct Loop {
+  double weight = 1; ///< Blocks a trip.
+  Trips trips = Trips::unknown;
+  std::string bound; ///< Trips an entry, as text over the leaves x0, x1, ...; may be empty.
+  /// Reduced over ranks as blocks are; 0 in runs where the call path ran and the loop did not.
+  Series entries;
+  /// The largest value of each leaf in a run; no sample where the loop did not run.
+  std::vector<Series> leaves;
+};
+
+/// One share of a call path's blocks.
+struct Counter {
+  std::string location; ///< `file:line`, where known.
+  /// Where it is started from, one entry a call site: the metric of a loop of its call path, or ""
+  /// for the body of the call path's own function outside its loops. Empty when unknown.
+  /// Recursion through untimed functions can make sites circular.
+  std::vector<std::string> sites;
+  std::optional<Loop> loop;
+};
+
+/// For each old point its new index, or nothing if it is dropped.
+using PointMap = std::vector<std::optional<std::uint32_t>>;
+
 struct CallPath {
   std::string name;                  ///< Region names joined by `->`.
   std::string region;                ///< The last of them.
@@ -39,12 +69,40 @@ struct CallPath {
   std::string location;              ///< `file:line`, where known.
   std::map<std::string, Series> metrics;
   std::vector<RankSpread> spreads; ///< One a run, where the input tells ranks apart.
+  std::optional<MpiOperation> mpi;
+  std::map<std::string, Counter> counters; ///< One for each metric `blocks:<id>`, by that name.
+  std::vector<std::string> sites;          ///< As a counter's, but in the parent call path.
 
   /// The series of a metric, or null.
   [[nodiscard]] const Series* find(const std::string& metric) const {
     const auto found = metrics.find(metric);
     return found == metrics.end() ? nullptr : &found->second;
   }
+
+  /// Null unless it is an MPI call that moves data.
+  [[nodiscard]] const CostRow* cost_row() const { return mpi && mpi->cost ? &*mpi->cost : nullptr; }
+
+  /// Visits the metrics, and the entries and leaves of the loops.
+  template <typename Visit>
+  void for_each_series(const Visit& visit) {
+    for (auto& [metric, series] : metrics)
+      visit(series);
+    for (auto& [metric, counter] : counters)
+      if (counter.loop) {
+        visit(counter.loop->entries);
+        for (Series& leaf : counter.loop->leaves)
+          visit(leaf);
+      }
+  }
+
+  /// Also drops the metrics and counters that have no samples left.
+  void renumber_points(const PointMap& new_index);
+};
+
+/// A value that follows from the parameters, such as an axis of the process grid.
+struct Derived {
+  std::string name;
+  std::string definition;
 };
 
 /// What the values of a parallel run stand for.
@@ -59,6 +117,20 @@ struct Experiment {
   std::set<std::string> count_metrics;
   RankReduction ranks = RankReduction::mean;
   std::vector<std::string> warnings; ///< What the reader left out or doubts, for the user.
+  std::vector<Derived> derived;
+  std::optional<std::size_t> ranks_parameter; ///< The parameter that is the number of ranks.
+  std::optional<double> fixed_ranks; ///< Its value, once it is dropped because it never varies.
+
+  [[nodiscard]] Metric metric(const std::string& name) const;
+  [[nodiscard]] std::optional<std::size_t> find_parameter(std::string_view name) const;
+  /// `p`, `ranks` or the like.
+  [[nodiscard]] std::optional<std::size_t> usual_ranks_parameter() const;
+
+  /// The number of ranks at any point: the parameter's value, or else that of the last run.
+  [[nodiscard]] std::optional<double> ranks_at(const Point& at) const;
+
+  /// Drops the other points, with their samples. Call paths stay, even without any.
+  void keep_points(const std::vector<bool>& is_kept);
 };
 
 } // namespace pm

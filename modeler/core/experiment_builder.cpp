@@ -7,23 +7,6 @@
 namespace pm {
 namespace {
 
-template <typename Record>
-void renumber_points(std::vector<Record>& records, const std::vector<std::uint32_t>& new_index) {
-  for (Record& record : records)
-    record.point = new_index[record.point];
-  const auto by_point = [](const Record& a, const Record& b) { return a.point < b.point; };
-  if (!std::is_sorted(records.begin(), records.end(), by_point))
-    std::stable_sort(records.begin(), records.end(), by_point);
-}
-
-void renumber_points(CallPath& path, const std::vector<std::uint32_t>& new_index) {
-  for (auto metric = path.metrics.begin(); metric != path.metrics.end();) {
-    renumber_points(metric->second, new_index);
-    metric = metric->second.empty() ? path.metrics.erase(metric) : std::next(metric);
-  }
-  renumber_points(path.spreads, new_index);
-}
-
 using Regions = std::vector<std::string_view>;
 
 bool is_ancestor(const Regions& ancestor, const Regions& path) {
@@ -52,7 +35,8 @@ void ExperimentBuilder::add(const std::string& name, const std::string& metric, 
 Experiment ExperimentBuilder::finish() && {
   Experiment experiment;
   experiment.parameters = std::move(parameters_);
-  std::vector<std::uint32_t> new_index(points_.size());
+  experiment.ranks_parameter = experiment.usual_ranks_parameter();
+  PointMap new_index(points_.size());
   for (const auto& [values, index] : points_) {
     new_index[index] = static_cast<std::uint32_t>(experiment.points.size());
     experiment.points.push_back(values);
@@ -61,7 +45,10 @@ Experiment ExperimentBuilder::finish() && {
   std::map<Regions, CallPath*> depth_first;
   for (auto& [name, path] : call_paths_) {
     path.name = name;
-    renumber_points(path, new_index);
+    path.renumber_points(new_index);
+    for (const auto& [metric, series] : path.metrics)
+      if (metric::is_counter(metric))
+        path.counters.try_emplace(metric);
     if (!path.metrics.empty())
       depth_first.emplace(split_call_path(name), &path);
   }
@@ -73,6 +60,7 @@ Experiment ExperimentBuilder::finish() && {
     if (!ancestors.empty())
       path->parent = ancestors.back().second;
     path->region = regions.back();
+    path->mpi = MpiOperation::parse(path->region);
     ancestors.emplace_back(&regions, experiment.call_paths.size());
     experiment.call_paths.push_back(std::move(*path));
   }

@@ -22,7 +22,7 @@ public:
 
   void add(const std::string& name, const std::string& metric, const Point& at, double value);
 
-  /// Orders points, samples and call paths, links parents, and drops empty series.
+  /// Orders points, samples and call paths, links parents, resolves names, and drops empty series.
   Experiment finish() &&;
 
 private:

@@ -13,7 +13,7 @@ pm_add_modeler_library(counts
     old/rounding.cpp
     old/subset_search.cpp
   PUBLIC pm_classic
-  PRIVATE pm_time TBB::tbb)
+  PRIVATE TBB::tbb)
 
 # Without traps to preserve, loops with a condition vectorise. No result changes.
 target_compile_options(pm_counts PRIVATE -fno-trapping-math -fno-math-errno)

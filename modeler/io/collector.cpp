@@ -45,39 +45,25 @@ std::vector<std::string> checked_parameters(const std::string& source,
 /// `Time` and `VISITS` must keep their meaning.
 std::string in_standard_case(std::string name) {
   const std::string lower = lower_case(name);
-  for (const char* standard : {metric::time, metric::visits, metric::blocks, metric::bytes})
-    if (lower == standard)
-      return standard;
+  for (const Metric& standard : Metric::known())
+    if (standard.has(Metric::any_case) && lower == standard.name)
+      return standard.name;
   return name;
 }
 
 /// A point all of whose values were left out must not count as measured.
 void drop_unused_points(Experiment& experiment) {
   std::vector<bool> used(experiment.points.size());
-  for (const CallPath& path : experiment.call_paths) {
-    for (const auto& [metric, series] : path.metrics)
+  for (CallPath& path : experiment.call_paths) {
+    path.for_each_series([&](const Series& series) {
       for (const Sample& sample : series)
         used[sample.point] = true;
+    });
     for (const RankSpread& spread : path.spreads)
       used[spread.point] = true;
   }
-  if (std::find(used.begin(), used.end(), false) == used.end())
-    return;
-  std::vector<Point> points;
-  std::vector<std::uint32_t> new_index;
-  for (std::size_t i = 0; i < used.size(); ++i) {
-    new_index.push_back(static_cast<std::uint32_t>(points.size()));
-    if (used[i])
-      points.push_back(experiment.points[i]);
-  }
-  experiment.points = std::move(points);
-  for (CallPath& path : experiment.call_paths) {
-    for (auto& [metric, series] : path.metrics)
-      for (Sample& sample : series)
-        sample.point = new_index[sample.point];
-    for (RankSpread& spread : path.spreads)
-      spread.point = new_index[spread.point];
-  }
+  if (std::find(used.begin(), used.end(), false) != used.end())
+    experiment.keep_points(used);
 }
 
 } // namespace
@@ -111,6 +97,10 @@ std::string Collector::checked_name(std::string_view name, std::string_view fall
   return clean.empty() ? std::string(fallback) : clean;
 }
 
+std::string Collector::metric_name(std::string_view name, std::size_t line) const {
+  return in_standard_case(checked_name(name, default_metric, line));
+}
+
 CallPath& Collector::call_path(std::string_view name, std::size_t line) {
   if (name.size() > limit::call_depth && split_call_path(name).size() > limit::call_depth)
     throw InputError(source_, line,
@@ -124,8 +114,7 @@ Series& Collector::series(std::string_view path, std::string_view metric, std::s
   if (found == nullptr) {
     name_bytes_ += series_key_.size();
     check_size(source_, "the sum of all names", name_bytes_, limit::document_bytes);
-    found = &call_path(path, line)
-                 .metrics[in_standard_case(checked_name(metric, default_metric, line))];
+    found = &call_path(path, line).metrics[metric_name(metric, line)];
   }
   return *found;
 }
@@ -138,7 +127,7 @@ void Collector::add(Series& series, const Sample& sample, std::size_t line) {
 }
 
 void Collector::declare_count(std::string_view metric) {
-  count_metrics_.insert(in_standard_case(checked_name(metric, default_metric, 0)));
+  count_metrics_.insert(metric_name(metric, 0));
 }
 
 Experiment Collector::finish() && {

@@ -22,6 +22,9 @@ public:
 
   std::uint32_t point(const Point& values, std::size_t line);
 
+  /// The name that the experiment gives a metric of the input.
+  [[nodiscard]] std::string metric_name(std::string_view name, std::size_t line) const;
+
   /// References stay valid until finish().
   CallPath& call_path(std::string_view name, std::size_t line);
   Series& series(std::string_view path, std::string_view metric, std::size_t line);

@@ -9,15 +9,12 @@
 namespace pm::io {
 namespace {
 
-constexpr const char* sent_metric = "bytes_sent";
-constexpr const char* received_metric = "bytes_received";
-
 /// Score-P counts a collective as if each rank sent its data to each receiver itself. The cost
 /// table wants the buffer, or the whole vector. Nothing comes back for a scan, or if that needs
 /// the unknown number of ranks.
-std::optional<double> cost_table_bytes(std::string_view operation, double sent, double received,
+std::optional<double> cost_table_bytes(const MpiOperation& operation, double sent, double received,
                                        std::optional<double> ranks) {
-  const auto is = [&](std::string_view name) { return starts_with(operation, name); };
+  const auto is = [&](std::string_view name) { return starts_with(operation.family, name); };
   if (is("scan") || is("exscan"))
     return std::nullopt;
   if (is("bcast") || is("allgather") || is("alltoall"))
@@ -33,34 +30,29 @@ std::optional<double> cost_table_bytes(std::string_view operation, double sent, 
   return (is("scatter") ? received : sent) * *ranks;
 }
 
-std::optional<double> ranks_at(const Experiment& experiment, const CallPath& path,
-                               std::uint32_t point) {
+/// A profile knows its ranks better than the name of its folder does.
+std::optional<double> ranks_of_run(const Experiment& experiment, const CallPath& path,
+                                   std::uint32_t point) {
   for (const RankSpread& spread : path.spreads)
     if (spread.point == point)
       return spread.ranks;
-  for (std::size_t i = 0; i < experiment.parameters.size(); ++i)
-    if (experiment.parameters[i] == "p")
-      return experiment.points[point][i];
-  return std::nullopt;
+  return experiment.ranks_at(experiment.points[point]);
 }
 
 void derive_bytes(const Experiment& experiment, CallPath& path) {
-  const std::string region = lower_case(path.region);
-  const Series* const sent = path.find(sent_metric);
-  const Series* const received = path.find(received_metric);
-  if (!starts_with(region, "mpi_") || path.find(metric::bytes) || !sent || !received)
+  const Series* const sent = path.find(metric::bytes_sent);
+  const Series* const received = path.find(metric::bytes_received);
+  if (!path.mpi || path.find(metric::bytes) || !sent || !received)
     return;
   const auto same_point = [](const Sample& a, const Sample& b) { return a.point == b.point; };
   if (!std::equal(sent->begin(), sent->end(), received->begin(), received->end(), same_point))
     return;
-  std::string_view operation = std::string_view(region).substr(4);
-  operation.remove_prefix(starts_with(operation, "i") ? 1 : 0);
 
   Series bytes;
   for (std::size_t i = 0; i < sent->size(); ++i) {
     const std::uint32_t point = (*sent)[i].point;
-    const auto value = cost_table_bytes(operation, (*sent)[i].value, (*received)[i].value,
-                                        ranks_at(experiment, path, point));
+    const auto value = cost_table_bytes(*path.mpi, (*sent)[i].value, (*received)[i].value,
+                                        ranks_of_run(experiment, path, point));
     if (!value || !std::isfinite(*value))
       return;
     bytes.push_back({point, false, *value});
@@ -73,7 +65,7 @@ void derive_bytes(const Experiment& experiment, CallPath& path) {
 
 void adopt_score_p_bytes(Experiment& experiment) {
   for (CallPath& path : experiment.call_paths) {
-    for (const char* name : {sent_metric, received_metric})
+    for (const char* name : {metric::bytes_sent, metric::bytes_received})
       if (path.find(name) != nullptr)
         experiment.count_metrics.insert(name);
     derive_bytes(experiment, path);

@@ -1,7 +1,6 @@
 #include "laws/readings.hpp"
 
 #include "core/input_error.hpp"
-#include "counts/old/path_counts.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -27,14 +26,9 @@ Readings::Readings(const ExperimentModels& models, bool use_oversubscribed, Meas
     : models_(models), use_oversubscribed_(use_oversubscribed), measure_(measure) {
   if (experiment().ranks != RankReduction::mean)
     throw InputError("only means over ranks add up to the time of a run; use --ranks mean");
-  for (const auto& [name, value] : models.fixed_parameters)
-    if (name == "p")
-      fixed_ranks_ = value;
   std::set<std::uint32_t> timed;
-  const bool is_time = !is_count_metric(experiment(), models.cost_metric);
+  const bool is_time = !experiment().metric(models.cost_metric).is_count();
   for (const CallPath& path : paths()) {
-    if (!path.spreads.empty())
-      fixed_ranks_ = path.spreads.front().ranks;
     if (const Series* series = is_time ? path.find(models.cost_metric) : nullptr)
       for (const Sample& sample : *series) {
         has_oversubscribed_ = has_oversubscribed_ || sample.oversubscribed;
@@ -82,7 +76,7 @@ std::uint32_t Readings::nearest_timed(const Point& at) const {
 }
 
 double Readings::ranks(const Point& at) const {
-  return models_.ranks_parameter ? at[*models_.ranks_parameter] : fixed_ranks_;
+  return experiment().ranks_at(at).value_or(1);
 }
 
 Column Readings::run_times(std::size_t path, std::uint32_t point) const {

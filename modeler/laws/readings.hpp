@@ -49,7 +49,6 @@ private:
   Measure measure_;
   bool has_oversubscribed_ = false;
   std::vector<std::uint32_t> timed_points_;
-  double fixed_ranks_ = 1;
 };
 
 } // namespace pm

@@ -3,7 +3,6 @@
 #include "core/input_error.hpp"
 #include "core/metrics.hpp"
 #include "laws/roofline/roofline.hpp"
-#include "time/cost_table.hpp"
 
 #include <fmt/format.h>
 
@@ -86,12 +85,11 @@ private:
   [[nodiscard]] Fitted fitted_times(const Point& at, std::uint32_t nearest) const {
     Fitted fitted;
     for (std::size_t i = 0; i < readings_.paths().size(); ++i) {
-      const std::string& region = readings_.paths()[i].region;
       const Interval time = readings_.time(i, at);
       const double measured = readings_.measured_time(i, nearest);
       fitted.measured_total += measured;
-      if (is_mpi_region(region)) {
-        (cost_row(region) ? fitted.messages : fitted.other_mpi) += time;
+      if (const auto& mpi = readings_.paths()[i].mpi) {
+        (mpi->cost ? fitted.messages : fitted.other_mpi) += time;
         continue;
       }
       fitted.computation += time.value;
@@ -144,14 +142,14 @@ void require_counts(const Readings& readings, bool has_targets) {
   bool communicates = false;
   for (std::size_t i = 0; i < readings.paths().size(); ++i) {
     const CallPath& path = readings.paths()[i];
-    if (!cost_row(path.region))
+    if (path.cost_row() == nullptr)
       continue;
     if (path.find(metric::visits) == nullptr)
       throw InputError(fmt::format("LogGP needs the visits and bytes of each MPI call, and {} has "
                                    "no visits; measure with the plugin, or with Score-P",
                                    path.name));
     communicates = communicates || path.find(metric::bytes) != nullptr ||
-                   cost_row(path.region)->transfer == CostRow::Transfer::none;
+                   path.cost_row()->transfer == CostRow::Transfer::none;
     const CallPathModels* models = has_targets ? &readings.models().call_paths[i] : nullptr;
     for (const char* metric : {metric::visits, metric::bytes})
       if (models != nullptr && models->persists && path.find(metric) != nullptr &&

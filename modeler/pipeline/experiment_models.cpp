@@ -103,16 +103,15 @@ Quality quality_of(const Model& model, const std::vector<Point>& points,
 }
 
 std::vector<MetricModel> ExperimentModels::all_inclusive(std::optional<std::size_t> root) const {
-  const std::set<std::string> own_only{metric::visits, metric::communicator_size, metric::partners};
   std::set<std::string> names;
   const std::size_t end = root ? subtree_end(*root) : call_paths.size();
   for (std::size_t i = root.value_or(0); i < end; ++i)
     for (const MetricModel& model : call_paths[i].metrics)
-      if (!metric::is_counter(model.metric) && (i == root || own_only.count(model.metric) == 0))
+      if (i == root ? !metric::is_counter(model.metric) : Metric::of(model.metric).adds_up())
         names.insert(model.metric);
   std::vector<MetricModel> sums;
   for (const std::string& name : names)
-    if (root && own_only.count(name) > 0)
+    if (root && !Metric::of(name).adds_up())
       sums.push_back(*call_paths[*root].find(name));
     else if (auto sum = inclusive(name, root))
       sums.push_back(*std::move(sum));

@@ -55,7 +55,6 @@ struct ExperimentModels {
   /// Without the parameters that never vary. Its warnings include the modeler's.
   Experiment experiment;
   std::vector<std::pair<std::string, double>> fixed_parameters;
-  std::optional<std::size_t> ranks_parameter;
   /// The metric that call paths are ranked by: time, or what stands in for it.
   std::string cost_metric;
   std::vector<CallPathModels> call_paths; ///< As in the experiment.

@@ -5,7 +5,6 @@
 #include "counts/old/experiment_counts.hpp"
 #include "pipeline/diagnostics.hpp"
 #include "pipeline/preparation.hpp"
-#include "time/cost_table.hpp"
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -64,10 +63,10 @@ public:
   Modeler(ExperimentModels& models, const ModelOptions& options)
       : models_(models), experiment_(models.experiment), options_(options),
         design_(experiment_.points), counter_(design_, options.for_predictions),
-        priors_(experiment_, counter_, models.ranks_parameter),
-        states_(experiment_.call_paths.size()), counted_(design_.size()) {
+        priors_(experiment_, counter_), states_(experiment_.call_paths.size()),
+        counted_(design_.size()) {
     if (experiment_.ranks == RankReduction::mean)
-      counter_.average_over(models.ranks_parameter);
+      counter_.average_over(experiment_.ranks_parameter);
     models_.call_paths.resize(states_.size());
     total_costs_.resize(design_.size());
     for (const CallPath& path : experiment_.call_paths)
@@ -139,7 +138,7 @@ private:
       const std::optional<Prior>& prior = states_[i].prior;
       const Column nominal = prior ? prior->nominal_total() : Column{};
       for (const auto& [metric, series] : experiment_.call_paths[i].metrics) {
-        if (!prior || is_count_metric(experiment_, metric))
+        if (!prior || experiment_.metric(metric).is_count())
           continue;
         const Observations times = times_of(series, true).observations;
         const double units = times.size() > 0 ? mean(pick(nominal, times.points)) : 0;
@@ -155,14 +154,13 @@ private:
   [[nodiscard]] std::set<std::size_t> parameters_but_ranks() const {
     std::set<std::size_t> others;
     for (std::size_t i = 0; i < experiment_.parameters.size(); ++i)
-      if (i != models_.ranks_parameter)
+      if (i != experiment_.ranks_parameter)
         others.insert(i);
     return others;
   }
 
   [[nodiscard]] const Prior* prior_for(const PathState& state, const std::string& metric) const {
-    if (!state.prior || metric == "min_time" || metric == "max_time" ||
-        metric == metric::overlap_time)
+    if (!state.prior || !Metric::of(metric).may_have_prior())
       return nullptr;
     return metric == models_.cost_metric || !state.prior->visits ? &*state.prior : nullptr;
   }
@@ -201,7 +199,8 @@ private:
       options.usual_cost = usual == usual_costs_.end() ? 0 : usual->second;
       options.imbalance = imbalance_ ? &*imbalance_ : nullptr;
       // Starting MPI or asking for a rank knows nothing of the problem.
-      if ((models_.ranks_parameter || !path.spreads.empty()) && is_management_call(path.region))
+      if ((experiment_.ranks_parameter || !path.spreads.empty()) && path.mpi &&
+          path.mpi->is_management)
         options.idle_parameters = parameters_but_ranks();
       time = fit_prior(design_, times.observations, *prior, options);
     } else {
@@ -236,7 +235,7 @@ private:
               quality_of(model->fitted.model, experiment_.points, Observations::of(series));
       } else if (options_.method == Method::classic && metric::is_counter(metric)) {
         continue;
-      } else if (options_.method == Method::classic || !is_count_metric(experiment_, metric)) {
+      } else if (options_.method == Method::classic || !experiment_.metric(metric).is_count()) {
         model = model_noisy(path, state, metric, series, result);
       }
       if (model)

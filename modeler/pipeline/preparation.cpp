@@ -3,7 +3,6 @@
 #include "core/input_error.hpp"
 #include "core/metrics.hpp"
 #include "core/model_text.hpp"
-#include "counts/old/path_counts.hpp"
 
 #include <fmt/format.h>
 
@@ -21,15 +20,8 @@ std::set<double> levels_of(const Experiment& experiment, std::size_t parameter) 
   return levels;
 }
 
-std::optional<std::size_t> index_of(const Experiment& experiment, const std::string& name) {
-  const auto found = std::find(experiment.parameters.begin(), experiment.parameters.end(), name);
-  if (found == experiment.parameters.end())
-    return std::nullopt;
-  return found - experiment.parameters.begin();
-}
-
 std::size_t require_parameter(const Experiment& experiment, const std::string& name) {
-  if (const auto index = index_of(experiment, name))
+  if (const auto index = experiment.find_parameter(name))
     return *index;
   throw InputError(fmt::format("there is no parameter '{}'; the input has {}", name,
                                fmt::join(experiment.parameters, ", ")));
@@ -87,35 +79,11 @@ std::string choose_cost_metric(const Experiment& experiment) {
     for (const auto& [metric, series] : path.metrics)
       if (!metric::is_counter(metric))
         present.insert(metric);
-  for (const char* name : {metric::time, "Time", "runtime", "seconds", "walltime"})
-    if (present.count(name) > 0)
-      return name;
+  std::optional<Metric> best;
   for (const std::string& name : present)
-    if (!is_count_metric(experiment, name))
-      return name;
-  for (const char* name : {metric::blocks, metric::bytes, metric::visits})
-    if (present.count(name) > 0)
-      return name;
-  return present.empty() ? metric::time : *present.begin();
-}
-
-std::optional<std::size_t> guess_ranks_parameter(const Experiment& experiment) {
-  for (const char* name : {"p", "P", "ranks", "nranks", "procs", "nprocs", "processes", "np"})
-    if (const auto index = index_of(experiment, name))
-      return index;
-  return std::nullopt;
-}
-
-template <typename Record>
-void keep_records(std::vector<Record>& records,
-                  const std::vector<std::optional<std::uint32_t>>& new_index) {
-  std::vector<Record> kept;
-  for (Record record : records)
-    if (const auto index = new_index[record.point]) {
-      record.point = *index;
-      kept.push_back(record);
-    }
-  records = std::move(kept);
+    if (Metric candidate = experiment.metric(name); !best || candidate.is_better_cost_than(*best))
+      best = std::move(candidate);
+  return best ? best->name : metric::time;
 }
 
 } // namespace
@@ -123,26 +91,13 @@ void keep_records(std::vector<Record>& records,
 void keep_points(Experiment& experiment, const std::map<std::string, double>& where) {
   for (const auto& [name, value] : where) {
     const std::size_t parameter = require_parameter(experiment, name);
-    std::vector<std::optional<std::uint32_t>> new_index;
-    std::vector<Point> kept;
-    for (const Point& point : experiment.points) {
-      new_index.emplace_back();
-      if (point[parameter] == value) {
-        new_index.back() = kept.size();
-        kept.push_back(point);
-      }
-    }
-    if (kept.empty())
+    std::vector<bool> is_kept;
+    for (const Point& point : experiment.points)
+      is_kept.push_back(point[parameter] == value);
+    if (std::find(is_kept.begin(), is_kept.end(), true) == is_kept.end())
       throw InputError(fmt::format("no measurement has {}={}; its values are {}", name, value,
                                    fmt::join(levels_of(experiment, parameter), ", ")));
-    experiment.points = std::move(kept);
-    for (CallPath& path : experiment.call_paths) {
-      keep_records(path.spreads, new_index);
-      for (auto metric = path.metrics.begin(); metric != path.metrics.end();) {
-        keep_records(metric->second, new_index);
-        metric = metric->second.empty() ? path.metrics.erase(metric) : std::next(metric);
-      }
-    }
+    experiment.keep_points(is_kept);
   }
 }
 
@@ -156,12 +111,16 @@ ExperimentModels prepare(Experiment experiment, const std::string& source,
 
 ExperimentModels describe(Experiment experiment, const std::string& ranks_parameter) {
   if (!ranks_parameter.empty())
-    require_parameter(experiment, ranks_parameter);
+    experiment.ranks_parameter = require_parameter(experiment, ranks_parameter);
+  if (const auto ranks = experiment.ranks_parameter;
+      ranks && levels_of(experiment, *ranks).size() == 1)
+    experiment.fixed_ranks = experiment.points.front()[*ranks];
   ExperimentModels models;
   models.experiment = std::move(experiment);
   drop_fixed_parameters(models);
-  models.ranks_parameter = ranks_parameter.empty() ? guess_ranks_parameter(models.experiment)
-                                                   : index_of(models.experiment, ranks_parameter);
+  models.experiment.ranks_parameter = ranks_parameter.empty()
+                                          ? models.experiment.usual_ranks_parameter()
+                                          : models.experiment.find_parameter(ranks_parameter);
   models.cost_metric = choose_cost_metric(models.experiment);
   return models;
 }

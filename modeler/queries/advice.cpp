@@ -42,16 +42,6 @@ std::vector<Point> candidate_points(const Experiment& experiment, const AdviceOp
   return points;
 }
 
-/// The ranks of a run: the parameter's value, or what the dumps show if there is none.
-double ranks_at(const ExperimentModels& models, const Point& at) {
-  if (models.experiment.ranks == RankReduction::sum)
-    return 1;
-  if (models.ranks_parameter)
-    return at[*models.ranks_parameter];
-  const auto& spreads = models.experiment.call_paths.front().spreads;
-  return spreads.empty() ? 1 : spreads.back().ranks;
-}
-
 std::map<Point, std::size_t> runs_so_far(const Experiment& experiment) {
   std::map<Point, std::size_t> runs;
   for (const CallPath& path : experiment.call_paths)
@@ -124,7 +114,9 @@ Advice advise(const ExperimentModels& models, const AdviceOptions& options) {
     throw InputError("there are no times to tell what a run costs; time a few small "
                      "configurations first");
   const auto core_hours = [&](const Point& at, double seconds) {
-    return ranks_at(models, at) * seconds / seconds_per_hour;
+    const Experiment& experiment = models.experiment;
+    const bool is_summed = experiment.ranks == RankReduction::sum;
+    return (is_summed ? 1 : experiment.ranks_at(at).value_or(1)) * seconds / seconds_per_hour;
   };
   std::map<Point, std::size_t> earlier = runs_so_far(models.experiment);
   Advice advice;

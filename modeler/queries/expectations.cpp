@@ -3,10 +3,8 @@
 #include "core/input_error.hpp"
 #include "core/metrics.hpp"
 #include "core/names.hpp"
-#include "counts/old/path_counts.hpp"
 #include "queries/complexity.hpp"
 #include "queries/selection.hpp"
-#include "time/cost_table.hpp"
 
 #include <fmt/format.h>
 
@@ -121,7 +119,7 @@ public:
 private:
   [[nodiscard]] std::string default_metric(std::size_t root) const {
     const CallPath& path = models_.experiment.call_paths[root];
-    if (is_mpi_region(path.region) && path.find(metric::bytes) != nullptr)
+    if (path.mpi && path.find(metric::bytes) != nullptr)
       return metric::bytes;
     return models_.summands(metric::blocks, root).empty() ? metric::visits : metric::blocks;
   }
@@ -179,7 +177,7 @@ private:
 
 void add_verdicts(const Expectation& expectation, const ExperimentModels& models,
                   const Judge& judge, std::vector<Verdict>& verdicts) {
-  if (!expectation.metric.empty() && !is_count_metric(models.experiment, expectation.metric))
+  if (!expectation.metric.empty() && !models.experiment.metric(expectation.metric).is_count())
     throw std::invalid_argument(fmt::format(
         "'{}' is not a count; a check on a noisy metric would fail at random", expectation.metric));
   const std::vector<bool> matches = match(models.experiment, expectation.target);

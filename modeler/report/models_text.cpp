@@ -127,9 +127,9 @@ private:
     if (model.metric == metric::overlap_time)
       return false;
     if (model.metric == metric::communicator_size)
-      return !models_.ranks_parameter ||
-             formula.ratio_to(
-                 NormalForm(1, Monomial::of(*models_.ranks_parameter, Factor::of(1)))) != 1;
+      return !models_.experiment.ranks_parameter ||
+             formula.ratio_to(NormalForm(
+                 1, Monomial::of(*models_.experiment.ranks_parameter, Factor::of(1)))) != 1;
     const bool is_once = model.metric == metric::visits && formula.ratio_to(NormalForm(1)) == 1;
     return model.metric == models_.cost_metric || !(is_once || formula.is_zero());
   }

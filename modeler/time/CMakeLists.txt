@@ -1,6 +1,5 @@
 pm_add_modeler_library(time
   SOURCES
-    cost_table.cpp
     prior.cpp
     regimes.cpp
     remainder.cpp

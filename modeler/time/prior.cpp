@@ -1,7 +1,6 @@
 #include "time/prior.hpp"
 
 #include "core/metrics.hpp"
-#include "time/cost_table.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -82,10 +81,8 @@ Column Prior::nominal_total() const {
   return combine(columns, nominals);
 }
 
-PriorBuilder::PriorBuilder(const Experiment& experiment, const CountModeler& modeler,
-                           std::optional<std::size_t> ranks_parameter)
-    : experiment_(experiment), modeler_(modeler), ranks_parameter_(ranks_parameter),
-      all_points_(modeler.design().size()) {
+PriorBuilder::PriorBuilder(const Experiment& experiment, const CountModeler& modeler)
+    : experiment_(experiment), modeler_(modeler), all_points_(modeler.design().size()) {
   std::iota(all_points_.begin(), all_points_.end(), 0);
 }
 
@@ -113,10 +110,10 @@ std::optional<PriorPart> PriorBuilder::function_of_size(const PathCounts& counts
     sizes.points = recorded->points;
     for (const double size : recorded->values)
       sizes.repetitions.push_back({size});
-  } else if (ranks_parameter_) {
+  } else if (experiment_.ranks_parameter) {
     sizes.points = all_points_;
     for (const Point& point : experiment_.points)
-      sizes.repetitions.push_back({point[*ranks_parameter_]});
+      sizes.repetitions.push_back({point[*experiment_.ranks_parameter]});
   } else {
     return std::nullopt;
   }
@@ -128,7 +125,7 @@ std::optional<PriorPart> PriorBuilder::function_of_size(const PathCounts& counts
 
 void PriorBuilder::add_communication(const CallPath& path, const PathCounts& counts,
                                      Prior& prior) const {
-  const CostRow row = cost_row(path.region).value_or(CostRow{});
+  const CostRow row = path.cost_row() != nullptr ? *path.cost_row() : CostRow{};
   const auto usable = [&](const char* metric) -> std::optional<PriorPart> {
     const CountModel* count = find_count(counts, metric);
     if (count != nullptr && count->is_unsteady)
@@ -214,7 +211,7 @@ std::optional<Prior> PriorBuilder::operator()(const CallPath& path,
                                               const PathCounts& counts) const {
   // A prior without a count that could not be modelled would lack terms.
   for (const auto& [metric, series] : path.metrics)
-    if (is_count_metric(experiment_, metric) && counts.count(metric) == 0 &&
+    if (experiment_.metric(metric).is_count() && counts.count(metric) == 0 &&
         (!metric::is_counter(metric) ||
          counts.count(other_counters) + counts.count(unsteady_counters) == 0))
       return std::nullopt;
@@ -223,9 +220,10 @@ std::optional<Prior> PriorBuilder::operator()(const CallPath& path,
 
   Prior prior;
   prior.parts.push_back(constant_part());
-  const std::optional<CostRow> row = cost_row(path.region);
-  if (row && (counts.count(metric::bytes) > 0 || counts.count(metric::communicator_size) > 0 ||
-              row->transfer == CostRow::Transfer::none)) {
+  const CostRow* row = path.cost_row();
+  if (row != nullptr &&
+      (counts.count(metric::bytes) > 0 || counts.count(metric::communicator_size) > 0 ||
+       row->transfer == CostRow::Transfer::none)) {
     prior.kind = PriorKind::communication;
     add_communication(path, counts, prior);
     return prior;

@@ -40,9 +40,7 @@ struct Prior {
 /// Builds the priors of one experiment.
 class PriorBuilder {
 public:
-  /// `ranks_parameter` stands in for a communicator's size where that was not recorded.
-  PriorBuilder(const Experiment& experiment, const CountModeler& modeler,
-               std::optional<std::size_t> ranks_parameter);
+  PriorBuilder(const Experiment& experiment, const CountModeler& modeler);
 
   /// Nothing when the call path has no usable count.
   [[nodiscard]] std::optional<Prior> operator()(const CallPath& path,
@@ -61,7 +59,6 @@ private:
 
   const Experiment& experiment_;
   const CountModeler& modeler_;
-  std::optional<std::size_t> ranks_parameter_;
   Indices all_points_;
 };
 

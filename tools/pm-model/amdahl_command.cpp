@@ -6,7 +6,7 @@ namespace pm {
 namespace {
 
 double ranks_of(const ExperimentModels& models, const std::string& target) {
-  const std::string& name = models.experiment.parameters[*models.ranks_parameter];
+  const std::string& name = models.experiment.parameters[*models.experiment.ranks_parameter];
   const std::map<std::string, double> values = parse_assignments(target, "--at");
   if (values.size() != 1 || values.count(name) == 0 || values.at(name) < 1)
     throw InputError("--at " + target + ": the law predicts only for a rank count, such as " +
@@ -38,7 +38,7 @@ void add_amdahl_command(CLI::App& app) {
       options->law.modeling.input.read.ranks = RankReduction::mean;
     }
     const ExperimentModels models = options->law.describe();
-    if (models.ranks_parameter)
+    if (models.experiment.ranks_parameter)
       for (const std::string& target : options->law.targets)
         options->speedup.target_ranks.push_back(ranks_of(models, target));
     options->law.print(

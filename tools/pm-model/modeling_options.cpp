@@ -54,6 +54,8 @@ void ModelingOptions::add_to(CLI::App& command) {
 }
 
 Experiment ModelingOptions::read(const std::string& path) const {
+  if (threads > 0)
+    static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   InputOptions reading = input;
   reading.read.statistic = stored_statistic(model.measure);
   Experiment experiment = reading.load(path);
@@ -63,9 +65,10 @@ Experiment ModelingOptions::read(const std::string& path) const {
 }
 
 ExperimentModels ModelingOptions::load(const std::string& path) const {
-  if (threads > 0)
-    static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-  Experiment experiment = read(path);
+  return fit(read(path), path);
+}
+
+ExperimentModels ModelingOptions::fit(Experiment experiment, const std::string& path) const {
   // The reader's warnings come first, as they may be why there are too few points.
   print_warnings(experiment.warnings);
   const std::size_t printed = experiment.warnings.size();

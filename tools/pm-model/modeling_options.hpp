@@ -17,6 +17,8 @@ struct ModelingOptions {
   [[nodiscard]] Experiment read(const std::string& path) const;
   /// Reads and models the input, and prints the warnings.
   [[nodiscard]] ExperimentModels load(const std::string& path) const;
+  /// The same for an experiment that was read from `path`.
+  [[nodiscard]] ExperimentModels fit(Experiment experiment, const std::string& path) const;
 };
 
 /// The call paths that a table for people shows unless --top says otherwise.

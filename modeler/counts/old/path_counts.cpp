@@ -39,7 +39,8 @@ bool is_idle_clock(const std::string& metric, const Series& series) {
 Pending pending_counts(const Experiment& experiment, const CallPath& path) {
   Pending pending;
   for (const auto& [metric, series] : path.metrics)
-    if (metric != metric::visits && metric != metric::blocks && is_count_metric(experiment, metric))
+    if (metric != metric::visits && metric != metric::blocks &&
+        experiment.metric(metric).is_count())
       pending.emplace_back(metric, Observations::of(is_idle_clock(metric, series)
                                                         ? Series{{series.front().point}}
                                                         : series));
@@ -186,15 +187,6 @@ std::optional<CountModel> model_blocks(const Observations& blocks, const CountMo
 }
 
 } // namespace
-
-bool is_count_metric(const Experiment& experiment, const std::string& metric) {
-  static const std::set<std::string> known{
-      metric::visits,         metric::blocks,   metric::bytes,    metric::flops,
-      metric::memory_bytes,   metric::partners, metric::messages, metric::communicator_size,
-      metric::simulated_time, "bytes_sent",     "bytes_received"};
-  return metric::is_counter(metric) || known.count(metric) > 0 ||
-         experiment.count_metrics.count(metric) > 0;
-}
 
 CountDraft find_exact_counts(const Experiment& experiment, const CallPath& path,
                              const CountModeler& modeler) {

@@ -13,9 +13,6 @@ using PathCounts = std::map<std::string, CountModel>;
 inline constexpr const char* other_counters = "blocks:(other)";
 inline constexpr const char* unsteady_counters = "blocks:(polling)";
 
-/// Whether a metric is free of noise, by its name or by the user's word.
-bool is_count_metric(const Experiment& experiment, const std::string& metric);
-
 /// A call path's counts that have an exact formula, and those still without a model.
 struct CountDraft {
   PathCounts counts;

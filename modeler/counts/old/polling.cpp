@@ -1,7 +1,6 @@
 #include "counts/old/polling.hpp"
 
 #include "core/metrics.hpp"
-#include "time/cost_table.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -38,12 +37,6 @@ double correlation(const Observations& a, const Observations& b) {
 
 } // namespace
 
-bool is_polling_call(std::string_view region) {
-  const std::string operation = mpi_operation(region).value_or("");
-  return operation.rfind("test", 0) == 0 || operation == "iprobe" || operation == "improbe" ||
-         operation == "win_test";
-}
-
 bool is_unsteady(const Observations& counts, const Polling& polling) {
   return counts.relative_spread().value_or(0) > most_variation ||
          std::any_of(polling.begin(), polling.end(), [&](const Observations& polls) {
@@ -57,7 +50,7 @@ std::vector<Polling> find_polling(const Experiment& experiment,
   std::vector<Polling> below(paths.size());
   for (std::size_t i = 0; i < paths.size(); ++i) {
     const Series* visits = paths[i].find(metric::visits);
-    if (visits == nullptr || has_formula[i] || !is_polling_call(paths[i].region))
+    if (visits == nullptr || has_formula[i] || !paths[i].mpi || !paths[i].mpi->polls)
       continue;
     std::optional<std::size_t> path = i;
     for (int level = 0; level <= reach && path; ++level, path = paths[*path].parent)

@@ -2,16 +2,11 @@
 
 #include "numerics/observations.hpp"
 
-#include <string_view>
-
 namespace pm {
 
 /// The visits of the polling calls near a call path. They count how long a rank waited, not
 /// how much it worked.
 using Polling = std::vector<Observations>;
-
-/// MPI_Test and its like, MPI_Iprobe and MPI_Improbe.
-bool is_polling_call(std::string_view region);
 
 /// Whether a count that has no exact formula follows timing: it differs much between
 /// repetitions, or it moves in step with a polling call.

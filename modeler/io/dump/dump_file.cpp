@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <unordered_map>
 
 namespace pm::io {
 namespace {
@@ -38,14 +39,21 @@ double amount(JsonValue value) {
   return number;
 }
 
-TimeQuality time_quality(JsonValue times) {
-  constexpr std::array<std::string_view, 4> names = {"real", "oversubscribed", "simulated",
-                                                     "requirements"};
-  const auto* const found = std::find(names.begin(), names.end(), times.string());
-  if (found == names.end())
-    times.fail(
-        fmt::format("'times' is {}, not one of {}", quote(times.string()), fmt::join(names, ", ")));
-  return static_cast<TimeQuality>(found - names.begin());
+double finite_number(JsonValue value, std::string_view what) {
+  const double number = value.number();
+  if (!std::isfinite(number))
+    value.fail(fmt::format("{} is not a finite number", what));
+  return number;
+}
+
+/// `words` are in the order of the enumeration.
+template <typename Enum>
+Enum one_of(JsonValue member, std::initializer_list<std::string_view> words) {
+  const auto* const found = std::find(words.begin(), words.end(), member.string());
+  if (found == words.end())
+    member.fail(fmt::format("'{}' is {}, not one of {}", member.key(), quote(member.string()),
+                            fmt::join(words, ", ")));
+  return static_cast<Enum>(found - words.begin());
 }
 
 RunHeader parse_header(const std::string& file, JsonValue root) {
@@ -62,21 +70,75 @@ RunHeader parse_header(const std::string& file, JsonValue root) {
   }
   run.parameter_error = optional_string(root, "parameter_error");
   run.partial = optional_string(root, "partial");
-  run.times = time_quality(root.at("times"));
+  run.times = one_of<TimeQuality>(root.at("times"),
+                                  {"real", "oversubscribed", "simulated", "requirements"});
   run.host = optional_string(root, "host");
   run.build = optional_string(root, "build");
   if (const auto cores = root.find("cores"))
     run.cores = cores->index();
   if (const auto overhead = root.find("overhead_per_call"))
     run.overhead_per_call = amount(*overhead);
+  if (const auto derived = root.find("derived"))
+    for (const JsonValue entry : derived->members()) {
+      finite_number(entry.at("value"), "the derived value " + quote(entry.key()));
+      run.derived.push_back({to_utf8(entry.key()), to_utf8(entry.at("definition").string())});
+    }
   return run;
 }
 
-DumpFile::Region parse_region(JsonValue region) {
-  std::string location = optional_string(region, "file");
-  if (const auto line = region.find("line"); line && !location.empty())
-    location += fmt::format(":{}", line->index());
-  return {to_utf8(region.at("name").string()), std::move(location)};
+std::string parse_location(JsonValue object) {
+  std::string location = optional_string(object, "file");
+  if (const auto line = object.find("line"); line && !location.empty())
+    location.append(":").append(std::to_string(line->index()));
+  return location;
+}
+
+std::string counter_metric(JsonValue id) {
+  return std::string(metric::counter_prefix).append(id.string());
+}
+
+DumpFile::Counter parse_counter(JsonValue object) {
+  DumpFile::Counter counter;
+  counter.location = parse_location(object);
+  for (const JsonValue member : object.members()) {
+    const std::string_view key = member.key();
+    if (key == "kind") {
+      counter.kind = one_of<DumpFile::Counter::Kind>(member, {"body", "loop", "branch", "copy"});
+    } else if (key == "function") {
+      counter.function = to_utf8(member.string());
+    } else if (key == "parent") {
+      counter.parent = counter_metric(member);
+    } else if (key == "weight") {
+      counter.weight = finite_number(member, "a loop's weight");
+      if (counter.weight <= 0)
+        member.fail(fmt::format("a loop's weight must be positive, but is {}", counter.weight));
+    } else if (key == "trips") {
+      counter.trips = one_of<Trips>(member, {"unknown", "fixed", "data"});
+    } else if (key == "bound") {
+      counter.bound = to_utf8(member.string());
+    } else if (key == "calls") {
+      for (const JsonValue callee : member.elements())
+        counter.calls.push_back(to_utf8(callee.string()));
+    }
+  }
+  return counter;
+}
+
+/// A dump need not list a parent that never ran, but loops must not enclose themselves.
+void check_nesting(const DumpFile& dump, JsonValue counters) {
+  std::unordered_map<std::string_view, std::string_view> parents;
+  for (std::size_t i = 0; i < dump.counters.size(); ++i)
+    if (!dump.counters[i].parent.empty())
+      parents.emplace(dump.metrics[i], dump.counters[i].parent);
+  std::size_t index = 0;
+  for (const JsonValue counter : counters.elements()) {
+    std::size_t depth = 0;
+    for (auto link = parents.find(dump.metrics[index++]); link != parents.end();
+         link = parents.find(link->second))
+      if (++depth > parents.size())
+        counter.fail(fmt::format("the parents of counter {} form a circle",
+                                 quote(counter.at("id").string())));
+  }
 }
 
 std::uint32_t index_below(JsonValue index, std::size_t size, std::string_view what) {
@@ -86,7 +148,7 @@ std::uint32_t index_below(JsonValue index, std::size_t size, std::string_view wh
 }
 
 /// Reads the rest of a list that ends with a sum and a maximum.
-RankTotals parse_totals(JsonValue list, JsonValue::Iterator next) {
+RankTotals parse_totals(JsonValue list, JsonValue::Iterator& next) {
   std::array<double, 2> numbers{};
   for (double& number : numbers) {
     if (!(next != list.elements().end()))
@@ -99,7 +161,7 @@ RankTotals parse_totals(JsonValue list, JsonValue::Iterator next) {
 
 class PathParser {
 public:
-  explicit PathParser(DumpFile& dump) : dump_(dump), counter_count_(dump.metrics.size()) {}
+  explicit PathParser(DumpFile& dump) : dump_(dump) {}
 
   DumpFile::Path parse(JsonValue object) {
     DumpFile::Path path;
@@ -109,22 +171,45 @@ public:
     path.ranks = object.at("ranks").index();
     if (const auto unclocked = object.find("unclocked_visits"))
       path.unclocked_visits = amount(*unclocked);
-    for (const JsonValue list : object.at("metrics").members())
-      path.values.push_back(
-          {metric_index(list.key()), parse_totals(list, list.elements().begin())});
-    if (const auto counters = object.find("counters")) {
-      for (const JsonValue list : counters->elements()) {
-        if (list.elements().empty())
-          list.fail("a counter lacks its index");
-        JsonValue::Iterator next = list.elements().begin();
-        const std::uint32_t counter = index_below(*next, counter_count_, "counter");
-        path.values.push_back({counter, parse_totals(list, ++next)});
-      }
+    for (const JsonValue list : object.at("metrics").members()) {
+      JsonValue::Iterator next = list.elements().begin();
+      path.values.push_back({metric_index(list.key()), false, parse_totals(list, next)});
     }
+    if (const auto counters = object.find("counters"))
+      for (const JsonValue list : counters->elements())
+        path.values.push_back(parse_blocks(list));
+    if (const auto loops = object.find("loops"))
+      for (const JsonValue list : loops->elements())
+        path.loops.push_back(parse_loop(list));
     return path;
   }
 
 private:
+  using Kind = DumpFile::Counter::Kind;
+
+  [[nodiscard]] std::uint32_t counter_index(JsonValue list) const {
+    if (list.elements().empty())
+      list.fail("a counter lacks its index");
+    return index_below(*list.elements().begin(), dump_.counters.size(), "counter");
+  }
+
+  [[nodiscard]] DumpFile::Value parse_blocks(JsonValue list) const {
+    const std::uint32_t counter = counter_index(list);
+    JsonValue::Iterator next = list.elements().begin();
+    return {counter, dump_.counters[counter].kind != Kind::unknown, parse_totals(list, ++next)};
+  }
+
+  [[nodiscard]] DumpFile::LoopValues parse_loop(JsonValue list) const {
+    const std::uint32_t counter = counter_index(list);
+    if (dump_.counters[counter].kind != Kind::loop)
+      list.fail(fmt::format("counter {} has entries, but is not a loop", counter));
+    JsonValue::Iterator next = list.elements().begin();
+    DumpFile::LoopValues loop{counter, parse_totals(list, ++next), {}};
+    for (; next != list.elements().end(); ++next)
+      loop.leaves.push_back(finite_number(*next, "a leaf of a loop's bound"));
+    return loop;
+  }
+
   std::uint32_t metric_index(std::string_view name) {
     const auto [entry, is_new] =
         metric_indices_.try_emplace(name, static_cast<std::uint32_t>(dump_.metrics.size()));
@@ -134,7 +219,6 @@ private:
   }
 
   DumpFile& dump_;
-  std::size_t counter_count_;
   std::map<std::string_view, std::uint32_t> metric_indices_;
 };
 
@@ -152,9 +236,12 @@ DumpFile parse_dump(InputFile& file) {
   dump.first_rank = root.at("first_rank").index(dump.run.ranks - 1);
   dump.rank_count = root.at("rank_count").index(dump.run.ranks - dump.first_rank);
   for (const JsonValue region : root.at("regions").elements())
-    dump.regions.push_back(parse_region(region));
-  for (const JsonValue counter : root.at("counters").elements())
-    dump.metrics.push_back(fmt::format("{}{}", metric::counter_prefix, counter.at("id").string()));
+    dump.regions.push_back({to_utf8(region.at("name").string()), parse_location(region)});
+  for (const JsonValue counter : root.at("counters").elements()) {
+    dump.metrics.push_back(counter_metric(counter.at("id")));
+    dump.counters.push_back(parse_counter(counter));
+  }
+  check_nesting(dump, root.at("counters"));
   PathParser parser(dump);
   for (const JsonValue path : root.at("paths").elements())
     dump.paths.push_back(parser.parse(path));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/experiment.hpp"
 #include "io/input_file.hpp"
 
 #include <cstdint>
@@ -24,6 +25,7 @@ struct RunHeader {
   std::uint32_t cores = 0;
   std::string build;
   double overhead_per_call = 0;
+  std::vector<Derived> derived;
 };
 
 /// A metric over some ranks.
@@ -38,8 +40,27 @@ struct DumpFile {
     std::string symbol;
     std::string location;
   };
+  struct Counter {
+    /// Dumps without the program's structure leave it unknown.
+    enum class Kind : std::uint8_t { body, loop, branch, copy, unknown };
+
+    std::string location;
+    Kind kind = Kind::unknown;
+    std::string function;
+    std::string parent; ///< The metric of the enclosing loop, or empty.
+    double weight = 1;
+    Trips trips = Trips::unknown;
+    std::string bound;
+    std::vector<std::string> calls;
+  };
+  struct LoopValues {
+    std::uint32_t metric = 0; ///< Index into `metrics` and `counters`.
+    RankTotals entries;
+    std::vector<double> leaves;
+  };
   struct Value {
-    std::uint32_t metric = 0; ///< Index into `metrics`.
+    std::uint32_t metric = 0;   ///< Index into `metrics`.
+    bool has_structure = false; ///< A counter whose kind the dump gives.
     RankTotals totals;
   };
   struct Path {
@@ -48,6 +69,7 @@ struct DumpFile {
     std::uint32_t ranks = 0;
     double unclocked_visits = 0;
     std::vector<Value> values;
+    std::vector<LoopValues> loops;
   };
 
   RunHeader run;
@@ -55,6 +77,7 @@ struct DumpFile {
   std::uint32_t rank_count = 0;
   std::vector<Region> regions;
   std::vector<std::string> metrics; ///< Counters first, as `blocks:<id>`.
+  std::vector<Counter> counters;
   std::vector<Path> paths;
 };
 

@@ -2,6 +2,7 @@
 #include "core/names.hpp"
 #include "io/collector.hpp"
 #include "io/dump/run_checks.hpp"
+#include "io/dump/structure.hpp"
 #include "io/limits.hpp"
 #include "io/readers.hpp"
 #include "io/text.hpp"
@@ -37,6 +38,7 @@ std::vector<std::string> name_call_paths(const CallTree& tree, const std::string
 struct Destination {
   CallPath* path = nullptr;
   std::map<std::uint32_t, Series*> series; ///< For every metric that any run gives the node.
+  std::vector<std::pair<std::uint32_t, Loop*>> loops;
 };
 
 class SampleWriter {
@@ -45,16 +47,21 @@ public:
                Collector& collector)
       : reduction_(reduction), collector_(collector), destinations_(names.size()) {
     const CallTree& tree = set.tree;
+    std::vector<std::string> metric_names;
     for (const std::string& name : tree.metrics()) {
-      is_counter_.push_back(metric::is_counter(name));
-      is_average_.push_back(name == metric::communicator_size);
+      const Metric metric = Metric::of(name);
+      is_counter_.push_back(metric.is_counter());
+      is_average_.push_back(metric.has(Metric::average));
+      metric_names.push_back(collector.metric_name(name, 0));
     }
+    std::vector<NodeStructure> structure = resolve_structure(set, metric_names);
     for (const Run& run : set.runs) {
       for (const RunPath& path : run.paths) {
         Destination& to = destinations_[path.node];
         if (to.path == nullptr) {
           to.path = &collector.call_path(names[path.node], 0);
           to.path->location = tree.regions()[tree.nodes()[path.node].region].location;
+          adopt(std::move(structure[path.node]), metric_names, to);
         }
         for (const DumpFile::Value& value : path.values)
           if (Series*& series = to.series[value.metric]; series == nullptr)
@@ -74,12 +81,37 @@ public:
                   : is_present || is_counter_[metric])
         collector_.add(*series, {point, is_time && run.times != TimeQuality::real, value}, 0);
     }
+    for (const auto& [metric, loop] : to.loops)
+      write_loop(*loop, path.loop(metric), run, path, point);
     const RankTotals blocks = path.totals(blocks_index);
     to.path->spreads.push_back({point, run.ranks, active_ranks(run, path), blocks.sum / run.ranks,
                                 maximum(blocks, run, path)});
   }
 
 private:
+  static void adopt(NodeStructure structure, const std::vector<std::string>& metric_names,
+                    Destination& to) {
+    to.path->sites = std::move(structure.sites);
+    for (auto& [metric, counter] : structure.counters) {
+      const auto entry = to.path->counters.try_emplace(metric_names[metric], std::move(counter));
+      if (std::optional<Loop>& loop = entry.first->second.loop)
+        to.loops.emplace_back(metric, &*loop);
+    }
+  }
+
+  void write_loop(Loop& loop, const DumpFile::LoopValues* values, const RunHeader& run,
+                  const RunPath& path, std::uint32_t point) {
+    if (values == nullptr) {
+      loop.entries.push_back({point, false, 0});
+      return;
+    }
+    collector_.add(loop.entries,
+                   {point, false, reduce({values->metric, true, values->entries}, run, path)}, 0);
+    loop.leaves.resize(std::max(loop.leaves.size(), values->leaves.size()));
+    for (std::size_t i = 0; i < values->leaves.size(); ++i)
+      loop.leaves[i].push_back({point, false, values->leaves[i]});
+  }
+
   static std::uint32_t active_ranks(const RunHeader& run, const RunPath& path) {
     return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(path.ranks, 1, run.ranks));
   }
@@ -116,6 +148,7 @@ Experiment experiment_from_runs(RunSet set, const std::string& source, const Rea
   const std::vector<std::string> parameters = common_parameters(set.runs);
   const std::vector<std::string> names = name_call_paths(set.tree, source);
   warn_about_measurements(set, names);
+  std::vector<Derived> derived = common_derived(set);
 
   Collector collector(source, parameters, 0);
   for (std::string& warning : set.warnings)
@@ -132,6 +165,7 @@ Experiment experiment_from_runs(RunSet set, const std::string& source, const Rea
   }
   Experiment experiment = std::move(collector).finish();
   experiment.ranks = options.ranks;
+  experiment.derived = std::move(derived);
   return experiment;
 }
 

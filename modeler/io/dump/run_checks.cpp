@@ -136,6 +136,26 @@ std::vector<std::string> common_parameters(const std::vector<Run>& runs) {
   return largest->first;
 }
 
+std::vector<Derived> common_derived(RunSet& set) {
+  std::vector<Derived> derived;
+  std::map<std::string, std::set<std::string>> definitions;
+  for (const Run& run : set.runs)
+    for (const Derived& value : run.header.derived) {
+      std::set<std::string>& texts = definitions[value.name];
+      if (texts.empty())
+        derived.push_back(value);
+      texts.insert(value.definition);
+    }
+  for (const auto& [name, texts] : definitions)
+    if (texts.size() > 1)
+      set.warnings.push_back(
+          fmt::format("left out the derived value {}, which the runs define in different ways: {}",
+                      quote(name), list_some({texts.begin(), texts.end()})));
+  const auto is_disputed = [&](const Derived& value) { return definitions[value.name].size() > 1; };
+  derived.erase(std::remove_if(derived.begin(), derived.end(), is_disputed), derived.end());
+  return derived;
+}
+
 void warn_about_measurements(RunSet& set, const std::vector<std::string>& names) {
   warn_about_oversubscription(set);
   warn_about_builds(set);

@@ -29,17 +29,34 @@ void fold_equal(std::vector<Record>& records, Key Record::*key, Fold fold) {
   records = std::move(folded);
 }
 
+void merge_totals(RankTotals& into, RankTotals totals) {
+  into.sum += totals.sum;
+  into.max = std::max(into.max, totals.max);
+}
+
+void merge_loop(DumpFile::LoopValues& into, const DumpFile::LoopValues& loop) {
+  merge_totals(into.entries, loop.entries);
+  for (std::size_t i = 0; i < loop.leaves.size(); ++i)
+    if (i < into.leaves.size())
+      into.leaves[i] = std::max(into.leaves[i], loop.leaves[i]);
+    else
+      into.leaves.push_back(loop.leaves[i]);
+}
+
 void merge_paths(std::vector<RunPath>& paths) {
   fold_equal(paths, &RunPath::node, [](RunPath& into, const RunPath& path) {
     into.ranks += path.ranks;
     into.unclocked_visits += path.unclocked_visits;
     into.values.insert(into.values.end(), path.values.begin(), path.values.end());
+    into.loops.insert(into.loops.end(), path.loops.begin(), path.loops.end());
   });
-  for (RunPath& path : paths)
+  for (RunPath& path : paths) {
     fold_equal(path.values, &DumpFile::Value::metric, [](auto& into, const auto& value) {
-      into.totals.sum += value.totals.sum;
-      into.totals.max = std::max(into.totals.max, value.totals.max);
+      merge_totals(into.totals, value.totals);
+      into.has_structure = into.has_structure && value.has_structure;
     });
+    fold_equal(path.loops, &DumpFile::LoopValues::metric, merge_loop);
+  }
 }
 
 std::size_t hash_of(const DumpFile& dump, const std::vector<RunPath>& paths) {
@@ -62,6 +79,8 @@ bool contradicts(const RunHeader& a, const RunHeader& b) {
 /// Adds what any file of a run may say; the rest of `into` stays.
 void merge_header(RunHeader& into, const RunHeader& other) {
   into.parameters.insert(other.parameters.begin(), other.parameters.end());
+  if (into.derived.empty())
+    into.derived = other.derived;
   into.ranks = std::max(into.ranks, other.ranks);
   into.times = std::max(into.times, other.times);
   if (into.partial.empty())
@@ -104,9 +123,36 @@ std::uint32_t CallTree::add_node(std::optional<std::uint32_t> parent, std::uint3
 
 std::uint32_t CallTree::add_metric(const std::string& name) {
   const auto [index, is_new] = number(metric_index_, name);
-  if (is_new)
+  if (is_new) {
     metrics_.push_back(name);
+    counters_.emplace_back();
+  }
   return index;
+}
+
+void CallTree::describe_counter(std::uint32_t metric, DumpFile::Counter counter) {
+  using Kind = DumpFile::Counter::Kind;
+  DumpFile::Counter& known = counters_[metric];
+  if (known.location.empty())
+    known.location = counter.location;
+  if (counter.kind == Kind::unknown || disputed_counters_.count(metric) > 0)
+    return;
+  if (known.kind == Kind::unknown) {
+    counter.location = known.location;
+    known = std::move(counter);
+    known.function = demangle(known.function);
+    for (std::string& callee : known.calls)
+      callee = demangle(callee);
+  } else if (known.kind != counter.kind || known.parent != counter.parent) {
+    known.kind = Kind::unknown;
+    disputed_counters_.insert(metric);
+  }
+}
+
+const DumpFile::LoopValues* RunPath::loop(std::uint32_t metric) const {
+  const auto found = std::partition_point(
+      loops.begin(), loops.end(), [&](const DumpFile::LoopValues& l) { return l.metric < metric; });
+  return found != loops.end() && found->metric == metric ? &*found : nullptr;
 }
 
 RankTotals RunPath::totals(std::uint32_t metric) const {
@@ -132,6 +178,8 @@ std::vector<RunPath> RunMerger::renumber(DumpFile& dump) {
   std::vector<std::uint32_t> metrics;
   for (const std::string& metric : dump.metrics)
     metrics.push_back(tree.add_metric(metric));
+  for (std::size_t i = 0; i < dump.counters.size(); ++i)
+    tree.describe_counter(metrics[i], std::move(dump.counters[i]));
 
   std::vector<RunPath> paths;
   for (DumpFile::Path& path : dump.paths) {
@@ -142,7 +190,10 @@ std::vector<RunPath> RunMerger::renumber(DumpFile& dump) {
                                                   limit::call_depth));
     for (DumpFile::Value& value : path.values)
       value.metric = metrics[value.metric];
-    paths.push_back({node, path.ranks, path.unclocked_visits, std::move(path.values)});
+    for (DumpFile::LoopValues& loop : path.loops)
+      loop.metric = metrics[loop.metric];
+    paths.push_back(
+        {node, path.ranks, path.unclocked_visits, std::move(path.values), std::move(path.loops)});
   }
   return paths;
 }

@@ -24,15 +24,22 @@ public:
   std::uint32_t add_region(const DumpFile::Region& region);
   std::uint32_t add_node(std::optional<std::uint32_t> parent, std::uint32_t region);
   std::uint32_t add_metric(const std::string& name);
+  /// The first dump that describes a counter counts. One that dumps nest differently loses its
+  /// kind.
+  void describe_counter(std::uint32_t metric, DumpFile::Counter counter);
 
   [[nodiscard]] const std::vector<Region>& regions() const { return regions_; }
   [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
   [[nodiscard]] const std::vector<std::string>& metrics() const { return metrics_; }
+  /// One for each metric. Functions and calls are demangled, as the regions' signatures are.
+  [[nodiscard]] const std::vector<DumpFile::Counter>& counters() const { return counters_; }
 
 private:
   std::vector<Region> regions_;
   std::vector<Node> nodes_;
   std::vector<std::string> metrics_;
+  std::vector<DumpFile::Counter> counters_;
+  std::set<std::uint32_t> disputed_counters_;
   std::unordered_map<std::string, std::uint32_t> region_of_symbol_;
   std::unordered_map<std::string, std::uint32_t> region_of_signature_;
   std::unordered_map<std::uint64_t, std::uint32_t> node_index_;
@@ -44,10 +51,13 @@ struct RunPath {
   std::uint32_t node = 0;
   std::uint64_t ranks = 0; ///< Those that entered, added up over the run's files.
   double unclocked_visits = 0;
-  std::vector<DumpFile::Value> values; ///< In the order of the tree's metrics.
+  std::vector<DumpFile::Value> values;     ///< In the order of the tree's metrics.
+  std::vector<DumpFile::LoopValues> loops; ///< In the same order.
 
   /// The totals of a metric, 0 if it is missing.
   [[nodiscard]] RankTotals totals(std::uint32_t metric) const;
+  /// Null if the loop was not entered.
+  [[nodiscard]] const DumpFile::LoopValues* loop(std::uint32_t metric) const;
   /// Estimated seconds that its timers added, over all ranks.
   [[nodiscard]] double overhead(const RunHeader& run) const;
 };

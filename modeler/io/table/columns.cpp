@@ -43,10 +43,9 @@ std::optional<double> time_unit(std::string_view title) {
 }
 
 std::optional<std::string> standard_metric(std::string_view title) {
-  for (const char* name : {metric::visits, metric::blocks, metric::bytes, metric::flops,
-                           metric::memory_bytes, "bytes_sent", "bytes_received"})
-    if (plain(title) == plain(name))
-      return name;
+  for (const Metric& standard : Metric::known())
+    if (standard.has(Metric::column) && plain(title) == plain(standard.name))
+      return standard.name;
   return time_unit(title) ? std::optional<std::string>(metric::time) : std::nullopt;
 }
 

@@ -2,7 +2,6 @@
 
 #include "core/metrics.hpp"
 #include "numerics/cost_fit.hpp"
-#include "time/cost_table.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,24 +10,7 @@ namespace pm {
 namespace {
 
 using Kind = PathTraffic::Kind;
-
-/// `MPI_Isend` gives `isend`.
-std::string operation_of(const std::string& region) {
-  std::string name = region.substr(region.find('_') + 1);
-  std::transform(name.begin(), name.end(), name.begin(),
-                 [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-  return name;
-}
-
-Kind kind_of(const std::string& operation) {
-  const auto starts_with = [&](const char* prefix) { return operation.rfind(prefix, 0) == 0; };
-  if (starts_with("wait") || starts_with("test"))
-    return Kind::completion;
-  for (const char* prefix : {"i", "start", "rput", "rget", "raccumulate"})
-    if (starts_with(prefix))
-      return Kind::post;
-  return Kind::blocking;
-}
+using Direction = MpiOperation::Direction;
 
 Traffic collective(const CostRow& row, const PathTraffic& path, double size) {
   const double steps = row.rounds == CostRow::Rounds::tree ? std::log2(size) : size - 1;
@@ -41,29 +23,27 @@ Traffic collective(const CostRow& row, const PathTraffic& path, double size) {
   return Traffic::of_rounds(rounds, moved, moved / rounds);
 }
 
-Traffic point_to_point(const std::string& operation, const PathTraffic& path,
+Traffic point_to_point(Direction direction, const PathTraffic& path,
                        std::optional<double> messages) {
-  const auto has = [&](const char* part) { return operation.find(part) != std::string::npos; };
-  if (has("neighbor"))
+  if (direction == Direction::neighbors)
     return Traffic::of_exchanges(path.calls, 2 * path.calls * std::max(path.partners, 1.0),
                                  2 * path.bytes);
   if (path.kind == Kind::completion)
     return Traffic::of_completions(path.calls, messages.value_or(path.calls), path.bytes);
   if (path.kind == Kind::post)
     return Traffic::of_posts(messages.value_or(path.calls), path.bytes);
-  if (has("sendrecv"))
+  if (direction == Direction::both)
     return Traffic::of_exchanges(path.calls, messages.value_or(2 * path.calls), path.bytes);
-  return (has("recv") || has("get") || has("fetch") || has("compare")
-              ? Traffic::of_receives
-              : Traffic::of_sends)(messages.value_or(path.calls), path.bytes);
+  return (direction == Direction::in ? Traffic::of_receives : Traffic::of_sends)(
+      messages.value_or(path.calls), path.bytes);
 }
 
 /// A wait takes the bytes of what it completes. Where it does not, as in Score-P's profiles, the
 /// posts have to bear the whole transfer.
 bool waits_have_bytes(const Readings& readings) {
   return std::any_of(readings.paths().begin(), readings.paths().end(), [](const CallPath& path) {
-    return path.find(metric::messages) != nullptr && cost_row(path.region) &&
-           kind_of(operation_of(path.region)) == Kind::completion;
+    return path.find(metric::messages) != nullptr && path.mpi &&
+           path.mpi->phase == Kind::completion;
   });
 }
 
@@ -141,29 +121,28 @@ std::vector<PathTraffic> traffic_at(const Readings& readings, const Point& at) {
   const bool waits_pay = waits_have_bytes(readings);
   std::vector<PathTraffic> result;
   for (std::size_t i = 0; i < readings.paths().size(); ++i) {
-    const std::string& region = readings.paths()[i].region;
-    const std::optional<CostRow> row = cost_row(region);
-    if (!row)
+    const std::optional<MpiOperation>& operation = readings.paths()[i].mpi;
+    if (!operation || !operation->cost)
       continue;
     const auto count = [&](const char* metric) { return readings.count(i, metric, at); };
-    const std::string operation = operation_of(region);
-    PathTraffic path{i, kind_of(operation), count(metric::visits).value_or(0),
+    const CostRow& row = *operation->cost;
+    PathTraffic path{i, operation->phase, count(metric::visits).value_or(0),
                      count(metric::bytes).value_or(0), count(metric::partners).value_or(0)};
     // Partners level off once every neighbour exists, which no formula follows.
     if (readings.is_rough(i, metric::partners, at))
       path.partners =
           quantile(Observations::of(*readings.paths()[i].find(metric::partners)).medians(), 1);
     // Making a persistent request moves nothing.
-    if (operation.find("_init") != std::string::npos)
+    if (operation->makes_persistent_request)
       path.calls = path.bytes = 0;
-    const bool is_collective = row->rounds != CostRow::Rounds::one;
+    const bool is_collective = row.rounds != CostRow::Rounds::one;
     if (is_collective) {
       const double size =
           std::max(count(metric::communicator_size).value_or(readings.ranks(at)), 1.0);
       path.partners = size - 1;
-      path.traffic = collective(*row, path, size);
+      path.traffic = collective(row, path, size);
     } else if (waits_pay || path.kind == Kind::blocking) {
-      path.traffic = point_to_point(operation, path, count(metric::messages));
+      path.traffic = point_to_point(operation->direction, path, count(metric::messages));
     } else if (path.kind == Kind::post) {
       path.traffic = Traffic::of_exchanges(path.calls, path.calls, path.bytes);
     }
@@ -191,7 +170,7 @@ std::vector<NetworkFit> fit_network(const Readings& readings, const Machine& mac
   for (const std::uint32_t point : readings.timed_points()) {
     const Point& at = readings.experiment().points[point];
     // A single rank's messages to itself cross no network.
-    if (readings.models().ranks_parameter && readings.ranks(at) < 2)
+    if (readings.models().experiment.ranks_parameter && readings.ranks(at) < 2)
       continue;
     std::map<Key, std::vector<PathTraffic>> members;
     for (const PathTraffic& path : traffic_at(readings, at))

@@ -7,7 +7,7 @@ namespace pm {
 
 /// What one MPI call path of one rank does at one configuration.
 struct PathTraffic {
-  enum class Kind : std::uint8_t { blocking, post, completion };
+  using Kind = MpiOperation::Phase;
 
   std::size_t call_path = 0;
   Kind kind = Kind::blocking;

@@ -4,7 +4,6 @@
 #include "core/metrics.hpp"
 #include "core/model_text.hpp"
 #include "queries/selection.hpp"
-#include "time/cost_table.hpp"
 
 #include <fmt/format.h>
 
@@ -32,7 +31,7 @@ struct Study {
 /// Where other parameters follow the ranks, as a total size does under weak scaling, all points.
 std::vector<std::uint32_t> choose_points(const Readings& readings, Speedup& result) {
   const Experiment& experiment = readings.experiment();
-  const std::size_t parameter = *readings.models().ranks_parameter;
+  const std::size_t parameter = *readings.models().experiment.ranks_parameter;
   std::map<Point, std::vector<std::uint32_t>> lines;
   std::map<double, std::uint32_t> by_ranks;
   for (const std::uint32_t point : readings.timed_points()) {
@@ -58,12 +57,12 @@ std::vector<std::uint32_t> choose_points(const Readings& readings, Speedup& resu
 
 Study choose_study(const Readings& readings, const SpeedupOptions& options, Speedup& result) {
   const ExperimentModels& models = readings.models();
-  if (!models.ranks_parameter)
+  if (!models.experiment.ranks_parameter)
     throw InputError("speedup needs runs on two or more rank counts, and no parameter that varies "
                      "is known to be the ranks; measure more values of p, or name the parameter "
                      "with --ranks-parameter");
   readings.require_times("speedup");
-  result.ranks_name = models.experiment.parameters[*models.ranks_parameter];
+  result.ranks_name = models.experiment.parameters[*models.experiment.ranks_parameter];
   Study study{choose_points(readings, result)};
   for (const std::uint32_t point : study.points)
     study.ranks.push_back(readings.ranks(models.experiment.points[point]));
@@ -130,10 +129,10 @@ Column attributed_times(const Readings& readings, const Study& study, std::uint3
   Column leads;
   Column waits;
   for (const std::size_t path : study.paths) {
-    const std::string& region = readings.paths()[path].region;
+    const std::optional<MpiOperation>& mpi = readings.paths()[path].mpi;
     times.push_back(readings.measured_time(path, point));
     leads.push_back(times.back() * readings.imbalance(path, point));
-    waits.push_back(cost_row(region) || region == "MPI_Finalize" ? times.back() : 0);
+    waits.push_back(mpi && (mpi->cost || mpi->name == "finalize") ? times.back() : 0);
   }
   const double lead = std::accumulate(leads.begin(), leads.end(), 0.0);
   const double wait = std::accumulate(waits.begin(), waits.end(), 0.0);

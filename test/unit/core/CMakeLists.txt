@@ -1,3 +1,3 @@
 pm_add_unit_test(core
-  SOURCES experiment_test.cpp normal_form_test.cpp
+  SOURCES experiment_test.cpp metrics_test.cpp mpi_operation_test.cpp normal_form_test.cpp
   LIBRARIES pm_core)

@@ -5,6 +5,7 @@ pm_add_unit_test(io
   SOURCES
     cube_test.cpp
     cubex_writer.cpp
+    dump_structure_test.cpp
     dump_test.cpp
     extra_p_formats_test.cpp
     json_lines_test.cpp

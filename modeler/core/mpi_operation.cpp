@@ -1,4 +1,4 @@
-#include "time/cost_table.hpp"
+#include "core/mpi_operation.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -46,9 +46,12 @@ bool remove_suffix(std::string& name, std::string_view suffix) {
   return has_it;
 }
 
-} // namespace
+bool starts_with_any(std::string_view name, std::initializer_list<std::string_view> prefixes) {
+  return std::any_of(prefixes.begin(), prefixes.end(),
+                     [&](std::string_view prefix) { return name.rfind(prefix, 0) == 0; });
+}
 
-std::optional<std::string> mpi_operation(std::string_view region) {
+std::optional<std::string> bare_name(std::string_view region) {
   std::string name(region.substr(0, region.find('(')));
   std::transform(name.begin(), name.end(), name.begin(),
                  [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
@@ -59,28 +62,50 @@ std::optional<std::string> mpi_operation(std::string_view region) {
   return std::nullopt;
 }
 
-std::optional<CostRow> cost_row(std::string_view region) {
+MpiOperation::Phase phase_of(std::string_view name) {
+  if (starts_with_any(name, {"wait", "test"}))
+    return MpiOperation::Phase::completion;
+  return starts_with_any(name, {"i", "start", "rput", "rget", "raccumulate"})
+             ? MpiOperation::Phase::post
+             : MpiOperation::Phase::blocking;
+}
+
+MpiOperation::Direction direction_of(std::string_view family) {
+  if (starts_with_any(family, {"neighbor"}))
+    return MpiOperation::Direction::neighbors;
+  if (starts_with_any(family, {"sendrecv"}))
+    return MpiOperation::Direction::both;
+  return starts_with_any(family, {"recv", "mrecv", "get", "rget", "fetch", "compare"})
+             ? MpiOperation::Direction::in
+             : MpiOperation::Direction::out;
+}
+
+} // namespace
+
+std::optional<MpiOperation> MpiOperation::parse(std::string_view region) {
   static const std::map<std::string, CostRow> table = build_table();
-  std::optional<std::string> name = mpi_operation(region);
+  static const std::set<std::string> management{
+      "init",  "init_thread", "initialized", "comm_rank",  "comm_size",   "wtime",
+      "wtick", "type_size",   "get_count",   "cart_shift", "cart_coords", "cart_rank"};
+  const std::optional<std::string> name = bare_name(region);
   if (!name)
     return std::nullopt;
-  remove_suffix(*name, "_c");
-  remove_suffix(*name, "_init");
-  auto row = table.find(*name);
-  if (row == table.end() && name->rfind('i', 0) == 0)
-    row = table.find(name->substr(1));
-  return row == table.end() ? std::nullopt : std::optional(row->second);
-}
 
-bool is_management_call(std::string_view region) {
-  static const std::set<std::string> calls{"init",      "init_thread", "initialized", "comm_rank",
-                                           "comm_size", "wtime",       "wtick",       "type_size",
-                                           "get_count", "cart_shift",  "cart_coords", "cart_rank"};
-  return calls.count(mpi_operation(region).value_or("")) > 0;
-}
-
-bool is_mpi_region(std::string_view region) {
-  return mpi_operation(region).has_value();
+  MpiOperation operation;
+  operation.name = operation.family = *name;
+  std::string& family = operation.family;
+  remove_suffix(family, "_c");
+  operation.makes_persistent_request = remove_suffix(family, "_init");
+  if (starts_with_any(family, {"i"}) && table.count(family.substr(1)) > 0)
+    family.erase(0, 1);
+  if (const auto row = table.find(family); row != table.end()) {
+    operation.cost = row->second;
+    operation.phase = phase_of(*name);
+    operation.direction = direction_of(family);
+  }
+  operation.polls = starts_with_any(*name, {"test", "iprobe", "improbe", "win_test"});
+  operation.is_management = management.count(*name) > 0;
+  return operation;
 }
 
 } // namespace pm

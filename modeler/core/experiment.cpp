@@ -1,0 +1,82 @@
+#include "core/experiment.hpp"
+
+#include <algorithm>
+
+namespace pm {
+namespace {
+
+template <typename Record>
+void renumber(std::vector<Record>& records, const PointMap& new_index) {
+  auto end = records.begin();
+  for (Record record : records)
+    if (const auto index = new_index[record.point]) {
+      record.point = *index;
+      *end++ = record;
+    }
+  records.erase(end, records.end());
+  const auto by_point = [](const Record& a, const Record& b) { return a.point < b.point; };
+  if (!std::is_sorted(records.begin(), records.end(), by_point))
+    std::stable_sort(records.begin(), records.end(), by_point);
+}
+
+} // namespace
+
+void CallPath::renumber_points(const PointMap& new_index) {
+  for_each_series([&](Series& series) { renumber(series, new_index); });
+  renumber(spreads, new_index);
+  for (auto entry = metrics.begin(); entry != metrics.end();) {
+    if (entry->second.empty()) {
+      counters.erase(entry->first);
+      entry = metrics.erase(entry);
+    } else {
+      ++entry;
+    }
+  }
+  if (metrics.empty())
+    sites.clear();
+}
+
+Metric Experiment::metric(const std::string& name) const {
+  Metric result = Metric::of(name);
+  if (!result.is_count() && count_metrics.count(name) > 0)
+    result.kind = Metric::Kind::count;
+  return result;
+}
+
+std::optional<std::size_t> Experiment::find_parameter(std::string_view name) const {
+  const auto found = std::find(parameters.begin(), parameters.end(), name);
+  if (found == parameters.end())
+    return std::nullopt;
+  return found - parameters.begin();
+}
+
+std::optional<std::size_t> Experiment::usual_ranks_parameter() const {
+  for (const char* name : {"p", "P", "ranks", "nranks", "procs", "nprocs", "processes", "np"})
+    if (const auto index = find_parameter(name))
+      return index;
+  return std::nullopt;
+}
+
+std::optional<double> Experiment::ranks_at(const Point& at) const {
+  if (ranks_parameter)
+    return at[*ranks_parameter];
+  for (const CallPath& path : call_paths)
+    if (!path.spreads.empty())
+      return path.spreads.back().ranks;
+  return fixed_ranks;
+}
+
+void Experiment::keep_points(const std::vector<bool>& is_kept) {
+  PointMap new_index(points.size());
+  std::vector<Point> kept;
+  for (std::size_t i = 0; i < points.size(); ++i)
+    if (is_kept[i]) {
+      new_index[i] = kept.size();
+      kept.push_back(std::move(points[i]));
+    }
+  points = std::move(kept);
+  for (CallPath& path : call_paths)
+    path.renumber_points(new_index);
+}
+
+} // namespace pm
