@@ -9,6 +9,8 @@ pm_add_modeler_library(report
     models_text.cpp
     plain_listing.cpp
     text_layout.cpp
+    validation_json.cpp
+    validation_text.cpp
   PUBLIC pm_queries
   PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
 

@@ -12,7 +12,8 @@ add_executable(pm-model
   main.cpp
   modeling_options.cpp
   report_command.cpp
-  roofline_command.cpp)
+  roofline_command.cpp
+  validate_command.cpp)
 target_compile_definitions(pm-model PRIVATE PM_VERSION="${PROJECT_VERSION}")
 # Only the command line is here, and optimising CLI11 triples the time to compile it.
 target_compile_options(pm-model PRIVATE -O0)

@@ -9,6 +9,7 @@ struct CheckFailed : std::exception {};
 
 // Each adds one subcommand, whose callback does the work.
 void add_fit_command(CLI::App& app);
+void add_validate_command(CLI::App& app);
 void add_check_command(CLI::App& app);
 void add_compare_command(CLI::App& app);
 void add_advise_command(CLI::App& app);
