@@ -1,8 +1,10 @@
 set(sources
-    Analysis/Calls.cpp Analysis/CounterPlan.cpp Analysis/Filter.cpp Analysis/Names.cpp
-    Analysis/Requirements.cpp Analysis/Selection.cpp Analysis/Shape.cpp
+    Analysis/Bound.cpp Analysis/CallLists.cpp Analysis/Calls.cpp Analysis/CounterPlan.cpp
+    Analysis/Filter.cpp Analysis/LoopPlan.cpp Analysis/Memory.cpp Analysis/Names.cpp
+    Analysis/Requirements.cpp Analysis/Selection.cpp Analysis/Shape.cpp Analysis/SsaView.cpp
+    Analysis/Variance.cpp
     Rewrite/CallSites.cpp Rewrite/Counters.cpp Rewrite/Exits.cpp Rewrite/Hooks.cpp
-    Rewrite/Lookups.cpp Rewrite/Instrument.cpp Rewrite/RuntimeLinker.cpp
+    Rewrite/Lookups.cpp Rewrite/Instrument.cpp Rewrite/RuntimeLinker.cpp Rewrite/Structure.cpp
     Host.cpp Options.cpp Plugin.cpp)
 
 add_library(pm_pass_settings INTERFACE)

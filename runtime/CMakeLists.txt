@@ -4,7 +4,7 @@ include(MpiHeaders)
 
 set(core_sources
     dump/collect.c dump/merge.c dump/profile.c dump/publish.c dump/write.c
-    run/launch.c run/lifetime.c run/parameters.c
+    run/derived.c run/launch.c run/lifetime.c run/parameters.c
     support/arena.c support/clock.c support/files.c support/text.c
     tree/hooks.c tree/nodes.c tree/regions.c tree/threads.c tree/timing.c)
 set(mpi_sources

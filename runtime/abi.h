@@ -19,11 +19,20 @@ enum PmCounterKind {
 /// A copy of this many bytes counts as one block; whole arrays of int or double divide evenly.
 enum { pm_copied_bytes_per_block = 4 };
 
+enum { pm_no_slot = 0x7fffffff, pm_most_leaves = 4 };
+
+/// A leaf's slot holds its value with this bit flipped, so that the initial 0 is the smallest.
+#define PM_LEAF_BIAS (UINT64_C(1) << 63U)
+
+/// A function counts into 64-bit slots: one for each counter, and then those that its loops name.
 struct PmCounter {
   uint32_t kind;
   uint32_t ordinal; ///< Of the loop or copy in its function, from 1; 0 is the function itself.
   uint32_t line;
   uint32_t weight; ///< Blocks for each unit counted.
+  uint32_t entries; ///< The slot that tells how often a loop started, or pm_no_slot.
+  uint32_t first_leaf; ///< The slot of the first number in a loop's bound.
+  uint32_t leaf_count;
 };
 
 enum PmRegionKind {
@@ -43,9 +52,11 @@ struct PmFunction {
   const char* name; ///< Empty for a counted function.
   const char* id;   ///< What the ids of its counters start with.
   const char* file;
+  const char* structure; ///< A line for each counter: more members of its entry in the dump.
   const struct PmCounter* counters;
   uint64_t* spare; ///< Takes the counts when the runtime cannot.
   uint32_t counter_count;
+  uint32_t slot_count;
   uint32_t line;
   uint32_t kind;
 };

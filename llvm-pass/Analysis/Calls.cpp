@@ -63,6 +63,27 @@ static bool isMpiCall(const CallBase &Call, const Function &Callee) {
          !Call.isMustTailCall();
 }
 
+static bool isReserved(StringRef Name) {
+  return hasPrefix(Name, "_") && !hasPrefix(Name, "_Z") &&
+         !hasPrefix(Name, "_Q");
+}
+
+bool isOfAnotherFile(const Function &F, const TargetLibraryInfo &Library) {
+  // Common in loops, and unknown to LLVM.
+  static constexpr const char *Families[] = {"MPI_", "PMPI_",    "mpi_wt",
+                                             "omp_", "pthread_", "clock_get"};
+  static constexpr const char *Functions[] = {
+      "exit",   "abort",   "rand",  "srand", "random", "drand48",
+      "rand_r", "srand48", "clock", "time",  "usleep"};
+  const StringRef Name = F.getName();
+  LibFunc Known{};
+  return !F.isIntrinsic() && !isAnnotation(F) && !F.doesNotReturn() &&
+         !Library.getLibFunc(F, Known) && !isReserved(Name) &&
+         !isInLibraryNamespace(Name) && !is_contained(Functions, Name) &&
+         none_of(Families,
+                 [&](const char *Prefix) { return hasPrefix(Name, Prefix); });
+}
+
 CallKind classifyCall(const CallBase &Call, const TargetLibraryInfo &Library) {
   if (Call.isInlineAsm())
     return CallKind::Harmless;
@@ -87,10 +108,9 @@ CallKind classifyCall(const CallBase &Call, const TargetLibraryInfo &Library) {
       Call.getType()->isFPOrFPVectorTy() || copiedLength(Call);
   if ((IsLibc && Computes) || (Call.doesNotThrow() && Call.onlyReadsMemory()))
     return CallKind::Harmless;
-  const bool Reserved =
-      hasPrefix(Name, "_") && !hasPrefix(Name, "_Z") && !hasPrefix(Name, "_Q");
-  return IsLibc || Reserved || isInLibraryNamespace(Name) ? CallKind::Library
-                                                          : CallKind::Unknown;
+  return IsLibc || isReserved(Name) || isInLibraryNamespace(Name)
+             ? CallKind::Library
+             : CallKind::Unknown;
 }
 
 } // namespace pm

@@ -21,6 +21,10 @@ enum class CallKind {
 CallKind classifyCall(const llvm::CallBase &Call,
                       const llvm::TargetLibraryInfo &Library);
 
+/// Whether a function that is only declared here may be the program's own.
+bool isOfAnotherFile(const llvm::Function &F,
+                     const llvm::TargetLibraryInfo &Library);
+
 /// The callee, also through casts and aliases; null for an indirect call.
 llvm::Function *calleeOf(const llvm::CallBase &Call);
 

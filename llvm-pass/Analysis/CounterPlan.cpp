@@ -185,8 +185,14 @@ private:
     uint32_t Line = Subprogram ? Subprogram->getLine() : 0;
     if (L)
       Line = lineOf(L->getStartLoc());
-    Plan.Counters.push_back({Kind, Ordinals.lookup(L), Line, Weight});
-    return Plan.Counters.size() - 1;
+    return addCounter(Kind, L, Ordinals.lookup(L), Line, Weight);
+  }
+
+  unsigned addCounter(PmCounterKind Kind, const Loop *L, uint32_t Ordinal,
+                      uint32_t Line, uint32_t Weight) {
+    Plan.Counters.push_back({Kind, Ordinal, Line, Weight, pm_no_slot, 0, 0});
+    Plan.Notes.push_back({L});
+    return Plan.Slots++;
   }
 
   void countAtStart(BasicBlock &Block, unsigned Counter, uint64_t Amount) {
@@ -220,10 +226,10 @@ private:
       Value *Length = copiedLength(*Call);
       if (!Length || isa<Constant>(Length))
         continue;
-      Plan.Increments.push_back(
-          {Call, static_cast<unsigned>(Plan.Counters.size()), 1, Length});
-      Plan.Counters.push_back(
-          {pm_counter_copy, ++Copies, lineOf(Call->getDebugLoc()), 1});
+      const unsigned Counter =
+          addCounter(pm_counter_copy, Flow.countedLoopOf(Block), ++Copies,
+                     lineOf(Call->getDebugLoc()), 1);
+      Plan.Increments.push_back({Call, Counter, 1, Length});
     }
   }
 

@@ -1,13 +1,10 @@
 #pragma once
 
+#include "Analysis/Variance.h"
 #include "abi.h"
 
+#include <string>
 #include <vector>
-
-namespace llvm {
-class Instruction;
-class Value;
-} // namespace llvm
 
 namespace pm {
 
@@ -20,6 +17,26 @@ struct Increment {
   unsigned Counter;
   uint64_t Amount;
   llvm::Value *Length = nullptr;
+  const llvm::Loop *Ahead = nullptr; ///< Set if it is in this loop's preheader.
+};
+
+/// Raises a slot to `Plus`, less `Minus` if there is one.
+struct Sample {
+  llvm::Instruction *Before;
+  unsigned Slot;
+  llvm::Value *Plus;
+  llvm::Value *Minus;
+  bool IsSigned;
+  bool IsSteady; ///< The value is the same throughout the loop nest.
+  const llvm::Loop *Ahead = nullptr; ///< Set if it is in this loop's preheader.
+};
+
+/// What the dump tells of a counter, beside its counts.
+struct CounterNote {
+  const llvm::Loop *Within; ///< For a loop's counter, that loop.
+  TripKind Trips = TripKind::Unknown;
+  std::string Bound = {};
+  std::vector<std::string> Calls = {};
 };
 
 /// Each loop has a counter for the blocks that run on every trip, whose share
@@ -28,7 +45,16 @@ struct Increment {
 /// call. The test that ends a loop belongs to the code around it.
 struct CounterPlan {
   std::vector<PmCounter> Counters;
+  std::vector<CounterNote> Notes; ///< One for each counter.
   std::vector<Increment> Increments;
+  std::vector<Sample> Samples;
+  unsigned Slots = 0; ///< The counters, and after them entries and leaves.
+
+  /// Null unless the counter counts trips.
+  [[nodiscard]] const llvm::Loop *loopCountedBy(unsigned Counter) const {
+    return Counters[Counter].kind == pm_counter_body ? Notes[Counter].Within
+                                                     : nullptr;
+  }
 };
 
 CounterPlan planCounters(const FunctionFacts &Facts, const Selection &Chosen);

@@ -124,6 +124,35 @@ bool isInLibraryNamespace(StringRef Symbol) {
                 [&](const char *Name) { return hasPrefix(Symbol, Name); });
 }
 
+std::string parallelRegionName(unsigned Ordinal) {
+  return "omp_parallel_" + std::to_string(Ordinal);
+}
+
+bool isStepOperator(const Function &F) {
+  const std::string Name = F.getName().str();
+  const auto MayBe = [&](const char *Code) { return F.getName().contains(Code); };
+  if (!MayBe("ppE") && !MayBe("mmE") && !MayBe("pLE") && !MayBe("mIE") &&
+      !MayBe("ppB") && !MayBe("mmB")) // Spares demangling most names.
+    return false;
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Name.c_str()))
+    return false;
+  const std::string Base =
+      takeDemangled(Demangler.getFunctionBaseName(nullptr, nullptr));
+  return Base == "operator++" || Base == "operator--" || Base == "operator+=" ||
+         Base == "operator-=";
+}
+
+const char *stdExtremum(const Function &F) {
+  StringRef Name = F.getName();
+  if (F.arg_size() != 2 || !F.getReturnType()->isPointerTy() ||
+      !(Name.consume_front("_ZSt3") || Name.consume_front("_ZNSt3__13")))
+    return nullptr;
+  if (hasPrefix(Name, "min"))
+    return "min";
+  return hasPrefix(Name, "max") ? "max" : nullptr;
+}
+
 bool isOpenMpBody(const Function &F) {
   return F.hasLocalLinkage() && F.getName().contains(".omp_");
 }

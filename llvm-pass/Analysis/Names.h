@@ -35,6 +35,15 @@ bool isInLibraryNamespace(llvm::StringRef Symbol);
 /// Whether the compiler made the function, so that the user knows no such name.
 bool isCompilerGenerated(const llvm::Function &F);
 
+/// The call path of a function's n-th OpenMP region.
+std::string parallelRegionName(unsigned Ordinal);
+
+/// Whether it is C++'s operator ++, --, += or -=.
+bool isStepOperator(const llvm::Function &F);
+
+/// "min" for std::min of two values, "max" for std::max; else null.
+const char *stdExtremum(const llvm::Function &F);
+
 bool isOpenMpBody(const llvm::Function &F);
 bool isEntryPoint(const llvm::Function &F);
 

@@ -19,6 +19,14 @@ std::vector<CallBase *> callsIn(Function &F) {
   return Calls;
 }
 
+std::string FunctionFacts::id() const {
+  return Id.empty() ? counterPrefix(Flow->Body) : Id;
+}
+
+std::string FunctionFacts::symbol() const {
+  return Region.empty() ? regionName(Flow->Body) : Region;
+}
+
 /// A coroutine's frame outlives its calls, which timers cannot express.
 static bool isCoroutine(const Function &F) {
 #if LLVM_VERSION_MAJOR < 15
@@ -254,6 +262,8 @@ void Selection::nameParallelBodies(const Function &F, const std::string &Id) {
     if (Started)
       BodyId += ".omp" + std::to_string(Ordinal);
     Functions[Body].Id = BodyId;
+    Functions[Body].Region =
+        Started ? parallelRegionName(Ordinal) : Functions[&F].Region;
     nameParallelBodies(*Body, BodyId);
   }
 }

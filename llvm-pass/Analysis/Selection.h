@@ -15,6 +15,7 @@ class Filter;
 struct FunctionFacts {
   std::unique_ptr<Shape> Flow;
   std::string Id; ///< What its counters' ids start with, if not its own name.
+  std::string Region; ///< The call path that it runs in, for an OpenMP body.
   bool Timed = false;
   bool Recursive = false;
   bool IsLibrary = false;
@@ -28,6 +29,10 @@ struct FunctionFacts {
   bool MarksRegions = false;
   /// What a call adds to its caller's block, if the function counts no calls.
   uint64_t BlocksPerCall = 0;
+
+  [[nodiscard]] std::string id() const;
+  /// What the dump calls it.
+  [[nodiscard]] std::string symbol() const;
 
   /// Whether it counts its own calls and branches, and not only its loops.
   [[nodiscard]] bool countsCalls() const {
@@ -46,6 +51,10 @@ public:
 
   [[nodiscard]] CallKind kindOf(const llvm::CallBase &Call) const {
     return classifyCall(Call, Library);
+  }
+
+  [[nodiscard]] bool isOfAnotherFile(const llvm::Function &F) const {
+    return pm::isOfAnotherFile(F, Library);
   }
 
   /// Null unless the callee is instrumented here.

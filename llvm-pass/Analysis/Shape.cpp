@@ -1,12 +1,10 @@
 #include "Analysis/Shape.h"
 
+#include "Analysis/SsaView.h"
+
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/CFG.h"
-#include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 
@@ -27,51 +25,19 @@ static bool comparesWithConstant(const BasicBlock &Block) {
          });
 }
 
-static TripsByHeader constantTrips(Function &F, DominatorTree &Dominators,
-                                   LoopInfo &Loops,
-                                   TargetLibraryInfo &Library) {
-  AssumptionCache Assumptions(F);
-  ScalarEvolution Evolution(F, Library, Assumptions, Dominators, Loops);
+static TripsByHeader constantTrips(Function &F, TargetLibraryInfo &Library) {
+  SsaView View(F, Library);
   TripsByHeader Trips;
-  for (const Loop *L : Loops.getLoopsInPreorder()) {
+  for (const Loop *L : View.Loops.getLoopsInPreorder()) {
     for (const BasicBlock *Test : {L->getHeader(), L->getLoopLatch()}) {
       if (!Test || !L->isLoopExiting(Test) || !comparesWithConstant(*Test))
         continue;
-      if (const unsigned Tests = Evolution.getSmallConstantTripCount(L, Test))
-        Trips[L->getHeader()] =
+      if (const unsigned Tests = View.Evolution.getSmallConstantTripCount(L, Test))
+        Trips[&View.original(*L->getHeader())] =
             Test == L->getLoopLatch() ? Tests : std::max(Tests - 1, 1U);
     }
   }
   return Trips;
-}
-
-/// Without optimisation the induction variables are in memory. A copy in SSA
-/// form gives the same answers as -O2, and the original stays debuggable.
-static TripsByHeader constantTripsOfCopy(Function &F,
-                                         TargetLibraryInfo &Library) {
-  ValueToValueMapTy Copies;
-  Function *Copy = CloneFunction(&F, Copies);
-  DominatorTree Dominators(*Copy);
-  SmallVector<AllocaInst *> Variables;
-  for (Instruction &I : Copy->getEntryBlock())
-    if (auto *Variable = dyn_cast<AllocaInst>(&I))
-      if (isAllocaPromotable(Variable))
-        Variables.push_back(Variable);
-  PromoteMemToReg(Variables, Dominators);
-  LoopInfo Loops(Dominators);
-  const TripsByHeader OfCopy = constantTrips(*Copy, Dominators, Loops, Library);
-  TripsByHeader Trips;
-  for (const BasicBlock &Block : F)
-    Trips[&Block] = OfCopy.lookup(cast<BasicBlock>(Copies[&Block]));
-  Copy->eraseFromParent();
-  return Trips;
-}
-
-static bool keepsVariablesInMemory(const Function &F) {
-  return any_of(F.getEntryBlock(), [](const Instruction &I) {
-    const auto *Variable = dyn_cast<AllocaInst>(&I);
-    return Variable && isAllocaPromotable(Variable);
-  });
 }
 
 Shape::Shape(Function &F, TargetLibraryInfo &Library,
@@ -141,10 +107,7 @@ void Shape::findColdBlocks(CallPredicate CallNeverReturns) {
 }
 
 void Shape::findFixedLoops(TargetLibraryInfo &Library) {
-  const TripsByHeader Trips =
-      keepsVariablesInMemory(Body)
-          ? constantTripsOfCopy(Body, Library)
-          : constantTrips(Body, Dominators, Loops, Library);
+  const TripsByHeader Trips = constantTrips(Body, Library);
   DenseMap<const Loop *, uint64_t> NestLength;
   const auto Preorder = Loops.getLoopsInPreorder();
   for (const Loop *L : reverse(Preorder)) {
@@ -157,6 +120,13 @@ void Shape::findFixedLoops(TargetLibraryInfo &Library) {
     if (Own && Own * Inner <= LongestFixedNest)
       FixedTrips[L] = Own;
   }
+}
+
+const Loop *Shape::countedLoopOf(const BasicBlock &Block) const {
+  const Loop *L = Loops.getLoopFor(&Block);
+  while (L && fixedTrips(L))
+    L = L->getParentLoop();
+  return L;
 }
 
 bool Shape::runsEveryTrip(const BasicBlock &Block, const Loop &L) const {

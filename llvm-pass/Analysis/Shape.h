@@ -35,6 +35,10 @@ public:
     return FixedTrips.lookup(L);
   }
 
+  /// The innermost loop around the block that is not as good as straight code.
+  [[nodiscard]] const llvm::Loop *
+  countedLoopOf(const llvm::BasicBlock &Block) const;
+
   /// Whether the block runs on every completed trip of the loop.
   [[nodiscard]] bool runsEveryTrip(const llvm::BasicBlock &Block,
                                    const llvm::Loop &L) const;

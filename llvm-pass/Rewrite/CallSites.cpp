@@ -103,8 +103,7 @@ static Function *adoptingBody(Function &Body, Hooks &Runtime) {
 
 static void wrapParallelRegion(CallBase &Fork, unsigned Ordinal,
                                Hooks &Runtime) {
-  Description Region{pm_region_timed,
-                     "omp_parallel_" + std::to_string(Ordinal)};
+  Description Region{pm_region_timed, parallelRegionName(Ordinal)};
   if (const DebugLoc &Location = Fork.getDebugLoc()) {
     Region.File = Location->getFilename().str();
     Region.Line = Location.getLine();

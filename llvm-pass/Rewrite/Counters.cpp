@@ -60,20 +60,24 @@ public:
     if (Step.Length)
       Amount =
           B.CreateMul(B.CreateZExtOrTrunc(Step.Length, B.getInt64Ty()), Amount);
-    const Loop *Closed = outermostClosedLoop(*Step.Before->getParent());
-    if (!Closed) {
-      addToMemory(B, countersAt(B), Step.Counter, Amount);
-      return;
-    }
-    AllocaInst *&Register = Registers[Closed][Step.Counter];
-    if (!Register) {
-      Register = Builder(&*Flow.Body.getEntryBlock().begin())
-                     .CreateAlloca(B.getInt64Ty(), nullptr, "pm.count");
-      Builder(Closed->getLoopPreheader()->getTerminator())
-          .CreateStore(B.getInt64(0), Register);
-    }
-    B.CreateStore(B.CreateAdd(B.CreateLoad(B.getInt64Ty(), Register), Amount),
-                  Register);
+    update(B, Step.Ahead, Step.Counter, Amount, Update::Add);
+  }
+
+  void write(const Sample &Step) {
+    Builder B(Step.Before);
+    const auto Widen = [&](Value *V) {
+      return V->getType()->isPointerTy()
+                 ? B.CreatePtrToInt(V, B.getInt64Ty())
+                 : B.CreateIntCast(V, B.getInt64Ty(), Step.IsSigned);
+    };
+    Value *Number = Widen(Step.Plus);
+    if (Step.Minus)
+      Number = B.CreateSub(Number, Widen(Step.Minus));
+    Maxima.insert(Step.Slot);
+    // The program may not use the value, which may then be undefined.
+    update(B, Step.Ahead, Step.Slot,
+           B.CreateXor(B.CreateFreeze(Number), PM_LEAF_BIAS),
+           Step.IsSteady ? Update::Replace : Update::Raise);
   }
 
   void finish() {
@@ -95,22 +99,50 @@ public:
 private:
   using RegistersByCounter = MapVector<unsigned, AllocaInst *>;
 
+  /// How a value goes into a register. Memory is only added to or raised.
+  enum class Update { Add, Raise, Replace };
+
+  static Value *combine(Builder &B, Value *Old, Value *New, Update How) {
+    if (How == Update::Raise)
+      return B.CreateBinaryIntrinsic(Intrinsic::umax, Old, New);
+    return How == Update::Add ? B.CreateAdd(Old, New) : New;
+  }
+
+  /// What happens just ahead of a loop shares its registers and its lookup.
+  void update(Builder &B, const Loop *Ahead, unsigned Slot, Value *Amount,
+              Update How) {
+    const Loop *L = Ahead ? Ahead : Flow.Loops.getLoopFor(B.GetInsertBlock());
+    const Loop *Closed = outermostClosedLoop(L);
+    if (!Closed) {
+      updateMemory(B, countersAt(B, L), Slot, Amount);
+      return;
+    }
+    AllocaInst *&Register = Registers[Closed][Slot];
+    if (!Register) {
+      Register = Builder(&*Flow.Body.getEntryBlock().begin())
+                     .CreateAlloca(B.getInt64Ty(), nullptr, "pm.count");
+      Builder(Closed->getLoopPreheader()->getTerminator())
+          .CreateStore(B.getInt64(0), Register);
+    }
+    B.CreateStore(
+        combine(B, B.CreateLoad(B.getInt64Ty(), Register), Amount, How),
+        Register);
+  }
+
   static bool isHook(const CallBase &Call) {
     const Function *Callee = calleeOf(Call);
     return Callee && Callee->getName().find(HookPrefix) == 0;
   }
 
-  [[nodiscard]] const Loop *outermostClosedLoop(const BasicBlock &Block) const {
+  [[nodiscard]] const Loop *outermostClosedLoop(const Loop *L) const {
     const Loop *Closed = nullptr;
-    for (const Loop *L = Flow.Loops.getLoopFor(&Block);
-         L && !OpenLoops.count(L); L = L->getParentLoop())
+    for (; L && !OpenLoops.count(L); L = L->getParentLoop())
       if (L->getLoopPreheader() && L->hasDedicatedExits())
         Closed = L;
     return Closed;
   }
 
-  Value *countersAt(Builder &B) {
-    const Loop *Nest = Flow.Loops.getLoopFor(B.GetInsertBlock());
+  Value *countersAt(Builder &B, const Loop *Nest) {
     while (Nest && Nest->getParentLoop())
       Nest = Nest->getParentLoop();
     if (!AskOncePerNest || !Nest || !Nest->getLoopPreheader())
@@ -123,20 +155,20 @@ private:
     return Known;
   }
 
-  void addToMemory(Builder &B, Value *Counters, unsigned Index, Value *Amount) {
+  void updateMemory(Builder &B, Value *Counters, unsigned Index, Value *Amount) {
     Value *Address =
         B.CreateConstInBoundsGEP1_32(B.getInt64Ty(), Counters, Index);
     LoadInst *Old = B.CreateLoad(B.getInt64Ty(), Address);
-    StoreInst *New = B.CreateStore(B.CreateAdd(Old, Amount), Address);
+    StoreInst *New = B.CreateStore(combine(B, Old, Amount, Maxima.count(Index) ? Update::Raise : Update::Add), Address);
     Old->setMetadata(LLVMContext::MD_tbaa, AliasTag);
     New->setMetadata(LLVMContext::MD_tbaa, AliasTag);
   }
 
   void flush(BasicBlock &Exit, const RegistersByCounter &OfLoop) {
     Builder B(&*Exit.getFirstInsertionPt());
-    Value *Counters = countersAt(B);
+    Value *Counters = countersAt(B, Flow.Loops.getLoopFor(&Exit));
     for (const auto &[Index, Register] : OfLoop)
-      addToMemory(B, Counters, Index, B.CreateLoad(B.getInt64Ty(), Register));
+      updateMemory(B, Counters, Index, B.CreateLoad(B.getInt64Ty(), Register));
   }
 
   const Shape &Flow;
@@ -144,6 +176,7 @@ private:
   bool AskOncePerNest;
   MDNode *AliasTag;
   SmallPtrSet<const Loop *, 8> OpenLoops;
+  DenseSet<unsigned> Maxima; ///< The slots that hold leaves.
   MapVector<const Loop *, RegistersByCounter> Registers;
   DenseMap<const Loop *, Value *> NestCounters;
 };
@@ -151,12 +184,14 @@ private:
 } // namespace
 
 void insertCounters(const FunctionFacts &Facts, const Selection &Chosen,
-                    ArrayRef<Increment> Increments, CounterSource Source,
+                    ArrayRef<Increment> Increments, ArrayRef<Sample> Samples, CounterSource Source,
                     bool AskOncePerNest) {
   if (Increments.empty())
     return;
   CounterWriter Writer(*Facts.Flow, Chosen, Source, AskOncePerNest);
   for (const Increment &Step : Increments)
+    Writer.write(Step);
+  for (const Sample &Step : Samples)
     Writer.write(Step);
   Writer.finish();
 }

@@ -1,5 +1,6 @@
 #include "Rewrite/Hooks.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -37,17 +38,17 @@ Constant *Hooks::text(StringRef Text) {
 
 Constant *Hooks::describe(const Description &Region) {
   LLVMContext &Context = M.getContext();
-  if (!Spare || SpareLength < Region.Counters.size()) {
-    SpareLength = 2 * Region.Counters.size() + 16;
+  if (!Spare || SpareLength < Region.Slots) {
+    SpareLength = 2 * size_t{Region.Slots} + 16;
     Spare = global(ConstantAggregateZero::get(
                        ArrayType::get(Type::getInt64Ty(Context), SpareLength)),
                    false, alignof(uint64_t));
   }
-  static_assert(sizeof(PmCounter) == 4 * sizeof(uint32_t));
+  static_assert(sizeof(PmCounter) == 7 * sizeof(uint32_t));
   std::vector<uint32_t> Counters;
   for (const PmCounter &Counter : Region.Counters)
     Counters.insert(Counters.end(), {Counter.kind, Counter.ordinal,
-                                     Counter.line, Counter.weight});
+                                     Counter.line, Counter.weight, Counter.entries, Counter.first_leaf, Counter.leaf_count});
   const auto Number = [&](uint64_t Value) {
     return ConstantInt::get(Type::getInt32Ty(Context), Value);
   };
@@ -57,11 +58,13 @@ Constant *Hooks::describe(const Description &Region) {
                         text(Region.Name),
                         text(Region.Id),
                         text(Region.File),
+ text(join(Region.Structure, "\n")),
                         global(ConstantDataArray::get(Context, Counters), true,
                                alignof(PmCounter)),
                         Spare,
                         Number(Region.Counters.size()),
-                        Number(Region.Line),
+                        Number(Region.Slots),
+ Number(Region.Line),
                         Number(Region.Kind)};
   return global(ConstantStruct::getAnon(Fields), false, alignof(PmFunction));
 }

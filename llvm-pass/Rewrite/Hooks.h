@@ -22,6 +22,8 @@ struct Description {
   std::string File = {};
   unsigned Line = 0;
   llvm::ArrayRef<PmCounter> Counters = {};
+  std::vector<std::string> Structure = {}; ///< One text for each counter.
+  unsigned Slots = 0;
 };
 
 /// Emits the calls and the data of abi.h.

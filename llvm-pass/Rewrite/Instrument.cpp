@@ -1,5 +1,7 @@
 #include "Rewrite/Instrument.h"
 
+#include "Analysis/CallLists.h"
+#include "Analysis/LoopPlan.h"
 #include "Analysis/Names.h"
 #include "Analysis/Requirements.h"
 #include "Analysis/Selection.h"
@@ -7,6 +9,7 @@
 #include "Rewrite/CallSites.h"
 #include "Rewrite/Counters.h"
 #include "Rewrite/Exits.h"
+#include "Rewrite/Structure.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -18,15 +21,19 @@ namespace pm {
 
 static Description describeFunction(const FunctionFacts &Facts,
                                     PmRegionKind Kind,
-                                    ArrayRef<PmCounter> Counters) {
+                                    const CounterPlan *Plan) {
   const Function &F = Facts.Flow->Body;
   Description Region{Kind, Kind == pm_region_timed ? regionName(F) : "",
-                     Facts.Id.empty() ? counterPrefix(F) : Facts.Id};
+                     Facts.id()};
   if (const DISubprogram *Subprogram = F.getSubprogram()) {
     Region.File = Subprogram->getFilename().str();
     Region.Line = Subprogram->getLine();
   }
-  Region.Counters = Counters;
+  if (Plan) {
+    Region.Counters = Plan->Counters;
+    Region.Structure = describeStructure(Facts, *Plan);
+    Region.Slots = Plan->Slots;
+  }
   return Region;
 }
 
@@ -41,11 +48,10 @@ static void allowSideEffects(FunctionOrCall &Target) {
 #endif
 }
 
-static void instrumentFunction(const FunctionFacts &Facts,
+static void instrumentFunction(const FunctionFacts &Facts, const CounterPlan &Plan,
                                const Selection &Chosen, const Options &Settings,
                                Hooks &Runtime) {
   Function &F = Facts.Flow->Body;
-  const CounterPlan Plan = planCounters(Facts, Chosen);
   const std::vector<Increment> Requirements =
       Settings.Requirements ? planRequirements(*Facts.Flow)
                             : std::vector<Increment>();
@@ -62,22 +68,21 @@ static void instrumentFunction(const FunctionFacts &Facts,
         Runtime.enter(B,
                       Runtime.describe(describeFunction(
                           Facts, pm_region_timed,
-                          KeepsOwnCounters ? ArrayRef<PmCounter>(Plan.Counters)
-                                           : ArrayRef<PmCounter>())),
+                          KeepsOwnCounters ? &Plan : nullptr)),
                       Frame);
   }
   Value *Shares = nullptr;
   if (!KeepsOwnCounters && !Plan.Counters.empty())
     Shares = Runtime.describe(
-        describeFunction(Facts, pm_region_counted, Plan.Counters));
+        describeFunction(Facts, pm_region_counted, &Plan));
   insertCounters(
-      Facts, Chosen, Plan.Increments,
+      Facts, Chosen, Plan.Increments, Plan.Samples,
       [&](Builder &B) {
         return Shares ? Runtime.counters(B, Shares) : Counters;
       },
       !Facts.MarksRegions);
   insertCounters(
-      Facts, Chosen, Requirements,
+      Facts, Chosen, Requirements, {},
       [&](Builder &B) { return Runtime.requirements(B); }, !Facts.MarksRegions);
 
   // From here on the control flow changes, and the function's Shape is stale.
@@ -100,9 +105,19 @@ void instrument(Module &M, const Options &Settings) {
   const TargetLibraryInfoImpl Target{Triple(M.getTargetTriple())};
   TargetLibraryInfo Library(Target);
   const Selection Chosen(M, Settings.Timing, Library);
+
+  // Plans look into callees, so all are made before any code changes.
+  Memory Known(Chosen);
+  CallLists Calls(Chosen);
+  std::vector<CounterPlan> Plans;
+  for (const auto &[F, Facts] : Chosen.functions()) {
+    CounterPlan &Plan = Plans.emplace_back(planCounters(Facts, Chosen));
+    planLoops(Plan, *Facts.Flow, Chosen, Known, Library);
+    Calls.add(Facts, Plan);
+  }
   Hooks Runtime(M);
-  for (const auto &Entry : Chosen.functions())
-    instrumentFunction(Entry.second, Chosen, Settings, Runtime);
+  for (const auto &[Entry, Plan] : zip(Chosen.functions(), Plans))
+    instrumentFunction(Entry.second, Plan, Chosen, Settings, Runtime);
 }
 
 } // namespace pm

@@ -33,6 +33,8 @@ void pm_describe_run(PmProfile* profile, const char* interruption) {
     pm_add_parameter(profile, parameter->name, parameter->value);
   if (pm_run.uses_mpi)
     pm_add_parameter(profile, "p", pm_format(arena, "%u", profile->ranks));
+  for (const PmDerived* derived = pm_derived(); derived; derived = derived->next)
+    pm_add_derived(profile, *derived);
   if (pm_parameter_error())
     profile->parameter_error = pm_escape(arena, pm_parameter_error());
   // Programs end their helper processes with SIGTERM as a matter of course.
@@ -44,17 +46,19 @@ void pm_describe_run(PmProfile* profile, const char* interruption) {
   profile->build = pm_format(arena, "%x", pm_run.build);
 }
 
-static bool has_own_counts(const PmNode* node) {
+/// A loop that was entered but made no trip counts only with `or_entries`.
+static bool has_own_counts(const PmNode* node, bool or_entries) {
   uint64_t any = node->visits | node->requirements[0] | node->requirements[1];
-  for (uint32_t i = 0; i < node->region->counter_count; ++i)
+  const uint32_t slots = or_entries ? node->region->slot_count : node->region->counter_count;
+  for (uint32_t i = 0; i < slots; ++i)
     any |= node->counters[i];
   for (const PmNode* child = pm_first_child(node); child && !any; child = child->next_sibling)
-    any = child->region->kind == pm_region_counted && has_own_counts(child);
+    any = child->region->kind == pm_region_counted && has_own_counts(child, or_entries);
   return any != 0;
 }
 
 static bool has_counts(const PmNode* node) {
-  bool any = has_own_counts(node);
+  bool any = has_own_counts(node, true);
   for (const PmNode* child = pm_first_child(node); child && !any; child = child->next_sibling)
     any = has_counts(child);
   return any;
@@ -74,18 +78,29 @@ static const char* counter_id(PmArena* arena, const PmRegion* region, const PmCo
 static void add_counters(PmProfile* profile, PmPath* path, const PmNode* node) {
   const PmRegion* region = node->region;
   const char* file = pm_escape(&profile->arena, region->file);
+  const char* line_end = NULL;
   for (uint32_t i = 0; i < region->counter_count; ++i) {
+    const char* structure = line_end ? line_end + 1 : region->structure;
+    line_end = structure + strcspn(structure, "\n");
     const PmCounter* counter = &region->counters[i];
     uint64_t blocks = node->counters[i] * counter->weight;
     if (counter->kind == pm_counter_copy)
       blocks /= pm_copied_bytes_per_block;
-    if (!blocks)
+    const uint64_t entries = counter->entries == pm_no_slot ? 0 : node->counters[counter->entries];
+    if (!blocks && !entries)
       continue;
-    const char* id = counter_id(&profile->arena, region, counter);
-    PmShare* share =
-        pm_share(profile, path, pm_symbol(profile, &profile->counters, id, file, counter->line));
-    if (share)
-      share->value.max = share->value.sum += blocks;
+    const PmSymbol symbol = {
+        .name = counter_id(&profile->arena, region, counter),
+        .file = file,
+        .line = counter->line,
+        .structure = pm_copy_span(&profile->arena, structure, (size_t)(line_end - structure))};
+    PmShare* share = pm_share(profile, path, pm_symbol(profile, &profile->counters, symbol));
+    if (!share)
+      continue;
+    share->value.max = share->value.sum += blocks;
+    share->entries.max = share->entries.sum += entries;
+    for (uint32_t leaf = 0; leaf < counter->leaf_count; ++leaf)
+      pm_add_leaf(share, leaf, node->counters[counter->first_leaf + leaf]);
     path->values[pm_metric_blocks].sum += blocks;
   }
 }
@@ -123,10 +138,10 @@ static void add_time(const Collector* collector, PmPath* path, double ticks) {
 
 static PmPath* add_counts(PmProfile* profile, PmPath* parent, const PmNode* node) {
   const PmRegion* region = node->region;
-  PmPath* path =
-      pm_child_path(profile, parent,
-                    pm_symbol(profile, &profile->regions, pm_escape(&profile->arena, region->name),
-                              pm_escape(&profile->arena, region->file), region->line));
+  const PmSymbol symbol = {.name = pm_escape(&profile->arena, region->name),
+                           .file = pm_escape(&profile->arena, region->file),
+                           .line = region->line};
+  PmPath* path = pm_child_path(profile, parent, pm_symbol(profile, &profile->regions, symbol));
   if (!path)
     return NULL;
   path->metrics |= 1U << time_metric() | 1U << pm_metric_visits;
@@ -195,7 +210,7 @@ void pm_collect(PmProfile* profile) {
   for (const PmThread* thread = pm_first_thread(); thread; thread = thread->next) {
     collector.thread = thread;
     add_children(&collector, &profile->root, thread->root, 0);
-    if (has_own_counts(thread->root))
+    if (has_own_counts(thread->root, false))
       add_counts(profile, &profile->root, thread->root);
   }
   finish_rank(&profile->root);

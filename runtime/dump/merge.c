@@ -22,6 +22,15 @@ static const char* scan_string(Reader* reader, const char* at, const char* ends,
   return at;
 }
 
+/// Up to the brace that closes an object which holds no other.
+static const char* scan_members(Reader* reader, const char* at, const char** value) {
+  const char* begin = at;
+  for (bool quoted = false; *at && (quoted || *at != '}'); at += at[0] == '\\' && at[1] ? 2 : 1)
+    quoted ^= *at == '"';
+  *value = pm_copy_span(&reader->profile->arena, begin, (size_t)(at - begin));
+  return at;
+}
+
 static const char* scan_number(const char* at, uint64_t* value) {
   const char* begin = at;
   for (*value = 0; (*at >= '0' && *at <= '9') || *at == '.'; ++at)
@@ -31,7 +40,7 @@ static const char* scan_number(const char* at, uint64_t* value) {
 }
 
 /// Consumes `pattern` whole or not at all, and then a comma if there is one. `%u` reads a whole or
-/// fixed-point number, `%s` the inside of a string, and `%v` the text of a member's value.
+/// fixed-point number, `%s` the inside of a string, `%v` the text of a member's value, and `%m` the remaining members of an object.
 static bool scan(Reader* reader, const char* pattern, ...) {
   va_list values;
   va_start(values, pattern);
@@ -41,6 +50,8 @@ static bool scan(Reader* reader, const char* pattern, ...) {
       at = *at == *pattern ? at + 1 : NULL;
     else if (*++pattern == 'u')
       at = scan_number(at, va_arg(values, uint64_t*));
+    else if (*pattern == 'm')
+      at = scan_members(reader, at, va_arg(values, const char**));
     else
       at = scan_string(reader, at, *pattern == 's' ? "\"" : ",}", va_arg(values, const char**));
   }
@@ -78,6 +89,12 @@ static bool merge_run(Reader* reader) {
   while (scan(reader, "\"%s\":%v", &name, &value))
     pm_add_parameter(profile, name, value);
   scan(reader, "}");
+  if (scan(reader, "\"derived\":{")) {
+    for (PmDerived derived = {0}; scan(reader, "\"%s\":{\"value\":%v,\"definition\":\"%s\"}",
+                                       &derived.name, &derived.value, &derived.definition);)
+      pm_add_derived(profile, derived);
+    scan(reader, "}");
+  }
   if (scan(reader, "\"parameter_error\":\"%s\"", &value))
     profile->parameter_error = value;
   if (scan(reader, "\"partial\":\"%s\"", &value) && (precedes || !profile->partial))
@@ -107,11 +124,11 @@ static bool merge_symbols(Reader* reader, PmSymbols* symbols, const PmSymbol** t
   if (!scan(reader, "\"%s\":[", &key))
     return false;
   for (uint64_t i = 0; i < reader->capacity && scan(reader, "{\"%s\":\"%s\"", &key, &name); ++i) {
-    const char* file = "";
-    uint64_t line = 0;
-    scan(reader, "\"file\":\"%s\",\"line\":%u", &file, &line);
-    scan(reader, "}");
-    table[i] = pm_symbol(reader->profile, symbols, name, file, line);
+    PmSymbol symbol = {.name = name, .file = ""};
+    scan(reader, "\"file\":\"%s\",\"line\":%u", &symbol.file, &symbol.line);
+    if (!scan(reader, "}"))
+      scan(reader, "%m}", &symbol.structure);
+    table[i] = pm_symbol(reader->profile, symbols, symbol);
   }
   return scan(reader, "]");
 }
@@ -119,6 +136,28 @@ static bool merge_symbols(Reader* reader, PmSymbols* symbols, const PmSymbol** t
 static void merge_value(PmValue* total, PmValue value) {
   total->sum += value.sum;
   total->max = pm_max(total->max, value.max);
+}
+
+static PmShare* share_at(Reader* reader, PmPath* path, uint64_t index) {
+  return index < reader->capacity ? pm_share(reader->profile, path, reader->counters[index]) : NULL;
+}
+
+static bool merge_loops(Reader* reader, PmPath* path) {
+  PmValue entries = {0};
+  for (uint64_t index = 0; scan(reader, "[%u,%u,%u", &index, &entries.sum, &entries.max);) {
+    PmShare* share = share_at(reader, path, index);
+    if (!share)
+      return false;
+    merge_value(&share->entries, entries);
+    for (uint32_t leaf = 0; !scan(reader, "]"); ++leaf) {
+      const bool negative = scan(reader, "-");
+      uint64_t size = 0;
+      if (!scan(reader, "%u", &size))
+        return false;
+      pm_add_leaf(share, leaf, negative ? PM_LEAF_BIAS - size : PM_LEAF_BIAS + size);
+    }
+  }
+  return scan(reader, "]");
 }
 
 static bool merge_measurements(Reader* reader, PmPath* path) {
@@ -134,15 +173,15 @@ static bool merge_measurements(Reader* reader, PmPath* path) {
   scan(reader, "}");
   if (scan(reader, "\"counters\":[")) {
     for (uint64_t index = 0; scan(reader, "[%u,%u,%u]", &index, &value.sum, &value.max);) {
-      PmShare* share = index < reader->capacity
-                           ? pm_share(reader->profile, path, reader->counters[index])
-                           : NULL;
+      PmShare* share = share_at(reader, path, index);
       if (!share)
         return false;
       merge_value(&share->value, value);
     }
     scan(reader, "]");
   }
+  if (scan(reader, "\"loops\":[") && !merge_loops(reader, path))
+    return false;
   if (scan(reader, "\"message_bytes\":[%u,%u]", &value.sum, &value.max))
     pm_add_message_sizes(path, value.sum, value.max);
   if (scan(reader, "\"unclocked_visits\":%u", &value.sum))

@@ -9,21 +9,20 @@ const char* const pm_metric_names[pm_metric_count] = {
 const char* const pm_times_names[pm_times_count] = {"real", "oversubscribed", "simulated",
                                                     "requirements"};
 
-const PmSymbol* pm_symbol(PmProfile* profile, PmSymbols* symbols, const char* name,
-                          const char* file, uint64_t line) {
+const PmSymbol* pm_symbol(PmProfile* profile, PmSymbols* symbols, PmSymbol wanted) {
   if (!symbols->buckets)
     symbols->buckets = (PmSymbol**)pm_allocate(&profile->arena, bucket_count * sizeof(PmSymbol*));
   if (!symbols->buckets)
     return NULL;
-  PmSymbol** link = &symbols->buckets[pm_hash_text(0, name) % bucket_count];
+  PmSymbol** link = &symbols->buckets[pm_hash_text(0, wanted.name) % bucket_count];
   for (; *link; link = &(*link)->next_in_bucket)
-    if (pm_equal((*link)->name, name))
+    if (pm_equal((*link)->name, wanted.name))
       return *link;
 
   PmSymbol* symbol = pm_allocate(&profile->arena, sizeof *symbol);
   if (!symbol)
     return NULL;
-  *symbol = (PmSymbol){.name = name, .file = file, .line = line};
+  *symbol = wanted;
   if (symbols->last) {
     symbol->index = symbols->last->index + 1;
     symbols->last->next = symbol;
@@ -68,6 +67,17 @@ void pm_add_parameter(PmProfile* profile, const char* name, const char* value) {
   *link = pm_allocate(&profile->arena, sizeof(PmParameter));
   if (*link)
     **link = (PmParameter){.name = name, .value = value};
+}
+
+void pm_add_derived(PmProfile* profile, PmDerived derived) {
+  pm_append_derived(&profile->arena, &profile->derived, derived);
+}
+
+void pm_add_leaf(PmShare* share, uint32_t index, uint64_t biased) {
+  if (index >= pm_most_leaves)
+    return;
+  share->leaves[index] = pm_max(share->leaves[index], biased);
+  share->leaf_count = (uint32_t)pm_max(share->leaf_count, index + 1);
 }
 
 void pm_add_message_sizes(PmPath* path, uint64_t smallest, uint64_t largest) {

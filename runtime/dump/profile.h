@@ -3,6 +3,8 @@
 /// A dump in memory: the call paths of one or more ranks, matched by name. Everything here is safe
 /// in a signal handler. Strings are held escaped for JSON.
 
+#include "abi.h"
+#include "run/derived.h"
 #include "run/parameters.h"
 #include "support/text.h"
 
@@ -43,6 +45,7 @@ typedef struct PmSymbol {
   const char* name;
   const char* file;
   uint64_t line;
+  const char* structure; ///< More members of a counter, as JSON; null for a region.
   uint64_t index;
   struct PmSymbol* next;
   struct PmSymbol* next_in_bucket;
@@ -57,6 +60,9 @@ typedef struct PmSymbols {
 typedef struct PmShare {
   const PmSymbol* counter;
   PmValue value;
+  PmValue entries; ///< Of a loop.
+  uint32_t leaf_count;
+  uint64_t leaves[pm_most_leaves]; ///< With PM_LEAF_BIAS.
   struct PmShare* next;
 } PmShare;
 
@@ -87,6 +93,7 @@ typedef struct PmProfile {
   uint64_t first_rank;
   uint64_t rank_count;
   PmParameter* parameters;
+  PmDerived* derived;
   const char* parameter_error;
   const char* partial;
   PmTimes times;
@@ -102,13 +109,15 @@ typedef struct PmProfile {
 
 // profile.c. These find what they name or add it, and return null only if memory has run out.
 
-const PmSymbol* pm_symbol(PmProfile* profile, PmSymbols* symbols, const char* name,
-                          const char* file, uint64_t line);
+const PmSymbol* pm_symbol(PmProfile* profile, PmSymbols* symbols, PmSymbol wanted);
 PmPath* pm_child_path(PmProfile* profile, PmPath* parent, const PmSymbol* region);
 PmShare* pm_share(PmProfile* profile, PmPath* path, const PmSymbol* counter);
 
 /// Keeps the earlier value if the name is known.
 void pm_add_parameter(PmProfile* profile, const char* name, const char* value);
+void pm_add_derived(PmProfile* profile, PmDerived derived);
+/// Keeps the larger value.
+void pm_add_leaf(PmShare* share, uint32_t index, uint64_t biased);
 void pm_add_message_sizes(PmPath* path, uint64_t smallest, uint64_t largest);
 
 // collect.c

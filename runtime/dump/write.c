@@ -10,6 +10,10 @@ static void write_run(const PmProfile* profile, PmText* json) {
   for (const PmParameter* parameter = profile->parameters; parameter; parameter = parameter->next)
     pm_append(json, "\"%s\":%s%s", parameter->name, parameter->value, parameter->next ? "," : "");
   pm_append(json, "},\n");
+  for (const PmDerived* derived = profile->derived; derived; derived = derived->next)
+    pm_append(json, "%s\"%s\":{\"value\":%s,\"definition\":\"%s\"}%s",
+              derived == profile->derived ? "\"derived\":{" : "", derived->name, derived->value,
+              derived->definition, derived->next ? "," : "},\n");
   if (profile->parameter_error)
     pm_append(json, "\"parameter_error\":\"%s\",\n", profile->parameter_error);
   if (profile->partial)
@@ -28,9 +32,47 @@ static void write_symbols(const char* list, const char* key, const PmSymbols* sy
     pm_append(json, "\n{\"%s\":\"%s\"", key, symbol->name);
     if (*symbol->file)
       pm_append(json, ",\"file\":\"%s\",\"line\":%u", symbol->file, symbol->line);
+    if (symbol->structure)
+      pm_append(json, ",%s", symbol->structure);
     pm_append(json, symbol->next ? "}," : "}");
   }
   pm_append(json, "],\n");
+}
+
+static void write_counters(const PmPath* path, PmText* json) {
+  bool any = false;
+  for (const PmShare* share = path->shares; share; share = share->next) {
+    if (!share->value.sum)
+      continue;
+    pm_append(json, "%s[%u,%u,%u]", any ? "," : ",\"counters\":[", share->counter->index,
+              share->value.sum, share->value.max);
+    any = true;
+  }
+  pm_append(json, any ? "]" : "");
+}
+
+static void write_leaf(uint64_t biased, PmText* json) {
+  if (!biased) // The loop always ended before the test that has it.
+    pm_append(json, ",0");
+  else if (biased < PM_LEAF_BIAS)
+    pm_append(json, ",-%u", PM_LEAF_BIAS - biased);
+  else
+    pm_append(json, ",%u", biased - PM_LEAF_BIAS);
+}
+
+static void write_loops(const PmPath* path, PmText* json) {
+  bool any = false;
+  for (const PmShare* share = path->shares; share; share = share->next) {
+    if (!share->entries.sum)
+      continue;
+    pm_append(json, "%s[%u,%u,%u", any ? "," : ",\"loops\":[", share->counter->index,
+              share->entries.sum, share->entries.max);
+    for (uint32_t leaf = 0; leaf < share->leaf_count; ++leaf)
+      write_leaf(share->leaves[leaf], json);
+    pm_append(json, "]");
+    any = true;
+  }
+  pm_append(json, any ? "]" : "");
 }
 
 static void write_measurements(const PmPath* path, bool with_time, PmText* json) {
@@ -44,10 +86,9 @@ static void write_measurements(const PmPath* path, bool with_time, PmText* json)
               pm_metric_names[metric], path->values[metric].sum, path->values[metric].max);
     separator = ",";
   }
-  pm_append(json, path->shares ? "},\"counters\":[" : "}");
-  for (const PmShare* share = path->shares; share; share = share->next)
-    pm_append(json, "[%u,%u,%u]%s", share->counter->index, share->value.sum, share->value.max,
-              share->next ? "," : "]");
+  pm_append(json, "}");
+  write_counters(path, json);
+  write_loops(path, json);
   if (path->has_message_sizes)
     pm_append(json, ",\"message_bytes\":[%u,%u]", path->smallest_message, path->largest_message);
   if (path->unclocked_visits)

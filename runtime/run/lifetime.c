@@ -63,6 +63,8 @@ static void write_dump(const char* interruption) {
     pm_warn("%s. The counts are kept; correct \"parameters\" in the dump and delete its "
             "\"parameter_error\" to use them",
             pm_parameter_error());
+  if (pm_derived_error() && pm_run.rank == 0 && !pm_run.forked)
+    pm_warn("%s", pm_derived_error());
 
   PmProfile profile = {0};
   pm_describe_run(&profile, interruption);
@@ -134,6 +136,7 @@ static void start(void) {
   pm_run.directory = output_directory();
   pm_inspect_launch();
   pm_read_parameters();
+  pm_read_derived();
   pm_threads_start();
   if (pm_run.simulated) {
     pm_clock_follow_simulation(true);

@@ -28,8 +28,7 @@ const char* pm_parameter_error(void) {
   return error;
 }
 
-/// Names become variables of the models' expressions. Bytes of UTF-8 count as letters.
-static bool is_name(const char* name) {
+bool pm_is_name(const char* name) {
   for (const char* at = name; *at; ++at) {
     const unsigned lower = (unsigned char)*at | 0x20U;
     const bool letter = (lower >= 'a' && lower <= 'z') || lower >= 0x80 || *at == '_';
@@ -50,6 +49,23 @@ static void restore_locale(locale_t previous) {
     freelocale(ours);
 }
 
+static void print_number(char* text, double value) {
+  (void)snprintf(text, number_size, "%.15g", value);
+  if (strtod(text, NULL) != value)
+    (void)snprintf(text, number_size, "%.17g", value);
+}
+
+const char* pm_json_number(PmArena* memory, const char* text) {
+  const locale_t locale = use_c_locale();
+  char* end = NULL;
+  const double value = strtod(text, &end);
+  char* number = end != text && !*end && isfinite(value) ? pm_allocate(memory, number_size) : NULL;
+  if (number)
+    print_number(number, value);
+  restore_locale(locale);
+  return number;
+}
+
 static PmParameter** find(const char* name) {
   PmParameter** link = &parameters;
   while (*link && !pm_equal((*link)->name, name))
@@ -64,9 +80,7 @@ static void store(const char* name, double value, bool from_environment) {
   Entry* entry = *link ? (Entry*)*link : pm_allocate(&arena, sizeof *entry);
   if (!entry)
     return;
-  (void)snprintf(entry->value, number_size, "%.15g", value);
-  if (strtod(entry->value, NULL) != value)
-    (void)snprintf(entry->value, number_size, "%.17g", value);
+  print_number(entry->value, value);
   if (!*link) {
     entry->parameter = (PmParameter){pm_escape(&arena, name), entry->value, from_environment, NULL};
     *link = &entry->parameter;
@@ -87,7 +101,7 @@ static const char* read_pair(const char* pair) {
   if (!equals)
     return "is not name=value";
   const char* name = trimmed(pair, equals);
-  if (!is_name(name))
+  if (!pm_is_name(name))
     return "needs a name of letters, digits and _ that does not start with a digit";
   char* end = NULL;
   const double value = strtod(equals + 1, &end);
@@ -116,7 +130,7 @@ void pm_read_parameters(void) {
 }
 
 void pm_rt_set_parameter(const char* name, double value) {
-  if (!name || !is_name(name) || !isfinite(value)) {
+  if (!name || !pm_is_name(name) || !isfinite(value)) {
     pm_warn("pm_set_parameter(\"%s\", ...) is ignored: it needs a name of letters, digits and _, "
             "and a finite value",
             name ? name : "");

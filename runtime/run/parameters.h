@@ -9,6 +9,12 @@ typedef struct PmParameter {
   struct PmParameter* next;
 } PmParameter;
 
+/// Names become variables of the models' expressions. Bytes of UTF-8 count as letters.
+bool pm_is_name(const char* name);
+
+/// The number in `text` as JSON spells it; null unless it is all one finite number.
+const char* pm_json_number(PmArena* memory, const char* text);
+
 /// Reads PM_PARAMS.
 void pm_read_parameters(void);
 

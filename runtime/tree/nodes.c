@@ -30,12 +30,14 @@ const PmRegion* pm_register(PmThread* thread, PmFunction* function) {
       .name = keep(thread, function->name, strlen(function->name) + 1),
       .id = keep(thread, function->id, strlen(function->id) + 1),
       .file = keep(thread, function->file, strlen(function->file) + 1),
+      .structure = keep(thread, function->structure, strlen(function->structure) + 1),
       .counters = keep(thread, function->counters, function->counter_count * sizeof(PmCounter)),
       .counter_count = function->counter_count,
+      .slot_count = function->slot_count,
       .line = function->line,
       .kind = function->kind};
   PmRegion* region = pm_thread_allocate(thread, sizeof *region);
-  if (!region || !contents.name || !contents.id || !contents.file || !contents.counters)
+  if (!region || !contents.name || !contents.id || !contents.file || !contents.structure || !contents.counters)
     return NULL;
   memcpy(region, &contents, sizeof contents);
 
@@ -49,7 +51,7 @@ const PmRegion* pm_register(PmThread* thread, PmFunction* function) {
 static PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* region) {
   const uint64_t start = pm_ticks();
   PmNode* node =
-      pm_thread_allocate(thread, sizeof *node + region->counter_count * sizeof(uint64_t));
+      pm_thread_allocate(thread, sizeof *node + region->slot_count * sizeof(uint64_t));
   if (!node)
     return NULL;
   node->parent = parent;

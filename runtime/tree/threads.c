@@ -92,7 +92,7 @@ static void reset_counts(PmNode* node) {
   node->ticks = node->stalled_ticks = 0;
   node->traffic = NULL;
   memset(node->requirements, 0, sizeof node->requirements);
-  memset(node->counters, 0, node->region->counter_count * sizeof(uint64_t));
+  memset(node->counters, 0, node->region->slot_count * sizeof(uint64_t));
   for (PmNode* child = pm_first_child(node); child; child = child->next_sibling)
     reset_counts(child);
 }

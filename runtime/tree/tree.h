@@ -15,8 +15,10 @@ typedef struct PmRegion {
   const char* name;
   const char* id;
   const char* file;
+  const char* structure;
   const PmCounter* counters;
   uint32_t counter_count;
+  uint32_t slot_count;
   uint32_t line;
   uint32_t kind;
   _Atomic uint32_t mpi_operation; ///< The MPI part's note of what the name means; 0 until known.

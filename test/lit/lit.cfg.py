@@ -73,6 +73,7 @@ config.substitutions += [
     # for their session folder unless each has its own.
     ("%fresh", "rm -rf %t && mkdir -p %t && cd %t && export TMPDIR=%t"),
     ("%dump", f"({sys.executable} {tools}/show_dump.py pm-dumps && rm -r pm-dumps)"),
+    ("%loops", f"({sys.executable} {tools}/show_loops.py pm-dumps && rm -r pm-dumps)"),
     ("%models", f"{sys.executable} {tools}/show_models.py"),
     ("%plugin", plugin),
     ("%cc", f"clang {plugin} -I{build}/include"),

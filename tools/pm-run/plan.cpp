@@ -66,7 +66,7 @@ void validate(const Plan& plan) {
     require_name("derived", entry.first);
   for (const auto& [name, value] : plan.environment) {
     require_name("environment", name);
-    if (name == "PM_PARAMS" || name == "PM_OUTPUT_DIR")
+    if (name == "PM_PARAMS" || name == "PM_DERIVED" || name == "PM_OUTPUT_DIR")
       throw InputError("pm-run sets " + name + " itself; remove it from the environment table");
   }
 }

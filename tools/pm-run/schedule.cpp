@@ -75,6 +75,15 @@ long ranks_of(const Plan& plan, const Values& values) {
   return std::lround(ranks);
 }
 
+/// `px=4=grid(p,2,1);py=2=grid(p,2,2)`, as PM_DERIVED takes it.
+std::string format_derived(const Plan& plan, const Values& values) {
+  std::string text;
+  for (const auto& [name, definition] : plan.derived)
+    text += fmt::format("{}{}={}={}", text.empty() ? "" : ";", name, format_number(values.at(name)),
+                        definition);
+  return text;
+}
+
 Run first_run(const Plan& plan, const Values& point) {
   const Values values = with_derived(point, plan.derived);
   Run run{point, 1, ranks_of(plan, values), {}, {}, {}};
@@ -85,6 +94,8 @@ Run first_run(const Plan& plan, const Values& point) {
   for (const auto& [name, text] : plan.environment)
     run.environment[name] = expand(text, values);
   run.environment["PM_PARAMS"] = format_values(point);
+  if (!plan.derived.empty())
+    run.environment["PM_DERIVED"] = format_derived(plan, values);
   return run;
 }
 
@@ -119,7 +130,7 @@ std::set<std::string> idle_parameters(const std::vector<Run>& runs) {
     std::string start = fmt::format("{} {} {}", run.ranks, quote_words(run.launcher_args),
                                     quote_words(run.command));
     for (const auto& [name, value] : run.environment)
-      if (name != "PM_PARAMS")
+      if (name != "PM_PARAMS" && name != "PM_DERIVED")
         start += " " + quote_words({value});
     const Run& twin = *by_start.emplace(start, &run).first->second;
     for (const auto& [name, value] : run.point)

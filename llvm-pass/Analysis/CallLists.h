@@ -1,0 +1,39 @@
+#pragma once
+
+#include "llvm/ADT/DenseMap.h"
+
+#include <string>
+#include <vector>
+
+namespace llvm {
+class CallBase;
+class Function;
+class Loop;
+} // namespace llvm
+
+namespace pm {
+
+struct CounterPlan;
+struct FunctionFacts;
+class Selection;
+
+/// Lists, for each loop, the calls that can own a call path or counters. With
+/// these a model multiplies down the call tree as it does down a nest.
+class CallLists {
+public:
+  explicit CallLists(const Selection &Chosen) : Chosen(Chosen) {}
+
+  /// Fills in the plan's notes. Callees must come before their callers.
+  void add(const FunctionFacts &Facts, CounterPlan &Plan);
+
+private:
+  using List = std::vector<std::string>;
+
+  void addCall(const llvm::CallBase &Call, bool IsCold, List &Calls) const;
+
+  const Selection &Chosen;
+  /// What a call of an untimed helper adds to its caller's list.
+  llvm::DenseMap<const llvm::Function *, List> Helpers;
+};
+
+} // namespace pm
