@@ -31,6 +31,7 @@ struct PmCounter {
   uint32_t line;
   uint32_t weight; ///< Blocks for each unit counted.
   uint32_t entries; ///< The slot that tells how often a loop started, or pm_no_slot.
+  uint32_t per_entry; ///< What that slot gains each time.
   uint32_t first_leaf; ///< The slot of the first number in a loop's bound.
   uint32_t leaf_count;
 };

@@ -22,6 +22,7 @@ namespace {
 
 /// Nesting beyond this would not make a formula that anyone reads.
 constexpr unsigned DeepestFormula = 8;
+constexpr unsigned IntBits = 32;
 
 /// `Text` plus `Offset`; just a number while `Text` is empty.
 struct Sum {
@@ -77,6 +78,25 @@ std::optional<int64_t> numberIn(const SCEV *S, bool IsSigned = true) {
                   : static_cast<int64_t>(Value.getZExtValue());
 }
 
+/// As the 3 in `dot(a, b, 3)`, if no other file can call the function.
+const Value *constantAtEveryCall(const Argument &Parameter) {
+  const Function &F = *Parameter.getParent();
+  if (!F.hasLocalLinkage())
+    return nullptr;
+  const Value *Common = nullptr;
+  for (const Use &U : F.uses()) {
+    const auto *Call = dyn_cast<CallBase>(U.getUser());
+    if (!Call || !Call->isCallee(&U) ||
+        Call->getFunctionType() != F.getFunctionType())
+      return nullptr;
+    const Value *Passed = Call->getArgOperand(Parameter.getArgNo());
+    if (!isa<ConstantInt>(Passed) || (Common && Passed != Common))
+      return nullptr;
+    Common = Passed;
+  }
+  return Common;
+}
+
 class BoundFinder {
 public:
   BoundFinder(const Loop &L, SsaView &View, Variance &Changes)
@@ -104,6 +124,8 @@ public:
         Result.Leaves.size() > pm_most_leaves)
       return std::nullopt;
     Result.Formula = Trips->str();
+    if (MustBeExact && Trips->Text.empty() && isUInt<32>(Trips->Offset))
+      Result.Constant = Trips->Offset;
     return std::move(Result);
   }
 
@@ -195,6 +217,10 @@ private:
   /// How often `Counter Holds Limit` is true; may be negative for never.
   MaybeSum passesOf(const Value *Counter, ICmpInst::Predicate Holds,
                     const Value *Limit) {
+    // Narrower counters are meant to wrap, or have lost their sign in a cast.
+    if (Counter->getType()->isIntegerTy() &&
+        Counter->getType()->getIntegerBitWidth() < IntBits)
+      return std::nullopt;
     for (const PHINode &Phi : L.getHeader()->phis()) {
       if (Phi.getType() != Counter->getType())
         continue;
@@ -274,7 +300,7 @@ private:
       return Sum{"", *Number};
     if (const auto *Cast = dyn_cast<SCEVIntegralCastExpr>(S)) {
       // A cut to fewer bits than an int's stands for a remainder.
-      if (S->getType()->getIntegerBitWidth() < 32)
+      if (S->getType()->getIntegerBitWidth() < IntBits)
         return std::nullopt;
       return formOf(Cast->getOperand(0), !isa<SCEVZeroExtendExpr>(S), Depth);
     }
@@ -318,6 +344,9 @@ private:
     const Value *A = nullptr;
     const Value *B = nullptr;
     const APInt *Shift = nullptr;
+    if (const auto *Parameter = dyn_cast<Argument>(V))
+      if (const Value *Passed = constantAtEveryCall(*Parameter))
+        return formOf(evolutionOf(Passed), IsSigned, Depth + 1);
     if (match(V, m_SDiv(m_Value(A), m_Value(B))))
       return combine("/", evolutionOf(A), evolutionOf(B), Depth);
     if (match(V, m_AShr(m_Value(A), m_APInt(Shift))) && Shift->ult(31))

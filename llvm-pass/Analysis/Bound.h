@@ -21,6 +21,8 @@ struct Leaf {
 struct Bound {
   std::string Formula;
   std::vector<Leaf> Leaves;
+  /// The trips, if they are the same on every entry in every call; else 0.
+  uint32_t Constant = 0;
   bool IsAffine = true; ///< It holds no division, minimum or maximum.
 };
 

@@ -190,7 +190,7 @@ private:
 
   unsigned addCounter(PmCounterKind Kind, const Loop *L, uint32_t Ordinal,
                       uint32_t Line, uint32_t Weight) {
-    Plan.Counters.push_back({Kind, Ordinal, Line, Weight, pm_no_slot, 0, 0});
+    Plan.Counters.push_back({Kind, Ordinal, Line, Weight, pm_no_slot, 1, 0, 0});
     Plan.Notes.push_back({L});
     return Plan.Slots++;
   }

@@ -36,6 +36,7 @@ struct CounterNote {
   const llvm::Loop *Within; ///< For a loop's counter, that loop.
   TripKind Trips = TripKind::Unknown;
   std::string Bound = {};
+  uint32_t ConstantTrips = 0; ///< 0 unless every entry makes as many.
   std::vector<std::string> Calls = {};
 };
 

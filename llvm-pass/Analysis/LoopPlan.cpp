@@ -29,6 +29,13 @@ public:
     }
   }
 
+  /// Whether the loop always runs to one of its own tests.
+  [[nodiscard]] bool runsToItsEnd(const Loop &L) const {
+    return L.getExitingBlock() &&
+           none_of(L.blocks(),
+                   [&](const BasicBlock *Block) { return Ends.count(Block); });
+  }
+
   bool followsParent(const Loop &L) {
     const BasicBlock *Start = L.getLoopPreheader();
     const Loop *Parent = L.getParentLoop();
@@ -87,6 +94,12 @@ void planEntries(CounterPlan &Plan, const Shape &Flow,
       Plan.Counters[I].entries = Source->second;
       continue;
     }
+    if (const uint32_t Trips = Plan.Notes[I].ConstantTrips;
+        Trips && Rules.runsToItsEnd(*L)) {
+      Plan.Counters[I].entries = I;
+      Plan.Counters[I].per_entry = Trips;
+      continue;
+    }
     // An untimed function counts no calls, so its first such loop does.
     if (Follows)
       BodyCounters[L->getParentLoop()] = Plan.Slots;
@@ -136,6 +149,7 @@ void planTrips(CounterPlan &Plan, unsigned Counter, const Loop &L,
       (Found->IsAffine || !IsSteady))
     return;
   Note.Bound = Found->Formula;
+  Note.ConstantTrips = Found->Constant;
   Plan.Counters[Counter].first_leaf = Plan.Slots;
   Plan.Counters[Counter].leaf_count = Found->Leaves.size();
   for (const Leaf &Number : Found->Leaves)
@@ -152,7 +166,6 @@ void planLoops(CounterPlan &Plan, const Shape &Flow, const Selection &Chosen,
       CountersByHeader[L->getHeader()] = I;
   if (CountersByHeader.empty())
     return;
-  planEntries(Plan, Flow, Chosen);
 
   SsaView View(Flow.Body, Library);
   for (Loop *Nest : View.Loops) {
@@ -166,6 +179,7 @@ void planLoops(CounterPlan &Plan, const Shape &Flow, const Selection &Chosen,
     }
   }
   Known.forgetPlaces();
+  planEntries(Plan, Flow, Chosen);
 }
 
 } // namespace pm

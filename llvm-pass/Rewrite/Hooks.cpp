@@ -44,11 +44,11 @@ Constant *Hooks::describe(const Description &Region) {
                        ArrayType::get(Type::getInt64Ty(Context), SpareLength)),
                    false, alignof(uint64_t));
   }
-  static_assert(sizeof(PmCounter) == 7 * sizeof(uint32_t));
+  static_assert(sizeof(PmCounter) == 8 * sizeof(uint32_t));
   std::vector<uint32_t> Counters;
   for (const PmCounter &Counter : Region.Counters)
     Counters.insert(Counters.end(), {Counter.kind, Counter.ordinal,
-                                     Counter.line, Counter.weight, Counter.entries, Counter.first_leaf, Counter.leaf_count});
+                                     Counter.line, Counter.weight, Counter.entries, Counter.per_entry, Counter.first_leaf, Counter.leaf_count});
   const auto Number = [&](uint64_t Value) {
     return ConstantInt::get(Type::getInt32Ty(Context), Value);
   };

@@ -9,15 +9,35 @@ const char* const pm_metric_names[pm_metric_count] = {
 const char* const pm_times_names[pm_times_count] = {"real", "oversubscribed", "simulated",
                                                     "requirements"};
 
+/// Static functions of one name share their counters' ids. Of a loop's weight, trips and bound,
+/// which come last and in this order, only what both agree on is kept.
+static const char* common_structure(PmArena* arena, const char* kept, const char* other) {
+  const char* mine = kept && other ? strstr(kept, ",\"weight\":") : NULL;
+  const char* theirs = mine ? strstr(other, ",\"weight\":") : NULL;
+  if (!theirs || pm_equal(mine, theirs))
+    return kept;
+  const char* trips = strstr(mine, ",\"trips\":");
+  if (!trips)
+    return kept;
+  const char* end = trips + 1 + strcspn(trips + 1, ",");
+  if (strncmp(mine, theirs, (size_t)(end - mine)) == 0)
+    return pm_copy_span(arena, kept, (size_t)(end - kept));
+  return pm_format(arena, "%s,\"trips\":\"unknown\"",
+                   pm_copy_span(arena, kept, (size_t)(trips - kept)));
+}
+
 const PmSymbol* pm_symbol(PmProfile* profile, PmSymbols* symbols, PmSymbol wanted) {
   if (!symbols->buckets)
     symbols->buckets = (PmSymbol**)pm_allocate(&profile->arena, bucket_count * sizeof(PmSymbol*));
   if (!symbols->buckets)
     return NULL;
   PmSymbol** link = &symbols->buckets[pm_hash_text(0, wanted.name) % bucket_count];
-  for (; *link; link = &(*link)->next_in_bucket)
-    if (pm_equal((*link)->name, wanted.name))
-      return *link;
+  while (*link && !pm_equal((*link)->name, wanted.name))
+    link = &(*link)->next_in_bucket;
+  if (*link) {
+    (*link)->structure = common_structure(&profile->arena, (*link)->structure, wanted.structure);
+    return *link;
+  }
 
   PmSymbol* symbol = pm_allocate(&profile->arena, sizeof *symbol);
   if (!symbol)

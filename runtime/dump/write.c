@@ -67,7 +67,9 @@ static void write_loops(const PmPath* path, PmText* json) {
       continue;
     pm_append(json, "%s[%u,%u,%u", any ? "," : ",\"loops\":[", share->counter->index,
               share->entries.sum, share->entries.max);
-    for (uint32_t leaf = 0; leaf < share->leaf_count; ++leaf)
+    const char* structure = share->counter->structure;
+    const bool bounded = structure && strstr(structure, ",\"bound\":");
+    for (uint32_t leaf = 0; bounded && leaf < share->leaf_count; ++leaf)
       write_leaf(share->leaves[leaf], json);
     pm_append(json, "]");
     any = true;
