@@ -144,8 +144,9 @@ private:
       return;
     if (match(Condition, m_Not(m_Value(A)))) {
       require(A, !Outcome);
-    } else if (Outcome ? match(Condition, m_LogicalAnd(m_Value(A), m_Value(B)))
-                       : match(Condition, m_LogicalOr(m_Value(A), m_Value(B)))) {
+    } else if (Outcome
+                   ? match(Condition, m_LogicalAnd(m_Value(A), m_Value(B)))
+                   : match(Condition, m_LogicalOr(m_Value(A), m_Value(B)))) {
       require(A, Outcome);
       require(B, Outcome);
     } else if (const auto *Compare = dyn_cast<ICmpInst>(Condition)) {
@@ -282,12 +283,12 @@ private:
 
   Sum leaf(const Value *Plus, const Value *Minus, bool IsSigned) {
     std::vector<Leaf> &Leaves = Result.Leaves;
-    const auto Index = find_if(Leaves,
-                               [&](const Leaf &Known) {
-                                 return Known.Plus == Plus &&
-                                        Known.Minus == Minus;
-                               }) -
-                       Leaves.begin();
+    const auto Index =
+        find_if(Leaves,
+                [&](const Leaf &Known) {
+                  return Known.Plus == Plus && Known.Minus == Minus;
+                }) -
+        Leaves.begin();
     if (static_cast<size_t>(Index) == Leaves.size())
       Leaves.push_back({Plus, Minus, IsSigned, Test});
     return {"x" + std::to_string(Index)};

@@ -58,9 +58,9 @@ private:
     SmallVector<const BasicBlock *> Pending;
     for (const BasicBlock *Block : L.blocks())
       if (Ends.count(Block) ||
-          (L.isLoopLatch(Block) ? Flow.Loops.getLoopFor(Block) != &L ||
-                                      L.getLoopLatch() != Block
-                                : L.isLoopExiting(Block)))
+          (L.isLoopLatch(Block)
+               ? Flow.Loops.getLoopFor(Block) != &L || L.getLoopLatch() != Block
+               : L.isLoopExiting(Block)))
         Pending.push_back(Block);
     Blocks Found;
     while (!Pending.empty()) {

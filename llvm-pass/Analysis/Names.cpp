@@ -130,7 +130,9 @@ std::string parallelRegionName(unsigned Ordinal) {
 
 bool isStepOperator(const Function &F) {
   const std::string Name = F.getName().str();
-  const auto MayBe = [&](const char *Code) { return F.getName().contains(Code); };
+  const auto MayBe = [&](const char *Code) {
+    return F.getName().contains(Code);
+  };
   if (!MayBe("ppE") && !MayBe("mmE") && !MayBe("pLE") && !MayBe("mIE") &&
       !MayBe("ppB") && !MayBe("mmB")) // Spares demangling most names.
     return false;

@@ -32,7 +32,8 @@ static TripsByHeader constantTrips(Function &F, TargetLibraryInfo &Library) {
     for (const BasicBlock *Test : {L->getHeader(), L->getLoopLatch()}) {
       if (!Test || !L->isLoopExiting(Test) || !comparesWithConstant(*Test))
         continue;
-      if (const unsigned Tests = View.Evolution.getSmallConstantTripCount(L, Test))
+      if (const unsigned Tests =
+              View.Evolution.getSmallConstantTripCount(L, Test))
         Trips[&View.original(*L->getHeader())] =
             Test == L->getLoopLatch() ? Tests : std::max(Tests - 1, 1U);
     }

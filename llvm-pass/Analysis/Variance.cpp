@@ -30,7 +30,8 @@ static bool calls(const Value *V, StringRef Prefix) {
 
 /// A bound of the chunks that OpenMP's static schedule deals to a thread.
 static bool isStaticChunkBound(const Value *Address) {
-  return isa<AllocaInst>(Address) && any_of(Address->users(), [](const User *U) {
+  return isa<AllocaInst>(Address) &&
+         any_of(Address->users(), [](const User *U) {
            return calls(U, "__kmpc_for_static_init");
          });
 }

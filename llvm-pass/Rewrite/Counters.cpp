@@ -155,11 +155,15 @@ private:
     return Known;
   }
 
-  void updateMemory(Builder &B, Value *Counters, unsigned Index, Value *Amount) {
+  void updateMemory(Builder &B, Value *Counters, unsigned Index,
+                    Value *Amount) {
     Value *Address =
         B.CreateConstInBoundsGEP1_32(B.getInt64Ty(), Counters, Index);
     LoadInst *Old = B.CreateLoad(B.getInt64Ty(), Address);
-    StoreInst *New = B.CreateStore(combine(B, Old, Amount, Maxima.count(Index) ? Update::Raise : Update::Add), Address);
+    StoreInst *New = B.CreateStore(
+        combine(B, Old, Amount,
+                Maxima.count(Index) ? Update::Raise : Update::Add),
+        Address);
     Old->setMetadata(LLVMContext::MD_tbaa, AliasTag);
     New->setMetadata(LLVMContext::MD_tbaa, AliasTag);
   }
@@ -184,8 +188,8 @@ private:
 } // namespace
 
 void insertCounters(const FunctionFacts &Facts, const Selection &Chosen,
-                    ArrayRef<Increment> Increments, ArrayRef<Sample> Samples, CounterSource Source,
-                    bool AskOncePerNest) {
+                    ArrayRef<Increment> Increments, ArrayRef<Sample> Samples,
+                    CounterSource Source, bool AskOncePerNest) {
   if (Increments.empty())
     return;
   CounterWriter Writer(*Facts.Flow, Chosen, Source, AskOncePerNest);

@@ -16,7 +16,8 @@ using CounterSource = llvm::function_ref<llvm::Value *(Builder &)>;
 ///
 /// With `AskOncePerNest`, the address is taken to hold for a whole loop nest.
 void insertCounters(const FunctionFacts &Facts, const Selection &Chosen,
-                    llvm::ArrayRef<Increment> Increments, llvm::ArrayRef<Sample> Samples, CounterSource Source,
+                    llvm::ArrayRef<Increment> Increments,
+                    llvm::ArrayRef<Sample> Samples, CounterSource Source,
                     bool AskOncePerNest);
 
 } // namespace pm

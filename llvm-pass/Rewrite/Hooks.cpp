@@ -47,8 +47,10 @@ Constant *Hooks::describe(const Description &Region) {
   static_assert(sizeof(PmCounter) == 8 * sizeof(uint32_t));
   std::vector<uint32_t> Counters;
   for (const PmCounter &Counter : Region.Counters)
-    Counters.insert(Counters.end(), {Counter.kind, Counter.ordinal,
-                                     Counter.line, Counter.weight, Counter.entries, Counter.per_entry, Counter.first_leaf, Counter.leaf_count});
+    Counters.insert(Counters.end(),
+                    {Counter.kind, Counter.ordinal, Counter.line,
+                     Counter.weight, Counter.entries, Counter.per_entry,
+                     Counter.first_leaf, Counter.leaf_count});
   const auto Number = [&](uint64_t Value) {
     return ConstantInt::get(Type::getInt32Ty(Context), Value);
   };
@@ -58,13 +60,13 @@ Constant *Hooks::describe(const Description &Region) {
                         text(Region.Name),
                         text(Region.Id),
                         text(Region.File),
- text(join(Region.Structure, "\n")),
+                        text(join(Region.Structure, "\n")),
                         global(ConstantDataArray::get(Context, Counters), true,
                                alignof(PmCounter)),
                         Spare,
                         Number(Region.Counters.size()),
                         Number(Region.Slots),
- Number(Region.Line),
+                        Number(Region.Line),
                         Number(Region.Kind)};
   return global(ConstantStruct::getAnon(Fields), false, alignof(PmFunction));
 }

@@ -48,9 +48,9 @@ static void allowSideEffects(FunctionOrCall &Target) {
 #endif
 }
 
-static void instrumentFunction(const FunctionFacts &Facts, const CounterPlan &Plan,
-                               const Selection &Chosen, const Options &Settings,
-                               Hooks &Runtime) {
+static void instrumentFunction(const FunctionFacts &Facts,
+                               const CounterPlan &Plan, const Selection &Chosen,
+                               const Options &Settings, Hooks &Runtime) {
   Function &F = Facts.Flow->Body;
   const std::vector<Increment> Requirements =
       Settings.Requirements ? planRequirements(*Facts.Flow)
@@ -64,17 +64,16 @@ static void instrumentFunction(const FunctionFacts &Facts, const CounterPlan &Pl
   if (Facts.Timed) {
     Frame = Hooks::allocate(F, sizeof(PmFrame));
     Builder B(positionAtEntry(F));
-    Counters =
-        Runtime.enter(B,
-                      Runtime.describe(describeFunction(
-                          Facts, pm_region_timed,
-                          KeepsOwnCounters ? &Plan : nullptr)),
-                      Frame);
+    Counters = Runtime.enter(
+        B,
+        Runtime.describe(describeFunction(Facts, pm_region_timed,
+                                          KeepsOwnCounters ? &Plan : nullptr)),
+        Frame);
   }
   Value *Shares = nullptr;
   if (!KeepsOwnCounters && !Plan.Counters.empty())
-    Shares = Runtime.describe(
-        describeFunction(Facts, pm_region_counted, &Plan));
+    Shares =
+        Runtime.describe(describeFunction(Facts, pm_region_counted, &Plan));
   insertCounters(
       Facts, Chosen, Plan.Increments, Plan.Samples,
       [&](Builder &B) {

@@ -86,7 +86,8 @@ static void add_counters(PmProfile* profile, PmPath* path, const PmNode* node) {
     uint64_t blocks = node->counters[i] * counter->weight;
     if (counter->kind == pm_counter_copy)
       blocks /= pm_copied_bytes_per_block;
-    const uint64_t entries = counter->entries == pm_no_slot ? 0 : node->counters[counter->entries] / counter->per_entry;
+    const uint64_t entries =
+        counter->entries == pm_no_slot ? 0 : node->counters[counter->entries] / counter->per_entry;
     if (!blocks && !entries)
       continue;
     const PmSymbol symbol = {

@@ -40,7 +40,8 @@ static const char* scan_number(const char* at, uint64_t* value) {
 }
 
 /// Consumes `pattern` whole or not at all, and then a comma if there is one. `%u` reads a whole or
-/// fixed-point number, `%s` the inside of a string, `%v` the text of a member's value, and `%m` the remaining members of an object.
+/// fixed-point number, `%s` the inside of a string, `%v` the text of a member's value, and `%m` the
+/// remaining members of an object.
 static bool scan(Reader* reader, const char* pattern, ...) {
   va_list values;
   va_start(values, pattern);

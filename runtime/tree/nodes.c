@@ -37,7 +37,8 @@ const PmRegion* pm_register(PmThread* thread, PmFunction* function) {
       .line = function->line,
       .kind = function->kind};
   PmRegion* region = pm_thread_allocate(thread, sizeof *region);
-  if (!region || !contents.name || !contents.id || !contents.file || !contents.structure || !contents.counters)
+  if (!region || !contents.name || !contents.id || !contents.file || !contents.structure ||
+      !contents.counters)
     return NULL;
   memcpy(region, &contents, sizeof contents);
 
@@ -50,8 +51,7 @@ const PmRegion* pm_register(PmThread* thread, PmFunction* function) {
 
 static PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* region) {
   const uint64_t start = pm_ticks();
-  PmNode* node =
-      pm_thread_allocate(thread, sizeof *node + region->slot_count * sizeof(uint64_t));
+  PmNode* node = pm_thread_allocate(thread, sizeof *node + region->slot_count * sizeof(uint64_t));
   if (!node)
     return NULL;
   node->parent = parent;

@@ -14,7 +14,8 @@ static PmNode* marked_child(PmThread* thread, const char* name) {
       return child;
   if (thread->overflow) // Names may be without number.
     return NULL;
-  PmFunction description = {.name = name, .id = "", .file = "", .structure = "", .kind = pm_region_marked};
+  PmFunction description = {
+      .name = name, .id = "", .file = "", .structure = "", .kind = pm_region_marked};
   return pm_node_for_function(thread, &description);
 }
 

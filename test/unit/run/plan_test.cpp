@@ -97,6 +97,11 @@ TEST(PlanFile, FaultsNameTheirCause) {
     EXPECT_THAT(fault_in(text), HasSubstr(fault)) << text;
 }
 
+TEST(Schedule, PassesDerivedValuesWithTheirDefinitions) {
+  const auto runs = schedule(plan_of("parameters.p = 8\nderived = {a = 'p / 2', b = 'max(a,9)'}"));
+  EXPECT_EQ(runs.front().environment.at("PM_DERIVED"), "a=4=p / 2;b=9=max(a,9)");
+}
+
 TEST(Schedule, ShufflesEachRoundOfRepetitions) {
   const auto runs = schedule(plan_of("repetitions = 2\nparameters.n = '1:20:1'"));
   std::map<long, std::vector<double>> rounds;
