@@ -250,9 +250,9 @@ private:
     if (!Approaches && !Meets)
       return std::nullopt;
     const bool IsSigned = !ICmpInst::isUnsigned(Holds);
-    const Sum Distance = (Falls ? difference(Start, Limit, IsSigned) + Lead
-                                : difference(Limit, Start, IsSigned) + -Lead) +
-                         ICmpInst::isTrueWhenEqual(Holds);
+    Sum Distance = (Falls ? difference(Start, Limit, IsSigned) + Lead
+                          : difference(Limit, Start, IsSigned) + -Lead) +
+                   ICmpInst::isTrueWhenEqual(Holds);
     if (Stride && std::abs(*Stride) == 1)
       return Distance;
     const MaybeSum Size =

@@ -171,7 +171,7 @@ void planLoops(CounterPlan &Plan, const Shape &Flow, const Selection &Chosen,
   for (Loop *Nest : View.Loops) {
     Variance InNest(*Nest, View, Flow, Known);
     for (const Loop *L : Nest->getLoopsInPreorder()) {
-      const auto Found = CountersByHeader.find(&View.original(*L->getHeader()));
+      const auto Found = CountersByHeader.find(View.original(L->getHeader()));
       if (Found == CountersByHeader.end())
         continue;
       Variance InLoop(*L, View, Flow, Known);

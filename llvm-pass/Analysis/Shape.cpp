@@ -34,7 +34,7 @@ static TripsByHeader constantTrips(Function &F, TargetLibraryInfo &Library) {
         continue;
       if (const unsigned Tests =
               View.Evolution.getSmallConstantTripCount(L, Test))
-        Trips[&View.original(*L->getHeader())] =
+        Trips[View.original(L->getHeader())] =
             Test == L->getLoopLatch() ? Tests : std::max(Tests - 1, 1U);
     }
   }

@@ -24,9 +24,9 @@ public:
 
   [[nodiscard]] bool isCopy() const { return Copy != nullptr; }
 
-  [[nodiscard]] const llvm::BasicBlock &
-  original(const llvm::BasicBlock &Block) const {
-    return Copy ? *Originals.lookup(&Block) : Block;
+  [[nodiscard]] const llvm::BasicBlock *
+  original(const llvm::BasicBlock *Block) const {
+    return Copy ? Originals.lookup(Block) : Block;
   }
 
   /// Whether the block runs on every completed trip of the loop.

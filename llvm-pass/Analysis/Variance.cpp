@@ -61,7 +61,7 @@ Variance::Variance(const Loop &L, const SsaView &View, const Shape &Flow,
 }
 
 bool Variance::isCold(const BasicBlock &Block) const {
-  return Flow.isCold(View.original(Block));
+  return Flow.isCold(*View.original(&Block));
 }
 
 /// The conditions that choose the way from `Top` to a block that it dominates.
@@ -286,7 +286,9 @@ TripKind Variance::tripKind() {
     // `i < length(a)` may well be fixed, but `!converged(a)` is not.
     if (Met.Data || (Met.OpaqueCall && !Met.Recurrence && !Met.Iterator))
       return TripKind::Data;
-    Counts |= Met.Recurrence;
+    // The optimiser has folded the test of a loop that makes no trip.
+    Counts |=
+        Met.Recurrence || isa_and_nonnull<Constant>(conditionOf(*Exiting));
     Unclear |= Met.Iterator || Met.OpaqueCall || !conditionOf(*Exiting);
   }
   if (Unclear)

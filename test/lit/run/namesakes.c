@@ -1,5 +1,5 @@
 // Static functions of one name share their ids, so neither's bound may stand for both.
-// RUN: %fresh && %cc -O2 -c -DENTRY=first -DSTEP=2 %s -o first.o && %cc -O2 -DENTRY=main -DSTEP=3 %s first.o -o app
+// RUN: %fresh && %cc -O2 -c -DFIRST %s -o first.o && %cc -O2 %s first.o -o app
 // RUN: ./app && %loops | FileCheck %s
 
 // CHECK: work.L1 loop fixed function=work ;
@@ -10,12 +10,25 @@ static volatile int size = 60;
 
 int first(void);
 
+#ifdef FIRST
+enum { step = 2 };
+#else
+enum { step = 3 };
+#endif
+
 static void work(int n) {
-  for (int i = 0; i < n; i += STEP)
+  for (int i = 0; i < n; i += step)
     size = n;
 }
 
-int ENTRY(void) {
+#ifdef FIRST
+int first(void) {
   work(size);
-  return STEP == 3 ? first() : 0;
+  return 0;
 }
+#else
+int main(void) {
+  work(size);
+  return first();
+}
+#endif

@@ -17,6 +17,10 @@
 volatile int size = 100;
 _Thread_local volatile int sink;
 
+// Clang 19 calls it after a dynamic loop, and the installed OpenMP library may be older.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+void __kmpc_dispatch_deinit(void* location, int thread) {}
+
 void work(int n) {
   for (int i = 0; i < n; i++)
     sink = i;

@@ -18,6 +18,7 @@
 // CHECK: {{^}}other.L3 loop fixed
 // CHECK: {{^}}other.L4 loop fixed
 // CHECK: {{^}}other.L5 loop fixed
+// CHECK-NOT: other.L6 loop data
 // CHECK: searches.L1 loop data
 // CHECK: searches.L2 loop fixed
 // CHECK: searches.L3 loop data parent=searches.L2
@@ -100,6 +101,8 @@ void other(int n, int tile, struct Matrix* a) {
       sink += 1;
   for (global_index = 0; global_index < n; global_index++)
     sink += 1;
+  for (int i = 1, threads = 1; i < threads; i++)
+    sink += 1;
 }
 
 void halve(double* value) {
@@ -153,7 +156,7 @@ void searches(struct Node* node, struct Matrix* a, const char* text) {
 }
 
 int main(int argc, char** argv) {
-  const int n = atoi(argv[1]);
+  const int n = atoi(argv[argc - 1]);
   int starts[] = {0, 5, 7, 10};
   struct Matrix a = {3, 70, starts};
   struct Node last = {0}, first = {&last};

@@ -32,6 +32,7 @@ struct Domain {
   double now;
 };
 
+// NOLINTBEGIN(modernize-loop-convert)
 extern "C" {
 
 void advance(Domain& domain) {
@@ -79,6 +80,7 @@ void throwing(int n) {
     sink = 1;
 }
 }
+// NOLINTEND(modernize-loop-convert)
 
 int main(int, char** argv) {
   const int n = std::atoi(argv[1]);
