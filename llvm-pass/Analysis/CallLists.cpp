@@ -13,10 +13,13 @@ static constexpr const char *AnyFunction = "*";
 /// Helpers that call helpers would otherwise make lists grow exponentially.
 static constexpr size_t LongestCallList = 256;
 static constexpr long MostRepeatedCalls = 32;
+/// The symbols of templates are long, and would make up most of a dump.
+static constexpr long MostRepeatedLibraryCalls = 2;
 
 static void appendCall(std::vector<std::string> &Calls, StringRef Symbol) {
-  if (Calls.size() > LongestCallList ||
-      count(Calls, Symbol) >= MostRepeatedCalls)
+  const long Most = isInLibraryNamespace(Symbol) ? MostRepeatedLibraryCalls
+                                                 : MostRepeatedCalls;
+  if (Calls.size() > LongestCallList || count(Calls, Symbol) >= Most)
     return;
   Calls.emplace_back(Calls.size() < LongestCallList ? Symbol : AnyFunction);
 }

@@ -50,14 +50,23 @@ Variance::Variance(const Loop &L, const SsaView &View, const Shape &Flow,
         continue;
       const Function *Callee = calleeOf(*Call);
       if (Callee && isStepOperator(*Callee))
-        Iterators.insert(
-            Known.placeOf(Call->getArgOperand(Call->hasStructRetAttr())).first);
+        noteIterator(*Call);
       if (!Known.accessesOf(*Call) && !(Callee && Callee->isIntrinsic()))
         for (const Value *Passed : Call->args())
           if (Passed->getType()->isPointerTy())
             HandedOut.insert(Known.placeOf(Passed).first);
     }
   }
+}
+
+void Variance::noteIterator(const CallBase &Step) {
+  const unsigned Operand = Step.hasStructRetAttr();
+  if (Operand >= Step.arg_size())
+    return;
+  // `sum[i] += x` steps no iterator.
+  const Place Object = Known.placeOf(Step.getArgOperand(Operand));
+  if (isa<AllocaInst, Argument>(Object.first))
+    Iterators.insert(Object);
 }
 
 bool Variance::isCold(const BasicBlock &Block) const {
@@ -180,22 +189,23 @@ bool Variance::isInvariant(const Value *V, unsigned Depth) {
 bool Variance::isIterator(const Value *V) {
   if (Iterators.empty())
     return false;
-  if (V->getType()->isPointerTy()) {
-    const Place Where = Known.placeOf(V);
-    if (Iterators.count(Where.first) && isa<AllocaInst>(Where.first))
-      return true;
-  }
+  const auto IsPart = [&](const Value *Address) {
+    const Place Where = Known.placeOf(Address);
+    return Iterators.count(Where) || Iterators.count({Where.first, 0});
+  };
+  if (V->getType()->isPointerTy() && IsPart(V))
+    return true;
   const auto *Load = dyn_cast<LoadInst>(V);
-  if (!Load)
-    return false;
+  if (Load && IsPart(Load->getPointerOperand()))
+    return true;
   // Passing by value goes through a temporary.
-  const Place Source = Known.placeOf(Load->getPointerOperand());
-  return isa<AllocaInst>(Source.first) &&
-         (Iterators.count(Source.first) ||
-          any_of(Writers.lookup(Source), [&](const Instruction *Writer) {
-            return calls(Writer, "llvm.memcpy") &&
-                   Iterators.count(Known.placeOf(Writer->getOperand(1)).first);
-          }));
+  const Value *Copy = Load ? Load->getPointerOperand() : V;
+  return Copy->getType()->isPointerTy() &&
+         any_of(Writers.lookup({Known.placeOf(Copy).first, 0}),
+                [&](const Instruction *Writer) {
+                  return calls(Writer, "llvm.memcpy") &&
+                         IsPart(Writer->getOperand(1));
+                });
 }
 
 /// An induction variable that is a global, or whose address is taken.

@@ -2,6 +2,7 @@
 
 #include "Analysis/Memory.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace llvm {
@@ -46,6 +47,7 @@ private:
     bool Data = false;
   };
 
+  void noteIterator(const llvm::CallBase &Step);
   [[nodiscard]] bool isCold(const llvm::BasicBlock &Block) const;
   [[nodiscard]] Values choicesBefore(const llvm::BasicBlock &Block,
                                      const llvm::BasicBlock &Top) const;
@@ -66,7 +68,7 @@ private:
   llvm::DenseMap<Place, llvm::SmallVector<const llvm::Instruction *, 2>>
       Writers;
   /// Objects that the loop applies ++ or its kin to.
-  llvm::SmallPtrSet<const llvm::Value *, 4> Iterators;
+  llvm::SmallDenseSet<Place, 4> Iterators;
   /// Objects that the loop passes to functions of other files.
   llvm::SmallPtrSet<const llvm::Value *, 4> HandedOut;
   llvm::DenseMap<const llvm::Value *, bool> Invariant;

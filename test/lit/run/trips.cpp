@@ -9,6 +9,7 @@
 // CHECK: accessors.L4 loop data function=accessors ;
 // CHECK: accessors.L5 loop data function=accessors ;
 // CHECK-COUNT-5: {{^}}iterators.L{{[1-5]}} loop unknown function=iterators ;
+// CHECK: passed.L1 loop unknown
 
 // The exception leaves the eighth trip unfinished, and the last loop unstarted.
 // CHECK: main->throwing throwing.L1 entries=1/1 trips=7 ;
@@ -65,6 +66,11 @@ void iterators(std::vector<double>& values, std::map<int, int>& map, std::deque<
     sink = *at;
 }
 
+void passed(std::deque<int>::iterator at, std::deque<int>::iterator end) {
+  for (; at != end; ++at)
+    sink = *at;
+}
+
 void check(int i) {
   if (i == 7)
     throw i;
@@ -89,6 +95,7 @@ int main(int, char** argv) {
   std::deque<int> queue(3);
   Domain domain{n, 0};
   iterators(values, map, queue);
+  passed(queue.begin(), queue.end());
   accessors(values, domain, n);
   try {
     throwing(n);
