@@ -66,7 +66,7 @@ void iterators(std::vector<double>& values, std::map<int, int>& map, std::deque<
     sink = *at;
 }
 
-void passed(std::deque<int>::iterator at, std::deque<int>::iterator end) {
+void passed(std::deque<int>::iterator at, const std::deque<int>::iterator& end) {
   for (; at != end; ++at)
     sink = *at;
 }
