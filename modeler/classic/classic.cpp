@@ -6,7 +6,7 @@ namespace pm {
 namespace {
 
 constexpr double least_time_error = 1e-3;
-constexpr double least_count_error = 5e-3;
+constexpr double negative_penalty = 2.5;
 constexpr std::size_t most_contenders = 30;
 constexpr std::size_t most_rivals = 60;
 /// The truth is seldom in the catalog, so scores are trusted less than probabilities would be.
@@ -17,26 +17,6 @@ constexpr double consensus_weight = 3;
 constexpr double unseen_deviations = 3;
 constexpr double least_share_of_trend = 0.8;
 constexpr double least_unseen = 0.04;
-
-/// What the slopes between neighbours on log-log axes allow. Counts have no noise, so a factor
-/// much steeper than any of them is not in the counts.
-AxisTrend trend_along(const Axis& axis, const Column& values, Factor known) {
-  Column slopes;
-  for (const Indices& line : axis.lines)
-    for (std::size_t i = 1; i < line.size(); ++i) {
-      const double slope =
-          std::log(values[line[i]] / values[line[i - 1]]) /
-          std::log(axis.levels[axis.level_of[line[i]]] / axis.levels[axis.level_of[line[i - 1]]]);
-      if (std::isfinite(slope))
-        slopes.push_back(slope);
-    }
-  AxisTrend trend{axis.lines.empty() ? HUGE_VAL : 1, !slopes.empty() && mean(slopes) > 0};
-  for (const double slope : slopes)
-    trend.plausible_power = std::max(trend.plausible_power, std::abs(slope) + 0.1);
-  if (known.sixtieths > 0)
-    trend.plausible_power = std::min(trend.plausible_power, std::max(known.power(), 1.0));
-  return trend;
-}
 
 /// The values, raised to a share of a power law through them where they fall below that. Under
 /// heavy noise a value near zero would otherwise take all the weight of a relative fit.
@@ -63,7 +43,6 @@ Column lifted_to_trend(const Design& design, Column values) {
 struct Problem {
   const Design& design;
   const Observations& observations;
-  const ClassicOptions& options;
   bool is_signed;
   double repetition_scatter;
 
@@ -72,19 +51,9 @@ struct Problem {
     for (const double count : runs)
       data.points += std::min(count, 1.0);
     data.points = std::max(data.points, 1.0);
-    const double least = options.is_count ? least_count_error : least_time_error;
-    data.least_variance =
-        std::max(least * least * mean(runs), repetition_scatter * repetition_scatter);
-    data.negative_penalty = options.is_count ? 0.7 : 2.5;
-    if (options.is_count) {
-      // What a count's formula misses is no random noise, so a further term or an odd power
-      // gains too easily.
-      data.further_term_penalty = 4;
-      data.oddity_weight = 0.6;
-      for (const Axis& axis : design.axes())
-        data.trends.push_back(
-            trend_along(axis, data.values, options.known_growth.factors[axis.parameter]));
-    }
+    data.least_variance = std::max(least_time_error * least_time_error * mean(runs),
+                                   repetition_scatter * repetition_scatter);
+    data.negative_penalty = negative_penalty;
     data.is_signed = is_signed;
     return data;
   }
@@ -108,7 +77,7 @@ std::vector<Regressor> regressors_of(const std::vector<Monomial>& shapes) {
   std::vector<Regressor> regressors;
   regressors.reserve(shapes.size());
   for (const Monomial& shape : shapes)
-    regressors.push_back({Model(NormalForm(1, shape)), nullptr});
+    regressors.push_back({Expression(shape)});
   return regressors;
 }
 
@@ -186,10 +155,9 @@ Estimate estimate_of(std::vector<Regressor> regressors, const CostFit& fit) {
   return {std::move(regressors), fit.costs, fit.covariance, fit.degrees_of_freedom};
 }
 
-SearchedFit fit_classic(const Design& design, const Observations& observations,
-                        const ClassicOptions& options) {
+SearchedFit fit_classic(const Design& design, const Observations& observations, bool with_rivals) {
   const PointEstimates points = estimate_points(observations);
-  const Problem problem{design, observations, options,
+  const Problem problem{design, observations,
                         *std::min_element(points.values.begin(), points.values.end()) < 0,
                         points.scatter};
   const auto axes = static_cast<int>(design.axes().size());
@@ -198,8 +166,7 @@ SearchedFit fit_classic(const Design& design, const Observations& observations,
   // gives weights that the noise has not touched, for the second.
   Column weights = relative_weights(lifted_to_trend(design, points.values));
   for (std::size_t i = 0; i < weights.size(); ++i)
-    weights[i] *=
-        std::sqrt(points.runs[i]) * (observations.trust.empty() ? 1 : observations.trust[i]);
+    weights[i] *= std::sqrt(points.runs[i]);
   HypothesisSearch first(design, problem.data(points.values, weights, points.runs));
   first.seed();
   first.expand(3 * axes * axes - 2 * axes, 2);
@@ -222,7 +189,7 @@ SearchedFit fit_classic(const Design& design, const Observations& observations,
   fitted.unseen = {design.corner(), unseen_deviations *
                                         std::hypot(choice.fit.noise.scatter, least_unseen) /
                                         std::sqrt(choice.fit.cleaned.total_runs)};
-  if (options.with_rivals)
+  if (with_rivals)
     add_rivals(problem, second, choice, fitted);
   return {std::move(fitted), std::move(choice.fit), choice.hypothesis.penalty};
 }

@@ -18,10 +18,6 @@ namespace {
 /// What a term costs beyond its factors, and what a parameter in it costs.
 constexpr double term_complexity = 0.8;
 constexpr double parameter_complexity = 0.9;
-/// For each power by which a factor is steeper than the data anywhere is.
-constexpr double steepness_complexity = 5;
-/// Whole powers, halves and thirds are below this.
-constexpr double ordinary_complexity = 2;
 /// A factor that another term has already is far less of a surprise.
 constexpr double repeated_share = 0.3;
 /// Hypotheses this far behind the best are not worth exploring around.
@@ -159,24 +155,16 @@ std::vector<Monomial> HypothesisSearch::shapes(const Hypothesis& hypothesis) con
   return result;
 }
 
-bool HypothesisSearch::opposes_a_trend(TermCode term) const {
-  for (std::size_t a = 0; a < data_.trends.size(); ++a)
-    if (data_.trends[a].rises && catalog()[entry_of(term, a)].factor.sixtieths < 0)
-      return true;
-  return false;
-}
-
-/// A term that is negative, or falls where the values rise, is only ever a correction to a
-/// positive one that outgrows it.
+/// A negative term is only ever a correction to a positive one that outgrows it.
 std::optional<double> HypothesisSearch::sign_penalty(const Hypothesis& hypothesis) const {
   const auto coefficients = fit_.coefficients();
   const auto negatives = std::count_if(coefficients.begin(), coefficients.begin() + hypothesis.size,
                                        [](double coefficient) { return coefficient < 0; });
-  if ((negatives == 0 && data_.trends.empty()) || data_.is_signed)
+  if (negatives == 0 || data_.is_signed)
     return 0;
   const std::vector<Monomial> terms = shapes(hypothesis);
   for (std::size_t j = 0; j < terms.size(); ++j) {
-    bool is_covered = coefficients[j] >= 0 && !opposes_a_trend(hypothesis.terms[j]);
+    bool is_covered = coefficients[j] >= 0;
     for (std::size_t other = 0; other < terms.size() && !is_covered; ++other)
       is_covered = other != j && coefficients[other] > 0 && terms[other].dominates(terms[j]);
     if (!is_covered)
@@ -207,23 +195,11 @@ double HypothesisSearch::complexity(const Hypothesis& hypothesis) const {
           std::any_of(hypothesis.terms.begin(), hypothesis.terms.begin() + j,
                       [&](TermCode earlier) { return entry_of(earlier, a) == entry; });
       if (entry != 0)
-        sum += (catalog()[entry].complexity + parameter_complexity +
-                data_.oddity_weight *
-                    std::max(catalog()[entry].complexity - ordinary_complexity, 0.0)) *
+        sum += (catalog()[entry].complexity + parameter_complexity) *
                (is_repeated ? repeated_share : 1);
-      if (!data_.trends.empty())
-        sum += steepness_complexity *
-               std::max(std::abs(catalog()[entry].factor.power()) - data_.trends[a].plausible_power,
-                        0.0);
     }
   }
-  if (data_.further_term_penalty == 0)
-    return sum;
-  NormalForm all;
-  for (const Monomial& shape : shapes(hypothesis))
-    all += Term{1, shape};
-  const std::size_t leading = (all - NormalForm(all.constant())).leading_terms().size();
-  return sum + data_.further_term_penalty * std::max(static_cast<double>(leading) - 1, 0.0);
+  return sum;
 }
 
 double HypothesisSearch::misfit_score(double variance, std::size_t terms) const {

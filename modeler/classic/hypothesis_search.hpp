@@ -26,22 +26,13 @@ struct Hypothesis {
   [[nodiscard]] Hypothesis without(std::size_t index) const;
 };
 
-/// What noise-free values say about one axis before any search.
-struct AxisTrend {
-  double plausible_power = 0; ///< A steeper factor is penalised.
-  bool rises = false;
-};
-
 struct SearchData {
   Column values;
   Column weights;
-  double points = 0;               ///< How many values count, once outliers are weighted down.
-  double least_variance = 0;       ///< Of a weighted residual. Fitting closer is chasing noise.
-  double negative_penalty = 0;     ///< For each negative term.
-  double oddity_weight = 0;        ///< How much more a rare factor costs than the catalog says.
-  double further_term_penalty = 0; ///< For each leading term after the first.
-  std::vector<AxisTrend> trends;   ///< For each axis, or none.
-  bool is_signed = false;          ///< Whether the model may be negative.
+  double points = 0;           ///< How many values count, once outliers are weighted down.
+  double least_variance = 0;   ///< Of a weighted residual. Fitting closer is chasing noise.
+  double negative_penalty = 0; ///< For each negative term.
+  bool is_signed = false;      ///< Whether the model may be negative.
 };
 
 /// Best-first search of the performance model normal form. A step replaces one factor, adds a
@@ -64,7 +55,7 @@ private:
   void write_column(TermCode term, Column& column) const;
   bool factorise(const Hypothesis& hypothesis, SmallFit& fit) const;
   [[nodiscard]] std::optional<double> sign_penalty(const Hypothesis& hypothesis) const;
-  [[nodiscard]] bool opposes_a_trend(TermCode term) const;
+
   [[nodiscard]] double outlook(const Hypothesis& hypothesis) const;
   [[nodiscard]] double complexity(const Hypothesis& hypothesis) const;
   [[nodiscard]] double misfit_score(double variance, std::size_t terms) const;

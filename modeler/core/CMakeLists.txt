@@ -2,11 +2,17 @@ pm_add_modeler_library(core
   SOURCES
     experiment.cpp
     experiment_builder.cpp
+    expression.cpp
+    expression_parser.cpp
+    expression_writer.cpp
+    fraction.cpp
     input_error.cpp
     metrics.cpp
-    model.cpp
-    model_text.cpp
     monomial.cpp
     mpi_operation.cpp
     names.cpp
-    normal_form.cpp)
+    normal_form.cpp
+    pieces.cpp
+    process_grid.cpp
+    simplify.cpp
+    smooth_view.cpp)

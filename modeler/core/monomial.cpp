@@ -13,16 +13,6 @@ double whole_power(double x, int exponent) {
   return exponent < 0 ? 1 / result : result;
 }
 
-std::tuple<bool, int, int> order_of(const Monomial& shape) {
-  int power = 0;
-  int log = 0;
-  for (const Factor factor : shape.factors) {
-    power += factor.sixtieths;
-    log += factor.log;
-  }
-  return {!shape.is_constant(), power, log};
-}
-
 } // namespace
 
 std::string Factor::power_text() const {
@@ -34,7 +24,8 @@ std::string Factor::power_text() const {
 double Factor::operator()(double x) const {
   const double value =
       sixtieths % unit == 0 ? whole_power(x, sixtieths / unit) : std::pow(x, power());
-  return log == 0 ? value : value * whole_power(std::log2(x), log);
+  return (log == 0 ? value : value * whole_power(std::log2(x), log)) *
+         (rate == 0 ? 1 : std::exp2(rate * x));
 }
 
 Monomial Monomial::of(std::size_t parameter, Factor factor) {
@@ -58,18 +49,31 @@ double Monomial::operator()(const Point& at) const {
   return value;
 }
 
+std::tuple<float, int, int> Monomial::order() const {
+  float rate = 0;
+  int power = 0;
+  int log = 0;
+  for (const Factor factor : factors) {
+    rate += factor.rate;
+    power += factor.sixtieths;
+    log += factor.log;
+  }
+  return {rate, power, log};
+}
+
 Monomial operator*(const Monomial& a, const Monomial& b) {
   Monomial product;
   for (std::size_t i = 0; i < max_parameters; ++i)
     product.factors[i] = {
         static_cast<std::int16_t>(a.factors[i].sixtieths + b.factors[i].sixtieths),
-        static_cast<std::int16_t>(a.factors[i].log + b.factors[i].log)};
+        static_cast<std::int16_t>(a.factors[i].log + b.factors[i].log),
+        a.factors[i].rate + b.factors[i].rate};
   return product;
 }
 
 bool operator<(const Monomial& a, const Monomial& b) {
-  const auto order_a = order_of(a);
-  const auto order_b = order_of(b);
+  const auto order_a = std::pair(!a.is_constant(), a.order());
+  const auto order_b = std::pair(!b.is_constant(), b.order());
   return order_a != order_b ? order_a < order_b : b.factors < a.factors;
 }
 

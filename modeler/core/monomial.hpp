@@ -12,13 +12,14 @@ namespace pm {
 /// The most parameters that may vary in one experiment.
 inline constexpr std::size_t max_parameters = 8;
 
-/// x^power * log2(x)^log. Factors are ordered by how fast they grow.
+/// x^power * log2(x)^log * 2^(rate * x). Factors are ordered by how fast they grow.
 struct Factor {
   /// Powers are whole multiples of 1/60, which covers halves to sixths.
   static constexpr int unit = 60;
 
   std::int16_t sixtieths = 0;
   std::int16_t log = 0;
+  float rate = 0; ///< Only an exponential has one.
 
   static constexpr Factor of(int numerator, int denominator = 1, int log = 0) {
     return {static_cast<std::int16_t>(numerator * unit / denominator),
@@ -28,15 +29,15 @@ struct Factor {
   [[nodiscard]] double power() const { return static_cast<double>(sixtieths) / unit; }
   /// The power in lowest terms: "2", "-1", "2/3".
   [[nodiscard]] std::string power_text() const;
-  [[nodiscard]] bool is_one() const { return sixtieths == 0 && log == 0; }
+  [[nodiscard]] bool is_one() const { return sixtieths == 0 && log == 0 && rate == 0; }
   [[nodiscard]] double operator()(double x) const;
 
   friend bool operator==(Factor a, Factor b) {
-    return a.sixtieths == b.sixtieths && a.log == b.log;
+    return a.sixtieths == b.sixtieths && a.log == b.log && a.rate == b.rate;
   }
   friend bool operator!=(Factor a, Factor b) { return !(a == b); }
   friend bool operator<(Factor a, Factor b) {
-    return std::tie(a.sixtieths, a.log) < std::tie(b.sixtieths, b.log);
+    return std::tie(a.rate, a.sixtieths, a.log) < std::tie(b.rate, b.sixtieths, b.log);
   }
 };
 
@@ -50,11 +51,13 @@ struct Monomial {
   /// True when this grows at least as fast as `other` in every parameter.
   [[nodiscard]] bool dominates(const Monomial& other) const;
   [[nodiscard]] double operator()(const Point& at) const;
+  /// How fast it grows when all parameters grow alike: its rates, powers and logarithms, added up.
+  [[nodiscard]] std::tuple<float, int, int> order() const;
 
   friend Monomial operator*(const Monomial& a, const Monomial& b);
   friend bool operator==(const Monomial& a, const Monomial& b) { return a.factors == b.factors; }
   friend bool operator!=(const Monomial& a, const Monomial& b) { return !(a == b); }
-  /// The constant first, then by total power, which is the order in which terms are printed.
+  /// The constant first, then by order().
   friend bool operator<(const Monomial& a, const Monomial& b);
 };
 

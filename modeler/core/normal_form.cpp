@@ -67,6 +67,23 @@ Monomial NormalForm::growth() const {
   return fastest;
 }
 
+NormalForm NormalForm::leading() const {
+  NormalForm set;
+  for (const Term& term : (*this - NormalForm(constant())).leading_terms())
+    set += Term{1, term.shape};
+  return set.is_zero() ? NormalForm(1) : set;
+}
+
+bool NormalForm::bounds(const Monomial& term) const {
+  return std::any_of(terms_.begin(), terms_.end(),
+                     [&](const Term& limit) { return limit.shape.dominates(term); });
+}
+
+bool NormalForm::bounds(const NormalForm& other) const {
+  return std::all_of(other.terms_.begin(), other.terms_.end(),
+                     [&](const Term& term) { return bounds(term.shape); });
+}
+
 std::vector<Term> NormalForm::leading_terms() const {
   std::vector<Term> leading;
   for (const Term& term : terms_) {

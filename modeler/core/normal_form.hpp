@@ -12,7 +12,8 @@ struct Term {
   Monomial shape;
 };
 
-/// A sum in performance model normal form. Terms are sorted, distinct and not zero.
+/// A sum in performance model normal form: the view of an expression that growth is read from, and
+/// that the classic search works in. Terms are sorted, distinct and not zero.
 class NormalForm {
 public:
   NormalForm() = default;
@@ -30,6 +31,14 @@ public:
   [[nodiscard]] Monomial growth() const;
   /// The positive terms that no other positive term outgrows in every parameter.
   [[nodiscard]] std::vector<Term> leading_terms() const;
+  /// The growth as a set: the leading terms, each with the coefficient 1. The constant is among
+  /// them only if it is alone, since it would hide that 1 + n / p falls with p.
+  [[nodiscard]] NormalForm leading() const;
+  /// Whether some term of this grows at least as fast as `term` in every parameter.
+  [[nodiscard]] bool bounds(const Monomial& term) const;
+  /// The same for each term of another.
+  [[nodiscard]] bool bounds(const NormalForm& other) const;
+
   /// The k for which this is k * other, if there is one.
   [[nodiscard]] std::optional<double> ratio_to(const NormalForm& other) const;
 

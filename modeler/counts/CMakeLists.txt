@@ -1,17 +1,27 @@
 pm_add_modeler_library(counts
   SOURCES
-    old/approximation.cpp
-    old/atom.cpp
-    old/count_model.cpp
-    old/exact_fit.cpp
-    old/exact_line.cpp
-    old/exact_search.cpp
-    old/experiment_counts.cpp
-    old/path_counts.cpp
-    old/polling.cpp
-    old/recovery.cpp
-    old/rounding.cpp
-    old/subset_search.cpp
+    candidate.cpp
+    choice.cpp
+    count_model.cpp
+    counts.cpp
+    decomposition.cpp
+    dictionary.cpp
+    experiment_counts.cpp
+    loop_model.cpp
+    nest.cpp
+    options.cpp
+    polling.cpp
+    score.cpp
+    search.cpp
+    sources/approximation.cpp
+    sources/bracket.cpp
+    sources/known.cpp
+    sources/limits.cpp
+    sources/powers.cpp
+    sources/process_grid.cpp
+    sources/products.cpp
+    sources/rounding.cpp
+    subset_search.cpp
   PUBLIC pm_classic
   PRIVATE TBB::tbb)
 

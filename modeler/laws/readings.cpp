@@ -132,7 +132,8 @@ std::optional<double> Readings::count(std::size_t path, const char* metric, cons
 bool Readings::is_rough(std::size_t path, const char* metric, const Point& at) const {
   const MetricModel* formula = model(path, metric);
   const std::optional<std::uint32_t> point = index_of(at);
-  return formula != nullptr && !is_exact(formula->exactness.value_or(Exactness::approximate)) &&
+  return formula != nullptr &&
+         formula->exactness.value_or(Exactness::approximate) > Exactness::conditional &&
          !(point && measured(path, metric, *point));
 }
 

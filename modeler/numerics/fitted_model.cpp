@@ -1,3 +1,7 @@
+// Prediction intervals by Bayesian model averaging: each estimate gives a skewed normal
+// distribution, from its covariance by the delta method, and the interval holds the central 95 %
+// of their mixture.
+
 #include "numerics/fitted_model.hpp"
 
 #include <algorithm>
@@ -8,8 +12,10 @@ namespace {
 
 constexpr double normal_95 = 1.96;
 
+} // namespace
+
 /// An estimate's prediction, and how far down and up its own interval reaches.
-struct Reach {
+struct Predictor::Outcome {
   double value;
   double down;
   double up;
@@ -21,58 +27,27 @@ struct Reach {
       return bound < value ? 0 : 1;
     return 0.5 * std::erfc((value - bound) / reach * normal_95 / std::sqrt(2.0));
   }
-};
 
-Reach reach_of(const Estimate& estimate, const Point& at, double misfit) {
-  Column columns;
-  double value = 0;
-  double counts_down = 0;
-  double counts_up = 0;
-  for (std::size_t j = 0; j < estimate.regressors.size(); ++j) {
-    const Regressor& regressor = estimate.regressors[j];
-    columns.push_back(regressor.model(at));
-    const double part = estimate.coefficients[j] * columns.back();
-    value += part;
-    const Interval count = regressor.doubt ? regressor.doubt->predict(at) : Interval{};
-    if (count.value > 0) {
-      counts_down += part * (1 - count.low / count.value);
-      counts_up += part * (count.high / count.value - 1);
+  /// By bisection, in ratios where the bounds are far apart.
+  static double quantile(const std::vector<Outcome>& outcomes, double share) {
+    double low = outcomes.front().value;
+    double high = low;
+    double total = 0;
+    for (const Outcome& outcome : outcomes) {
+      low = std::min(low, outcome.value - outcome.down);
+      high = std::max(high, outcome.value + outcome.up);
+      total += outcome.weight;
     }
+    for (int round = 0; round < 200 && high - low > 1e-6 * std::abs(high); ++round) {
+      const double middle = low > 0 ? std::sqrt(low) * std::sqrt(high) : (low + high) / 2;
+      double below = 0;
+      for (const Outcome& outcome : outcomes)
+        below += outcome.weight * outcome.share_below(middle);
+      (below < share * total ? low : high) = middle;
+    }
+    return share < 0.5 ? low : high;
   }
-  double variance = 0;
-  for (std::size_t j = 0; j < estimate.covariance.size(); ++j)
-    variance += columns[j] * dot(estimate.covariance[j], columns);
-  const double reach =
-      std::hypot(student_95(estimate.degrees_of_freedom) * std::sqrt(std::max(variance, 0.0)),
-                 normal_95 * misfit * value);
-  if (!(value > 0))
-    return {value, reach, reach, estimate.weight};
-  // Errors are relative, so the interval leans upwards and stays above zero.
-  const double relative = reach / value;
-  return {value, std::hypot(-value * std::expm1(-relative), counts_down),
-          std::hypot(reach * (1 + std::min(relative, 1.0) / 2), counts_up), estimate.weight};
-}
-
-double mixture_quantile(const std::vector<Reach>& reaches, double share) {
-  double low = reaches.front().value;
-  double high = low;
-  double total = 0;
-  for (const Reach& reach : reaches) {
-    low = std::min(low, reach.value - reach.down);
-    high = std::max(high, reach.value + reach.up);
-    total += reach.weight;
-  }
-  for (int round = 0; round < 200 && high - low > 1e-6 * std::abs(high); ++round) {
-    const double middle = (low + high) / 2;
-    double below = 0;
-    for (const Reach& reach : reaches)
-      below += reach.weight * reach.share_below(middle);
-    (below < share * total ? low : high) = middle;
-  }
-  return share < 0.5 ? low : high;
-}
-
-} // namespace
+};
 
 Interval& Interval::operator+=(const Interval& other) {
   value += other.value;
@@ -89,48 +64,100 @@ double UnseenGrowth::relative_doubt(const Point& at) const {
   return doubt;
 }
 
-double Regressor::rounding_at(const Point& at) const {
-  double factor = 1;
-  if (doubt)
-    for (const auto& rounding : doubt->roundings)
-      factor *= rounding(at);
-  return factor;
+Regressor operator*(Regressor a, const Regressor& b) {
+  a.model = a.model * b.model;
+  a.doubts.insert(a.doubts.end(), b.doubts.begin(), b.doubts.end());
+  return a;
 }
 
-Estimate Estimate::certain(Model model, double weight) {
+Estimate Estimate::certain(Regressor regressor, double weight) {
   Estimate estimate;
-  estimate.regressors.push_back({std::move(model), nullptr});
+  estimate.regressors.push_back(std::move(regressor));
   estimate.coefficients = {1};
   estimate.weight = weight;
   return estimate;
 }
 
-Model Estimate::model() const {
-  Model sum;
+Expression Estimate::model() const {
+  std::vector<Expression> parts;
   for (std::size_t j = 0; j < regressors.size(); ++j)
-    sum += regressors[j].model * NormalForm(coefficients[j]);
-  return sum;
+    parts.push_back(regressors[j].model * coefficients[j]);
+  return sum_of(parts);
 }
 
 Interval FittedModel::predict(const Point& at) const {
-  if (!summands.empty()) {
+  return Predictor(at)(*this);
+}
+
+Interval Predictor::inherited(const FittedModel& count) {
+  const auto found = known_.find(&count);
+  return found != known_.end() ? found->second : known_[&count] = (*this)(count);
+}
+
+Predictor::Outcome Predictor::outcome_of(const Estimate& estimate, double misfit) {
+  Column columns;
+  double value = 0;
+  double counts_down = 0;
+  double counts_up = 0;
+  for (std::size_t j = 0; j < estimate.regressors.size(); ++j) {
+    columns.push_back(estimate.regressors[j].model(at_));
+    const double part = estimate.coefficients[j] * columns.back();
+    value += part;
+    double low = 1;
+    double high = 1;
+    for (const auto& doubt : estimate.regressors[j].doubts)
+      if (const Interval count = inherited(*doubt); count.value > 0) {
+        low *= count.low / count.value;
+        high *= count.high / count.value;
+      }
+    counts_down += part * (1 - low);
+    counts_up += part * (high - 1);
+  }
+  double variance = 0;
+  for (std::size_t j = 0; j < estimate.covariance.size(); ++j)
+    variance += columns[j] * dot(estimate.covariance[j], columns);
+  const double reach =
+      std::hypot(student_95(estimate.degrees_of_freedom) * std::sqrt(std::max(variance, 0.0)),
+                 normal_95 * misfit * value);
+  if (!(value > 0))
+    return {value, reach, reach, estimate.weight};
+  // Errors are relative, so the interval leans upwards and stays above zero.
+  const double relative = reach / value;
+  return {value, std::hypot(-value * std::expm1(-relative), counts_down),
+          std::hypot(reach * (1 + std::min(relative, 1.0) / 2), counts_up), estimate.weight};
+}
+
+Interval Predictor::mixture(const FittedModel& fitted) {
+  const double value = fitted.model(at_);
+  const double misfit = std::hypot(fitted.misfit, fitted.unseen.relative_doubt(at_));
+  std::vector<Outcome> outcomes;
+  for (const Estimate& estimate : fitted.estimates)
+    if (const Outcome outcome = outcome_of(estimate, misfit);
+        std::isfinite(outcome.value + outcome.down + outcome.up))
+      outcomes.push_back(outcome);
+  if (outcomes.empty())
+    return {value, value, value};
+  const Outcome& own = outcomes.front();
+  if (outcomes.size() == 1)
+    return {value, own.value - own.down, own.value + own.up};
+  return {value, Outcome::quantile(outcomes, 0.025), Outcome::quantile(outcomes, 0.975)};
+}
+
+Interval Predictor::operator()(const FittedModel& fitted) {
+  if (!fitted.summands.empty()) {
     Interval sum;
-    for (const auto& summand : summands)
-      sum += summand->predict(at);
+    for (const auto& summand : fitted.summands)
+      sum += (*this)(*summand);
     return sum;
   }
-  const double value = model(at);
-  std::vector<Reach> reaches;
-  for (const Estimate& estimate : estimates)
-    if (const Reach reach = reach_of(estimate, at, std::hypot(misfit, unseen.relative_doubt(at)));
-        std::isfinite(reach.value + reach.down + reach.up))
-      reaches.push_back(reach);
-  if (reaches.empty())
-    return {value, value, value};
-  const bool is_single = reaches.size() == 1;
-  const Reach& own = reaches.front();
-  const double low = is_single ? own.value - own.down : mixture_quantile(reaches, 0.025);
-  const double high = is_single ? own.value + own.up : mixture_quantile(reaches, 0.975);
+  auto [value, low, high] = mixture(fitted);
+  if (fitted.unmeasured) {
+    const double factor = (*fitted.unmeasured)(at_);
+    low /= factor;
+    high *= factor;
+  }
+  if (fitted.ceiling)
+    high = std::min(high, (*fitted.ceiling)(at_));
   return {value, std::min(value, value >= 0 ? std::max(low, 0.0) : low), std::max(value, high)};
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/model.hpp"
+#include "core/expression.hpp"
 #include "numerics/least_squares.hpp"
 
-#include <functional>
 #include <memory>
+#include <unordered_map>
 
 namespace pm {
 
@@ -20,14 +20,15 @@ struct Interval {
 
 struct FittedModel;
 
+/// Inexact counts, whose relative intervals something inherits.
+using Doubts = std::vector<std::shared_ptr<const FittedModel>>;
+
 /// One column of a linear model.
 struct Regressor {
-  Model model;
-  /// The inexact count behind it, whose relative doubt it inherits.
-  std::shared_ptr<const FittedModel> doubt;
+  Expression model;
+  Doubts doubts;
 
-  /// What a run would count, as a multiple of the model, which leaves out the rounding.
-  [[nodiscard]] double rounding_at(const Point& at) const;
+  friend Regressor operator*(Regressor a, const Regressor& b);
 };
 
 /// One hypothesis with its fitted coefficients.
@@ -38,8 +39,8 @@ struct Estimate {
   double degrees_of_freedom = 60;
   double weight = 1; ///< Its share of belief among the estimates of one model.
 
-  static Estimate certain(Model model, double weight = 1);
-  [[nodiscard]] Model model() const;
+  static Estimate certain(Regressor regressor, double weight = 1);
+  [[nodiscard]] Expression model() const;
 };
 
 /// Doubt about searched terms, which grows with the distance from the measurements.
@@ -52,18 +53,39 @@ struct UnseenGrowth {
 
 /// A model and what is known about its error.
 struct FittedModel {
-  Model model;
+  Expression model;
   /// The hypotheses that the data supports, the model's own first. None: it is exact.
   std::vector<Estimate> estimates;
   /// Relative error that more runs would not average out.
   double misfit = 0;
   UnseenGrowth unseen;
-  /// For a rounded count: the factors by which its roundings change the model at a point.
-  std::vector<std::function<double(const Point&)>> roundings;
+  /// A bound that the true value keeps to.
+  std::optional<Expression> ceiling;
+  /// The factor by which the value may be off because no run went in the point's direction.
+  std::optional<Expression> unmeasured;
   /// For a sum of models, which has no estimates of its own.
   std::vector<std::shared_ptr<const FittedModel>> summands;
 
   [[nodiscard]] Interval predict(const Point& at) const;
+};
+
+/// Predicts at one point, and works out each count that models share once.
+class Predictor {
+public:
+  explicit Predictor(Point at) : at_(std::move(at)) {}
+
+  /// The counts that the model inherits from must outlive this.
+  [[nodiscard]] Interval operator()(const FittedModel& fitted);
+
+private:
+  struct Outcome;
+
+  Outcome outcome_of(const Estimate& estimate, double misfit);
+  Interval inherited(const FittedModel& count);
+  Interval mixture(const FittedModel& fitted);
+
+  Point at_;
+  std::unordered_map<const FittedModel*, Interval> known_;
 };
 
 } // namespace pm

@@ -17,8 +17,6 @@ Column error_scales(const Observations& observations, const Column& predictions)
   for (std::size_t i = 0; i < scales.size(); ++i) {
     const bool is_zero = observations.repetitions[i].front() == 0;
     scales[i] = std::max(std::abs(predictions[i]), (is_zero ? 1 : 0.05) / scales[i]);
-    if (!observations.trust.empty())
-      scales[i] /= observations.trust[i];
   }
   return scales;
 }

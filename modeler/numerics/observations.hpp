@@ -20,8 +20,6 @@ struct Observations {
   std::vector<Column> repetitions;
   /// False when the user chose a measure: the fit then takes every value at face value.
   bool may_be_disturbed = true;
-  /// How much smaller each point's error is expected to be than the usual. Empty: all alike.
-  Column trust;
 
   static Observations of(const Series& series, Measure measure = Measure::robust);
 

@@ -1,7 +1,8 @@
 #include "pipeline/diagnostics.hpp"
 
+#include "core/expression_writer.hpp"
 #include "core/metrics.hpp"
-#include "core/model_text.hpp"
+#include "core/pieces.hpp"
 
 #include <fmt/format.h>
 
@@ -82,19 +83,22 @@ void diagnose_ranks(const Experiment& experiment, const CallPath& path, CallPath
                      where, widest.max_blocks / mean_of_active)});
 }
 
-std::string regime_message(const std::vector<std::string>& parameters, const Model& model) {
-  const ModelWriter write(parameters, Notation::readable);
+std::string regime_message(const std::vector<std::string>& parameters, const Expression& model) {
+  const ExpressionWriter write(parameters, Notation::readable);
+  const std::vector<Piece> pieces = pieces_of(model);
   std::vector<std::string> changes;
   double start = 0;
-  for (std::size_t i = 0; i + 1 < model.pieces.size(); ++i) {
-    const Piece& piece = model.pieces[i];
-    if (!piece.is_capped())
+  for (const Piece& piece : pieces) {
+    const auto next = std::find_if(pieces.begin(), pieces.end(), [&](const Piece& other) {
+      return other.argument.ratio_to(piece.argument - piece.cap).has_value();
+    });
+    if (!piece.is_capped() || next == pieces.end())
       continue;
-    const NormalForm size = piece.argument + NormalForm(start);
+    const Expression size = piece.argument + start;
     start += piece.cap;
     changes.push_back(fmt::format("{:.2g}-fold at {} = {:.3g}",
-                                  model.pieces[i + 1].scale.ratio_to(piece.scale).value_or(1),
-                                  write(size), start));
+                                  next->scale.ratio_to(piece.scale).value_or(1), write(size),
+                                  start));
   }
   return fmt::format("The cost per unit changes {}, as when data outgrows a cache. Predictions "
                      "use the last cost.",
@@ -124,7 +128,8 @@ void diagnose_counts(const PathCounts& counts, const Prior* prior, CallPathModel
   std::vector<std::string> varying;
   std::vector<std::string> unchecked;
   double variation = 0;
-  for (const auto& [metric, count] : counts) {
+  for (const auto& [metric, model] : counts) {
+    const CountModel& count = *model;
     variation = std::max(variation, count.variation);
     if (count.variation > 0)
       varying.push_back(metric);
@@ -150,8 +155,7 @@ void diagnose_counts(const PathCounts& counts, const Prior* prior, CallPathModel
 
 void diagnose_time(const std::vector<std::string>& parameters, const TimeModel& time,
                    const Observations& times, CallPathModels& models) {
-  const auto& pieces = time.fitted.model.pieces;
-  if (std::any_of(pieces.begin(), pieces.end(), [](const Piece& p) { return p.is_capped(); }))
+  if (has_regimes(time.fitted.model))
     models.diagnostics.push_back({"regimes", regime_message(parameters, time.fitted.model)});
   else if (time.remainder)
     models.diagnostics.push_back({"unexplained_time", remainder_message(time)});

@@ -1,6 +1,7 @@
 #include "pipeline/experiment_models.hpp"
 
 #include "core/metrics.hpp"
+#include "core/simplify.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -24,17 +25,6 @@ Observations summed_medians(const ExperimentModels& models, const std::string& m
     total.repetitions.push_back({sum});
   }
   return total;
-}
-
-/// A guessed formula for a negligible part must not set the growth of the whole.
-Monomial fastest(const std::vector<const MetricModel*>& parts, const Model& sum, const Point& now) {
-  constexpr double negligible_share = 0.01;
-  const double negligible = negligible_share * sum(now);
-  NormalForm growths;
-  for (const MetricModel* part : parts)
-    if ((!part->is_guessed && !part->is_unsteady) || part->fitted.model(now) >= negligible)
-      growths += Term{1, part->growth};
-  return growths.growth();
 }
 
 } // namespace
@@ -71,13 +61,23 @@ std::optional<MetricModel> ExperimentModels::inclusive(const std::string& metric
   if (parts.size() < 2)
     return parts.empty() ? std::nullopt : std::optional(*parts.front());
   MetricModel sum{metric, Basis::sum};
+  std::vector<Expression> formulas;
+  std::vector<GrowingPart> growths;
   for (const MetricModel* part : parts) {
-    sum.fitted.model += part->fitted.model;
+    // Multiplied out, the terms of many call paths add up to few.
+    const Expression& formula = part->fitted.model;
+    formulas.push_back(is_polynomial(formula) ? Expression(formula.normal_form()) : formula);
+    growths.push_back(
+        {&part->growth, formula(largest_point), part->is_guessed || part->is_unsteady});
+    sum.is_assumed = sum.is_assumed || part->is_assumed;
     sum.fitted.summands.push_back(std::make_shared<FittedModel>(part->fitted));
     sum.is_unsteady = sum.is_unsteady || part->is_unsteady;
     sum.exactness = std::max(sum.exactness, part->exactness);
   }
-  sum.growth = fastest(parts, sum.fitted.model, largest_point);
+  if (sum.exactness)
+    sum.exactness = std::min(*sum.exactness, Exactness::approximate);
+  sum.fitted.model = sum_of(formulas);
+  sum.growth = growth_of_sum(growths);
   sum.quality = quality_of(sum.fitted.model, experiment.points,
                            summed_medians(*this, metric, root.value_or(0),
                                           root ? subtree_end(*root) : call_paths.size()));
@@ -89,7 +89,7 @@ double ExperimentModels::cost(std::size_t call_path, const Point& at) const {
   return model != nullptr && call_paths[call_path].persists ? model->fitted.model(at) : 0;
 }
 
-Quality quality_of(const Model& model, const std::vector<Point>& points,
+Quality quality_of(const Expression& model, const std::vector<Point>& points,
                    const Observations& observations) {
   Quality quality{observations.size()};
   const Column measured = observations.medians();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "counts/old/count_model.hpp"
+#include "counts/count_model.hpp"
 
 namespace pm {
 
@@ -23,16 +23,19 @@ struct MetricModel {
   std::string metric;
   Basis basis = Basis::classic;
   FittedModel fitted;
-  /// The fastest-growing factor of each parameter. Under a prior it comes from the counts.
-  Monomial growth;
+  /// The leading terms, each with the coefficient 1. Under a prior they come from the counts.
+  NormalForm growth;
   std::optional<Exactness> exactness; ///< For a count.
-  std::vector<NormalForm> prior;
+  std::vector<Expression> prior;
   std::optional<double> noise; ///< Relative standard deviation of a run; not for a count.
   double variation = 0;        ///< Of a count between repetitions.
   bool is_guessed = false;     ///< Its growth comes from a search, not from exact counts.
   bool is_unsteady = false;    ///< A count that follows timing, as polling does.
   bool exceeds_prior = false;  ///< The times forced terms or regimes that the prior lacks.
+  bool is_assumed = false;     ///< The user set the trips of a loop in it.
   Quality quality;
+  /// For one count: its values, and the formulas that were in the running.
+  std::shared_ptr<const CountModel> count;
 };
 
 /// Something that the user should know before trusting a call path's models.
@@ -81,7 +84,7 @@ struct ExperimentModels {
   [[nodiscard]] double cost(std::size_t call_path, const Point& at) const;
 };
 
-Quality quality_of(const Model& model, const std::vector<Point>& points,
+Quality quality_of(const Expression& model, const std::vector<Point>& points,
                    const Observations& observations);
 
 } // namespace pm

@@ -2,7 +2,8 @@
 
 #include "core/input_error.hpp"
 #include "core/metrics.hpp"
-#include "counts/old/experiment_counts.hpp"
+#include "counts/decomposition.hpp"
+#include "counts/experiment_counts.hpp"
 #include "pipeline/diagnostics.hpp"
 #include "pipeline/preparation.hpp"
 
@@ -40,11 +41,13 @@ Series where_visited(const CallPath& path, Series times) {
   return times;
 }
 
-MetricModel count_result(const std::string& metric, const CountModel& count) {
-  MetricModel model{metric, Basis::counts, *count.fitted, count.formula.growth(), count.exactness};
-  model.variation = count.variation;
-  model.is_guessed = count.exactness == Exactness::approximate;
-  model.is_unsteady = count.is_unsteady;
+MetricModel count_result(const std::string& metric, std::shared_ptr<const CountModel> count) {
+  MetricModel model{metric, Basis::counts, *count->fitted, count->growth, count->exactness};
+  model.variation = count->variation;
+  model.is_guessed = !count->meets();
+  model.is_unsteady = count->is_unsteady;
+  model.is_assumed = count->is_assumed;
+  model.count = std::move(count);
   return model;
 }
 
@@ -62,11 +65,12 @@ class Modeler {
 public:
   Modeler(ExperimentModels& models, const ModelOptions& options)
       : models_(models), experiment_(models.experiment), options_(options),
-        design_(experiment_.points), counter_(design_, options.for_predictions),
-        priors_(experiment_, counter_), states_(experiment_.call_paths.size()),
+        design_(experiment_.points),
+        counter_(experiment_, design_, names_of(experiment_, models.fixed_parameters),
+                 options.counts),
+        priors_(experiment_, counter_.chooser()), states_(experiment_.call_paths.size()),
         counted_(design_.size()) {
-    if (experiment_.ranks == RankReduction::mean)
-      counter_.average_over(experiment_.ranks_parameter);
+
     models_.call_paths.resize(states_.size());
     total_costs_.resize(design_.size());
     for (const CallPath& path : experiment_.call_paths)
@@ -83,15 +87,18 @@ public:
 
   void run() {
     warn_about_design(design_, models_.experiment);
+    if (options_.method == Method::classic && !options_.assumptions.empty())
+      throw InputError(
+          "trips can only be assumed where counts give the terms, not with the classic method");
     if (options_.method != Method::classic) {
-      std::vector<PathCounts> counts = model_all_counts(experiment_, counter_);
+      std::vector<PathCounts> counts = counter_.model_call_paths(options_.assumptions);
       for_each_path([&](std::size_t i) {
         states_[i].prior = priors_(experiment_.call_paths[i], counts[i]);
         states_[i].counts = std::move(counts[i]);
       });
       require_priors();
       find_usual_costs();
-      if (const auto gap = model_imbalance(experiment_, counter_))
+      if (const auto gap = counter_.model_imbalance())
         imbalance_ = priors_.part_of(*gap);
     }
     for_each_path([&](std::size_t i) { model_metrics(i); });
@@ -204,7 +211,7 @@ private:
         options.idle_parameters = parameters_but_ranks();
       time = fit_prior(design_, times.observations, *prior, options);
     } else {
-      time = fit_alone(design_, times.observations, options_.for_predictions);
+      time = fit_alone(counter_.chooser(), times.observations, options_.for_predictions);
     }
     if (!time)
       return std::nullopt;
@@ -215,6 +222,7 @@ private:
                                     "Fitted to times of runs with more ranks than cores, which say "
                                     "little about a real machine."});
     MetricModel model = time_result(metric, *time);
+    model.is_assumed = prior != nullptr && prior->is_assumed;
     model.quality = quality_of(model.fitted.model, experiment_.points, times.observations);
     return model;
   }
@@ -227,8 +235,8 @@ private:
     for (const auto& [metric, series] : path.metrics) {
       std::optional<MetricModel> model;
       if (const CountModel* count = find_count(state.counts, metric)) {
-        model = count_result(metric, *count);
-        if (count->exactness == Exactness::exact)
+        model = count_result(metric, state.counts.at(metric));
+        if (is_exact(count->exactness))
           model->quality.points = count->points.size();
         else
           model->quality =
@@ -243,11 +251,8 @@ private:
       else if (!metric::is_counter(metric))
         unmodelled.push_back(metric);
     }
-    for (const char* pool : {other_counters, unsteady_counters})
-      if (const CountModel* count = find_count(state.counts, pool)) {
-        result.metrics.push_back(count_result(pool, *count));
-        result.metrics.back().quality = {count->points.size(), count->error, count->error};
-      }
+    for (MetricModel& model : result.metrics)
+      model.fitted.unmeasured = unmeasured_;
     if (models_.cost_metric == metric::time && !path.spreads.empty() &&
         path.find(metric::time) == nullptr)
       result.diagnostics.push_back(
@@ -273,6 +278,7 @@ private:
 
   std::map<std::pair<std::string, PriorKind>, double> usual_costs_;
   std::optional<PriorPart> imbalance_;
+  std::optional<Expression> unmeasured_ = distance_from_runs(design_);
 };
 
 /// Hand-made timers often nest without saying so, and their sum then counts time twice.

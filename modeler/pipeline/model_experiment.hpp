@@ -1,5 +1,6 @@
 #pragma once
 
+#include "counts/options.hpp"
 #include "pipeline/experiment_models.hpp"
 
 namespace pm {
@@ -26,6 +27,8 @@ struct ModelOptions {
   /// Also keep rival hypotheses, without which intervals lack the doubt about terms. The models
   /// are the same either way.
   bool for_predictions = false;
+  CountOptions counts;
+  std::vector<Assumption> assumptions;
   std::string source = "input"; ///< The input's name, for messages.
 };
 

@@ -1,8 +1,8 @@
 #include "pipeline/preparation.hpp"
 
+#include "core/expression_writer.hpp"
 #include "core/input_error.hpp"
 #include "core/metrics.hpp"
-#include "core/model_text.hpp"
 
 #include <fmt/format.h>
 
@@ -125,6 +125,32 @@ ExperimentModels describe(Experiment experiment, const std::string& ranks_parame
   return models;
 }
 
+std::optional<Expression> distance_from_runs(const Design& design) {
+  if (design.separates_parameters())
+    return std::nullopt;
+  const Column ones(design.size(), 1.0);
+  Columns logarithms{ones};
+  std::vector<Expression> independent{2};
+  Expression distance = 1;
+  for (const Axis& axis : design.axes()) {
+    const Expression x = Expression::parameter(axis.parameter);
+    const Expression size = axis.levels.front() > 0 ? x : exp2(x);
+    const Column own = design.column(log2(size));
+    const LinearSolution fit = solve_least_squares({logarithms, own, ones});
+    if (fit.largest_residual > 1e-9) {
+      logarithms.push_back(own);
+      independent.push_back(size);
+      continue;
+    }
+    Expression ratio = size;
+    for (std::size_t j = 0; j < independent.size(); ++j)
+      ratio = ratio / pow(independent[j], fit.coefficients[j]);
+    // As if it mattered with a power of up to 2.
+    distance = distance * pow(max(ratio, 1 / ratio), 2);
+  }
+  return distance;
+}
+
 void warn_about_design(const Design& design, Experiment& experiment) {
   for (const Axis& axis : design.axes())
     if (axis.levels.size() < advised_levels)
@@ -134,7 +160,8 @@ void warn_about_design(const Design& design, Experiment& experiment) {
   if (!design.separates_parameters())
     experiment.warnings.emplace_back(
         "the parameters change together in every run, so the models cannot tell which of them "
-        "matters, and hold only while they keep changing together");
+        "matters; off that line predictions are guesses, and their intervals widen. Add runs that "
+        "change one parameter alone");
   else if (!design.shows_interactions())
     experiment.warnings.emplace_back(
         "no run changes two parameters from their common base, so a sum of terms cannot be told "

@@ -15,6 +15,10 @@ ExperimentModels prepare(Experiment experiment, const std::string& source,
 /// The same for any points, however few.
 ExperimentModels describe(Experiment experiment, const std::string& ranks_parameter);
 
+/// Where the parameters changed together in every run, the factor by which a point departs from
+/// that, which is at least 1. Any of them may be the one that matters.
+std::optional<Expression> distance_from_runs(const Design& design);
+
 /// Adds warnings about what the points cannot tell.
 void warn_about_design(const Design& design, Experiment& experiment);
 

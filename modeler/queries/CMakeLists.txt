@@ -2,9 +2,9 @@ pm_add_modeler_library(queries
   SOURCES
     advice.cpp
     comparison.cpp
-    complexity.cpp
     doubt.cpp
     expectations.cpp
+    growth_check.cpp
     holdout.cpp
     prediction.cpp
     run_choice.cpp

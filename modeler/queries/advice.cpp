@@ -99,9 +99,10 @@ std::vector<WeightedDoubt> doubts_of(const ExperimentModels& models, const Point
       continue;
     const Estimate& own = time.fitted.estimates.front();
     for (std::size_t j = 0; j < own.regressors.size(); ++j)
-      if (const auto& count = own.regressors[j].doubt; count && count->estimates.size() > 1)
-        add(*count, count->misfit,
-            weight * own.coefficients[j] * own.regressors[j].model(target) / costs[path], true);
+      for (const auto& count : own.regressors[j].doubts)
+        if (count->estimates.size() > 1)
+          add(*count, count->misfit,
+              weight * own.coefficients[j] * own.regressors[j].model(target) / costs[path], true);
   }
   return doubts;
 }
@@ -121,7 +122,7 @@ Advice advise(const ExperimentModels& models, const AdviceOptions& options) {
   std::map<Point, std::size_t> earlier = runs_so_far(models.experiment);
   Advice advice;
   std::vector<Point> points;
-  std::vector<Candidate> candidates;
+  std::vector<CandidateRun> candidates;
   for (const Point& at : candidate_points(models.experiment, options)) {
     const double cost = core_hours(at, time->fitted.model(at));
     if (!(cost > 0))
@@ -139,7 +140,7 @@ Advice advise(const ExperimentModels& models, const AdviceOptions& options) {
   const RunChoice choice = choose_runs(doubts_of(models, options.target, points), candidates,
                                        highest_cost, {options.budget, options.most_runs});
   for (const ChosenRuns& runs : choice.runs) {
-    const Candidate& candidate = candidates[runs.candidate];
+    const CandidateRun& candidate = candidates[runs.candidate];
     advice.points.push_back({points[runs.candidate], runs.count, candidate.earlier_runs,
                              static_cast<double>(runs.count) * candidate.cost,
                              runs.settles_counts});

@@ -30,12 +30,23 @@ public:
     }
   }
 
+  /// A growth of the first experiment in the parameters of the second.
+  [[nodiscard]] NormalForm reordered(const NormalForm& growth) const {
+    NormalForm result;
+    for (const Term& term : growth.terms()) {
+      Monomial monomial;
+      for (std::size_t i = 0; i < new_index_.size(); ++i)
+        monomial.factors[new_index_[i]] = term.shape.factors[i];
+      result += Term{1, monomial};
+    }
+    return result;
+  }
+
   /// Either model may be null, for a call path that only one experiment has.
   [[nodiscard]] MetricChange operator()(const MetricModel* before, const MetricModel* after) const {
     MetricChange change{(after != nullptr ? after : before)->metric};
     if (before != nullptr) {
-      for (std::size_t i = 0; i < new_index_.size(); ++i)
-        change.growth_before.factors[new_index_[i]] = before->growth.factors[i];
+      change.growth_before = reordered(before->growth);
       change.before = before->fitted.predict(at_before_);
       change.is_guessed = before->is_guessed;
     }
@@ -59,10 +70,32 @@ bool is_news(const MetricChange& change) {
 }
 
 bool changes_growth(const PathChange& path) {
-  return path.presence == PathChange::Presence::both &&
-         std::any_of(path.metrics.begin(), path.metrics.end(), [](const MetricChange& change) {
-           return change.changes_growth() && !change.is_guessed;
-         });
+  return !path.steeper_loops.empty() ||
+         (path.presence == PathChange::Presence::both &&
+          std::any_of(path.metrics.begin(), path.metrics.end(), [](const MetricChange& change) {
+            return change.changes_growth() && !change.is_guessed;
+          }));
+}
+
+/// The growth of all loops of a call path, however small.
+NormalForm growth_of_loops(const CallPathModels& path) {
+  NormalForm growth(1);
+  for (const MetricModel& model : path.metrics)
+    if (model.metric == metric::blocks || metric::is_counter(model.metric))
+      growth += model.growth;
+  return growth.leading();
+}
+
+std::vector<SteeperLoop> steeper_loops(const ExperimentModels& after, std::size_t index,
+                                       const GrowthCheck& check, const NormalForm& bound) {
+  const CallPath& path = after.experiment.call_paths[index];
+  std::vector<SteeperLoop> loops;
+  for (const MetricModel* part : check.parts_of(index, metric::blocks))
+    if (const GrowthFinding finding = check(index, *part, bound);
+        finding.judgement == Judgement::exceeds && metric::is_counter(part->metric))
+      loops.push_back(
+          {part->metric, path.counters.at(part->metric).location, finding.term, finding.rise});
+  return loops;
 }
 
 PathChange compare_path(const Comparer& comparer, const CallPathModels* before,
@@ -103,10 +136,17 @@ Comparison compare(const ExperimentModels& before, const ExperimentModels& after
     by_name[before.experiment.call_paths[i].name][0] = &before.call_paths[i];
   for (std::size_t i = 0; i < after.call_paths.size(); ++i)
     by_name[after.experiment.call_paths[i].name][1] = &after.call_paths[i];
+  const GrowthCheck check(after);
+  const auto old_blocks = before.inclusive(metric::blocks);
   for (const auto& [name, sides] : by_name) {
     PathChange change = compare_path(comparer, sides[0], sides[1], after.cost_metric);
     change.name = name;
-    if (change.presence != PathChange::Presence::both ||
+    if (sides[1] != nullptr && old_blocks)
+      change.steeper_loops =
+          steeper_loops(after, sides[1] - after.call_paths.data(), check,
+                        comparer.reordered(sides[0] != nullptr ? growth_of_loops(*sides[0])
+                                                               : old_blocks->growth));
+    if (change.presence != PathChange::Presence::both || !change.steeper_loops.empty() ||
         std::any_of(change.metrics.begin(), change.metrics.end(), is_news))
       result.changes.push_back(std::move(change));
     else

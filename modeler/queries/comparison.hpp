@@ -1,22 +1,31 @@
 #pragma once
 
-#include "pipeline/experiment_models.hpp"
+#include "queries/growth_check.hpp"
 
 namespace pm {
 
 /// One metric of one call path in two experiments.
 struct MetricChange {
   std::string metric;
-  Monomial growth_before;
-  Monomial growth_after;
+  NormalForm growth_before{1}; ///< The leading terms.
+  NormalForm growth_after{1};
   Interval before;
   Interval after;
   bool is_guessed = false; ///< Whether either growth was searched rather than counted.
 
-  [[nodiscard]] bool changes_growth() const { return growth_before != growth_after; }
-  [[nodiscard]] bool grows_faster() const { return !growth_before.dominates(growth_after); }
+  [[nodiscard]] bool changes_growth() const { return !growth_before.ratio_to(growth_after); }
+  [[nodiscard]] bool grows_faster() const { return !growth_before.bounds(growth_after); }
   /// Whether the values differ by more than their intervals allow.
   [[nodiscard]] bool changes_cost() const;
+};
+
+/// A loop that grows faster than anything in its call path did before, or for a new call path,
+/// than anything in the program. However small it is today, it takes over at scale.
+struct SteeperLoop {
+  std::string metric;
+  std::string location;
+  Monomial term;
+  std::optional<Rise> rise;
 };
 
 struct PathChange {
@@ -26,6 +35,7 @@ struct PathChange {
   Presence presence = Presence::both;
   std::vector<MetricChange> metrics;
   double cost_change = 0;
+  std::vector<SteeperLoop> steeper_loops;
 };
 
 struct Comparison {

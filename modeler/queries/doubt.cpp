@@ -19,7 +19,7 @@ Doubt::Doubt(const FittedModel& model, double noise, const Point& target,
   const Estimate& own = model.estimates.front();
   const std::size_t estimates = std::min(model.estimates.size(), most_rivals + 1);
   double total_weight = 0;
-  std::vector<Model> rivals;
+  std::vector<Expression> rivals;
   for (std::size_t r = 0; r < estimates; ++r) {
     total_weight += model.estimates[r].weight;
     if (r > 0)
@@ -34,20 +34,14 @@ Doubt::Doubt(const FittedModel& model, double noise, const Point& target,
     covariance_[j][j] = model.estimates[r + 1].weight / total_weight;
 
   const auto effects_at = [&](const Point& at) {
-    const double smooth = model.model(at);
+    const double value = model.model(at);
     Column effects(size);
-    double value = smooth;
-    for (std::size_t j = 0; j < own.covariance.size(); ++j) {
-      const double unrounded = own.regressors[j].model(at);
-      effects[j] = unrounded * own.regressors[j].rounding_at(at);
-      value += own.coefficients[j] * (effects[j] - unrounded);
-    }
-    if (!(smooth > 0) || !(value > 1e-9 * smooth))
-      return Column(size);
+    if (!(value > 0))
+      return effects;
     for (std::size_t j = 0; j < own.covariance.size(); ++j)
-      effects[j] /= value;
+      effects[j] = own.regressors[j].model(at) / value;
     for (std::size_t r = 0; r < rivals.size(); ++r)
-      effects[own.covariance.size() + r] = std::log(std::max(rivals[r](at) / smooth, 1e-3));
+      effects[own.covariance.size() + r] = std::log(std::max(rivals[r](at) / value, 1e-3));
     return effects;
   };
   if (size == 0)

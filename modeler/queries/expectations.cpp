@@ -1,9 +1,9 @@
 #include "queries/expectations.hpp"
 
+#include "core/expression_parser.hpp"
 #include "core/input_error.hpp"
 #include "core/metrics.hpp"
 #include "core/names.hpp"
-#include "queries/complexity.hpp"
 #include "queries/selection.hpp"
 
 #include <fmt/format.h>
@@ -12,11 +12,6 @@
 
 namespace pm {
 namespace {
-
-/// A count without an exact formula fails only if it visibly outgrows the bound, by this factor
-/// along some line of the measurements, and is this share of the call path's total.
-constexpr double visible_excess = 1.25;
-constexpr double visible_share = 0.01;
 
 /// `#` starts a comment, except within a name such as `{lambda#1}`.
 std::string_view without_comment(std::string_view line) {
@@ -49,146 +44,68 @@ Expectation parse_line(std::string_view text, const ExperimentModels& models) {
   }
   expectation.target = target;
   expectation.bound_text = trimmed(bound.substr(1, bound.size() - 2));
-  std::vector<std::string> constants;
+  Names names = names_of(models.experiment.parameters);
+  // Any number but 1, whose logarithm would cancel a term.
   for (const auto& [name, value] : models.fixed_parameters)
-    constants.push_back(name);
-  expectation.bound =
-      parse_complexity(expectation.bound_text, models.experiment.parameters, constants);
+    names.emplace(name, 2);
+  const NormalForm terms =
+      parse_expression(expectation.bound_text, names, Syntax::mathematical).normal_form();
+  for (const Term& term : terms.terms())
+    if (term.coefficient > 0)
+      expectation.bound += Term{1, term.shape};
+  if (expectation.bound.is_zero() || !std::isfinite(terms(models.largest_point)))
+    throw std::invalid_argument("the bound must be positive and finite in the measured runs");
   return expectation;
 }
 
-/// `solve` names `solve`, `ns::solve` and `solve<double>(int)`.
-bool names_region(std::string_view wanted, std::string_view region) {
-  const std::string name = "::" + short_region_name(region);
-  const std::string ending = "::" + std::string(trimmed(wanted));
-  return trimmed(wanted) == region ||
-         (name.size() >= ending.size() && name.substr(name.size() - ending.size()) == ending);
+std::string default_metric(const ExperimentModels& models, std::size_t root) {
+  const CallPath& path = models.experiment.call_paths[root];
+  if (path.mpi && path.find(metric::bytes) != nullptr)
+    return metric::bytes;
+  return models.summands(metric::blocks, root).empty() ? metric::visits : metric::blocks;
 }
 
-std::vector<bool> match(const Experiment& experiment, const std::string& target) {
-  if (target.size() > 2 && target.front() == '/' && target.back() == '/')
-    return match_call_paths(experiment, target.substr(1, target.size() - 2));
-  const std::vector<std::string_view> wanted = split_call_path(target);
-  std::vector<bool> matches;
-  for (const CallPath& path : experiment.call_paths) {
-    const std::vector<std::string_view> regions = split_call_path(path.name);
-    matches.push_back(regions.size() >= wanted.size() &&
-                      std::equal(wanted.rbegin(), wanted.rend(), regions.rbegin(), names_region));
-  }
-  return matches;
-}
-
-class Judge {
-public:
-  explicit Judge(const ExperimentModels& models)
-      : models_(models), design_(models.experiment.points) {}
-
-  [[nodiscard]] std::optional<Verdict> operator()(const Expectation& expectation,
-                                                  std::size_t root) const {
-    Verdict verdict{&expectation, root,
-                    expectation.metric.empty() ? default_metric(root) : expectation.metric};
-    const std::size_t end = verdict.metric == metric::visits ? root + 1 : models_.subtree_end(root);
-    std::vector<std::pair<std::size_t, const MetricModel*>> parts;
-    double total = 0;
-    for (std::size_t i = root; i < end; ++i)
-      for (const MetricModel* part : steady_parts(i, verdict.metric)) {
-        parts.emplace_back(i, part);
-        total += part->fitted.model(models_.largest_point);
-      }
-    if (parts.empty())
-      return std::nullopt;
-
-    NormalForm all;
-    for (const auto& [path, part] : parts) {
-      const bool is_guess = part->exactness == Exactness::approximate;
-      if (is_guess && part->fitted.model(models_.largest_point) < visible_share * total)
-        continue;
+std::optional<Verdict> judge(const Expectation& expectation, std::size_t root,
+                             const ExperimentModels& models, const GrowthCheck& check) {
+  Verdict verdict{&expectation, root,
+                  expectation.metric.empty() ? default_metric(models, root) : expectation.metric};
+  const std::size_t end = verdict.metric == metric::visits ? root + 1 : models.subtree_end(root);
+  std::vector<GrowingPart> growths;
+  for (std::size_t i = root; i < end; ++i) {
+    // A gate must not pass what it could not look at.
+    if (models.experiment.call_paths[i].find(verdict.metric) != nullptr &&
+        models.call_paths[i].find(verdict.metric) == nullptr)
+      throw std::invalid_argument(fmt::format("{} has too few points for a model of its {}",
+                                              models.experiment.call_paths[i].name,
+                                              verdict.metric));
+    for (const MetricModel* part : check.parts_of(i, verdict.metric)) {
+      GrowthFinding finding = check(i, *part, expectation.bound);
       verdict.is_exact = verdict.is_exact && is_exact(part->exactness.value());
-      for (const Term& term : part->fitted.model.normal_form().leading_terms()) {
-        all += Term{1, term.shape};
-        if (exceeds(term.shape, expectation.bound) &&
-            (!is_guess || visibly_outgrows(part->fitted.model, expectation.bound)))
-          add_excess(verdict, path, term.shape);
-      }
+      growths.push_back({&part->growth, part->fitted.model(models.largest_point),
+                         part->is_guessed && finding.judgement != Judgement::exceeds});
+      if (finding.judgement != Judgement::within)
+        (finding.judgement == Judgement::exceeds ? verdict.excesses : verdict.undecided)
+            .push_back(std::move(finding));
     }
-    for (const Term& term : all.leading_terms())
-      verdict.growth += Term{1, term.shape};
-    return verdict;
   }
-
-private:
-  [[nodiscard]] std::string default_metric(std::size_t root) const {
-    const CallPath& path = models_.experiment.call_paths[root];
-    if (path.mpi && path.find(metric::bytes) != nullptr)
-      return metric::bytes;
-    return models_.summands(metric::blocks, root).empty() ? metric::visits : metric::blocks;
-  }
-
-  /// A call path's count, loop by loop where it has loops, without what follows timing.
-  [[nodiscard]] std::vector<const MetricModel*> steady_parts(std::size_t index,
-                                                             const std::string& name) const {
-    const CallPath& path = models_.experiment.call_paths[index];
-    const MetricModel* whole = models_.call_paths[index].find(name);
-    if (whole == nullptr && path.find(name) != nullptr)
-      throw std::invalid_argument(
-          fmt::format("{} has too few points for a model of its {}", path.name, name));
-    std::vector<const MetricModel*> parts;
-    if (name == metric::blocks && whole != nullptr && whole->exactness != Exactness::exact)
-      for (const MetricModel& model : models_.call_paths[index].metrics)
-        if (metric::is_counter(model.metric))
-          parts.push_back(&model);
-    if (parts.empty() && whole != nullptr)
-      parts.push_back(whole);
-    parts.erase(std::remove_if(parts.begin(), parts.end(),
-                               [](const MetricModel* part) { return part->is_unsteady; }),
-                parts.end());
-    return parts;
-  }
-
-  /// A constant is within any bound: even work that shrinks as 1/p has some.
-  static bool exceeds(const Monomial& term, const NormalForm& bound) {
-    return !Monomial{}.dominates(term) &&
-           std::none_of(bound.terms().begin(), bound.terms().end(),
-                        [&](const Term& limit) { return limit.shape.dominates(term); });
-  }
-
-  [[nodiscard]] bool visibly_outgrows(const Model& count, const NormalForm& bound) const {
-    const auto ratio = [&](std::uint32_t point) {
-      return count(design_.points()[point]) / bound(design_.points()[point]);
-    };
-    for (const Axis& axis : design_.axes())
-      for (const Indices& line : axis.lines)
-        if (ratio(line.back()) > visible_excess * ratio(line[(line.size() - 1) / 3]))
-          return true;
-    return false;
-  }
-
-  static void add_excess(Verdict& verdict, std::size_t path, const Monomial& term) {
-    const auto is_same = [&](const Verdict::Excess& other) {
-      return other.call_path == path && other.term == term;
-    };
-    if (std::none_of(verdict.excesses.begin(), verdict.excesses.end(), is_same))
-      verdict.excesses.push_back({path, term});
-  }
-
-  const ExperimentModels& models_;
-  Design design_;
-};
+  if (growths.empty())
+    return std::nullopt;
+  verdict.growth = growth_of_sum(growths);
+  for (auto* findings : {&verdict.excesses, &verdict.undecided})
+    std::stable_sort(findings->begin(), findings->end(),
+                     [](const auto& a, const auto& b) { return b.term < a.term; });
+  return verdict;
+}
 
 void add_verdicts(const Expectation& expectation, const ExperimentModels& models,
-                  const Judge& judge, std::vector<Verdict>& verdicts) {
+                  const GrowthCheck& check, std::vector<Verdict>& verdicts) {
   if (!expectation.metric.empty() && !models.experiment.metric(expectation.metric).is_count())
     throw std::invalid_argument(fmt::format(
         "'{}' is not a count; a check on a noisy metric would fail at random", expectation.metric));
-  const std::vector<bool> matches = match(models.experiment, expectation.target);
-  if (std::find(matches.begin(), matches.end(), true) == matches.end())
-    throw std::invalid_argument(
-        fmt::format("no call path matches '{}'; a function that is not timed counts into its "
-                    "caller, and 'pm-model --print callpaths' lists those that are",
-                    expectation.target));
+  const std::vector<bool> matches = match_name(models.experiment, expectation.target);
   const std::size_t before = verdicts.size();
   for (std::size_t i = 0; i < matches.size(); ++i)
-    if (auto verdict = matches[i] ? judge(expectation, i) : std::nullopt)
+    if (auto verdict = matches[i] ? judge(expectation, i, models, check) : std::nullopt)
       verdicts.push_back(*std::move(verdict));
   if (verdicts.size() == before)
     throw std::invalid_argument(
@@ -221,11 +138,11 @@ std::vector<Expectation> parse_expectations(const std::string& file,
 std::vector<Verdict> check_expectations(const std::string& file,
                                         const std::vector<Expectation>& expectations,
                                         const ExperimentModels& models) {
-  const Judge judge(models);
+  const GrowthCheck check(models);
   std::vector<Verdict> verdicts;
   for (const Expectation& expectation : expectations)
     try {
-      add_verdicts(expectation, models, judge, verdicts);
+      add_verdicts(expectation, models, check, verdicts);
     } catch (const std::exception& error) {
       throw InputError(file, expectation.line, error.what());
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/experiment_models.hpp"
+#include "queries/growth_check.hpp"
 
 namespace pm {
 
@@ -26,11 +26,12 @@ struct Verdict {
   NormalForm growth; ///< The count's leading terms.
   bool is_exact = true;
 
-  struct Excess {
-    std::size_t call_path; ///< Where the count arises.
-    Monomial term;
-  };
-  std::vector<Excess> excesses; ///< None when the expectation holds.
+  std::vector<GrowthFinding> excesses;  ///< The loops that exceed the bound, the worst first.
+  std::vector<GrowthFinding> undecided; ///< Those of which the runs cannot tell.
+
+  [[nodiscard]] bool fails(bool is_strict) const {
+    return !excesses.empty() || (is_strict && !undecided.empty());
+  }
 };
 
 /// Throws InputError for an expectation that matches nothing or has no count to judge by, since

@@ -4,6 +4,7 @@
 #include "core/names.hpp"
 
 #include <fmt/format.h>
+#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -103,9 +104,11 @@ Forecast forecast(const ExperimentModels& models, const Point& at) {
       result.dearest_now = i;
     }
   }
+  tbb::enumerable_thread_specific<Predictor> predictors(at);
   tbb::parallel_for(std::size_t{0}, result.ranking.size(), [&](std::size_t rank) {
     Bottleneck& entry = result.ranking[rank];
-    entry.cost = models.call_paths[entry.call_path].find(models.cost_metric)->fitted.predict(at);
+    entry.cost =
+        predictors.local()(models.call_paths[entry.call_path].find(models.cost_metric)->fitted);
     entry.overtakes = overtaking_point(models, entry.call_path, result.dearest_now, at);
   });
   for (const Bottleneck& entry : result.ranking)

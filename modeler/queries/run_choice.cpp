@@ -15,10 +15,10 @@ constexpr std::size_t most_openings = 8;
 /// What the budget must hold for a run: the predicted cost until the highest has been asked for.
 class Prices {
 public:
-  Prices(const std::vector<Candidate>& candidates,
+  Prices(const std::vector<CandidateRun>& candidates,
          const std::function<double(std::size_t)>& highest_cost)
       : highest_cost_(highest_cost), is_final_(candidates.size()) {
-    for (const Candidate& candidate : candidates)
+    for (const CandidateRun& candidate : candidates)
       prices_.push_back(candidate.cost);
   }
 
@@ -42,10 +42,10 @@ private:
 /// A choice in the making.
 class Draft {
 public:
-  Draft(std::vector<WeightedDoubt> doubts, const std::vector<Candidate>& candidates, Prices& prices,
-        RunLimits limits)
+  Draft(std::vector<WeightedDoubt> doubts, const std::vector<CandidateRun>& candidates,
+        Prices& prices, RunLimits limits)
       : doubts_(std::move(doubts)), prices_(prices), left_(limits), initial_doubt_(doubt()) {
-    for (const Candidate& candidate : candidates)
+    for (const CandidateRun& candidate : candidates)
       runs_at_.push_back(candidate.earlier_runs);
   }
 
@@ -137,7 +137,8 @@ private:
 
 } // namespace
 
-RunChoice choose_runs(std::vector<WeightedDoubt> doubts, const std::vector<Candidate>& candidates,
+RunChoice choose_runs(std::vector<WeightedDoubt> doubts,
+                      const std::vector<CandidateRun>& candidates,
                       const std::function<double(std::size_t)>& highest_cost, RunLimits limits) {
   Prices prices(candidates, highest_cost);
   Draft empty(std::move(doubts), candidates, prices, limits);

@@ -14,7 +14,7 @@ struct WeightedDoubt {
 };
 
 /// A configuration that may be run.
-struct Candidate {
+struct CandidateRun {
   double cost = 0; ///< Of one run, as predicted.
   std::size_t earlier_runs = 0;
 };
@@ -38,7 +38,8 @@ struct RunChoice {
 
 /// The runs that leave least doubt. The budget pays each one's `highest_cost`, which is slow to
 /// work out, and so is asked only about candidates that are in the running.
-RunChoice choose_runs(std::vector<WeightedDoubt> doubts, const std::vector<Candidate>& candidates,
+RunChoice choose_runs(std::vector<WeightedDoubt> doubts,
+                      const std::vector<CandidateRun>& candidates,
                       const std::function<double(std::size_t)>& highest_cost, RunLimits limits);
 
 } // namespace pm

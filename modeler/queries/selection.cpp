@@ -2,6 +2,7 @@
 
 #include "core/input_error.hpp"
 #include "core/metrics.hpp"
+#include "core/names.hpp"
 
 #include <fmt/format.h>
 
@@ -36,6 +37,14 @@ private:
   regex_t compiled_{};
 };
 
+/// `solve` names `solve`, `ns::solve` and `solve<double>(int)`.
+bool names_region(std::string_view wanted, std::string_view region) {
+  const std::string name = "::" + short_region_name(region);
+  const std::string ending = "::" + std::string(trimmed(wanted));
+  return trimmed(wanted) == region ||
+         (name.size() >= ending.size() && name.substr(name.size() - ending.size()) == ending);
+}
+
 } // namespace
 
 std::vector<bool> match_call_paths(const Experiment& experiment, const std::string& pattern) {
@@ -45,6 +54,26 @@ std::vector<bool> match_call_paths(const Experiment& experiment, const std::stri
   const Pattern compiled(pattern);
   for (std::size_t i = 0; i < matches.size(); ++i)
     matches[i] = compiled.occurs_in(experiment.call_paths[i].name);
+  return matches;
+}
+
+std::vector<bool> match_name(const Experiment& experiment, const std::string& name) {
+  std::vector<bool> matches;
+  if (name.size() > 2 && name.front() == '/' && name.back() == '/') {
+    matches = match_call_paths(experiment, name.substr(1, name.size() - 2));
+  } else {
+    const std::vector<std::string_view> wanted = split_call_path(name);
+    for (const CallPath& path : experiment.call_paths) {
+      const std::vector<std::string_view> regions = split_call_path(path.name);
+      matches.push_back(regions.size() >= wanted.size() &&
+                        std::equal(wanted.rbegin(), wanted.rend(), regions.rbegin(), names_region));
+    }
+  }
+  if (std::find(matches.begin(), matches.end(), true) == matches.end())
+    throw InputError(
+        fmt::format("no call path matches '{}'; a function that is not timed counts into its "
+                    "caller, and 'pm-model --print callpaths' lists those that are",
+                    name));
   return matches;
 }
 

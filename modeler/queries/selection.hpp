@@ -8,6 +8,10 @@ namespace pm {
 /// an empty one. Throws InputError for a malformed one.
 std::vector<bool> match_call_paths(const Experiment& experiment, const std::string& pattern);
 
+/// The same for a function's name, the end of a call path, or `/a regular expression/`. Throws
+/// InputError when nothing matches.
+std::vector<bool> match_name(const Experiment& experiment, const std::string& name);
+
 /// The matching call paths by their cost at a point, dearest first. Throws InputError when nothing
 /// matches.
 std::vector<std::size_t> select_call_paths(const ExperimentModels& models,

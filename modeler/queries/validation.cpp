@@ -139,35 +139,13 @@ std::vector<Outcome> measure(const CallPath* path, const std::string& metric,
   return outcomes;
 }
 
-/// The model that stands for the sum of the counters without one of their own, if there is one.
-/// Where some of them follow polling, so does the sum.
-const MetricModel* pool_of(const Pairing& pair) {
-  const MetricModel* pool = nullptr;
-  if (pair.models != nullptr && pair.models->persists)
-    for (const MetricModel& model : pair.models->metrics)
-      if (metric::is_counter(model.metric) && pair.trained->find(model.metric) == nullptr &&
-          (pool == nullptr || model.is_unsteady))
-        pool = &model;
-  return pool;
-}
-
 void measure_path(const Pairing& pair, const std::string& group,
                   const std::set<std::uint32_t>& points, std::vector<PathValidation>& paths) {
-  const MetricModel* pool = group == all_counters ? pool_of(pair) : nullptr;
-  const std::size_t pool_index = paths.size();
-  if (pool != nullptr)
-    paths.push_back({pair.trained->name, "", pool->metric, pool, claim_of(pool),
-                     measure(nullptr, pool->metric, points)});
   for (const std::string& metric : metrics_of(pair, group)) {
     const bool was_trained = pair.trained != nullptr && pair.trained->find(metric) != nullptr;
     const MetricModel* model =
         was_trained && pair.models->persists ? pair.models->find(metric) : nullptr;
     std::vector<Outcome> outcomes = measure(pair.left_out, metric, points);
-    if (pool != nullptr && was_trained && model == nullptr) {
-      for (std::size_t i = 0; i < outcomes.size(); ++i)
-        paths[pool_index].outcomes[i].measured += outcomes[i].measured;
-      continue;
-    }
     const CallPath& path = was_trained ? *pair.trained : *pair.left_out;
     const auto counter = path.counters.find(metric);
     paths.push_back({path.name,

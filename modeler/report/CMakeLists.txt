@@ -1,5 +1,6 @@
 pm_add_modeler_library(report
   SOURCES
+    explanation_text.cpp
     findings_json.cpp
     findings_text.cpp
     listing.cpp

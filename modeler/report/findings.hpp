@@ -9,9 +9,9 @@
 namespace pm {
 
 void write_verdicts_text(std::ostream& out, const ExperimentModels& models,
-                         const std::vector<Verdict>& verdicts);
+                         const std::vector<Verdict>& verdicts, bool is_strict);
 void write_verdicts_json(std::ostream& out, const ExperimentModels& models,
-                         const std::vector<Verdict>& verdicts);
+                         const std::vector<Verdict>& verdicts, bool is_strict);
 
 /// At most `top` call paths, unless that is 0.
 void write_comparison_text(std::ostream& out, const Comparison& comparison, std::size_t top);

@@ -1,4 +1,4 @@
-#include "core/model_text.hpp"
+#include "core/expression_writer.hpp"
 #include "report/findings.hpp"
 #include "report/json_values.hpp"
 
@@ -7,9 +7,10 @@
 namespace pm {
 namespace {
 
-Json side_json(const std::vector<std::string>& parameters, const Monomial& growth,
+Json side_json(const std::vector<std::string>& parameters, const NormalForm& growth,
                const Interval& value) {
-  return {{"growth", shape_json(parameters, growth)},
+  return {{"growth", shape_json(parameters, growth.growth())},
+          {"leading_terms", terms_json(parameters, growth)},
           {"value", value.value},
           {"low", value.low},
           {"high", value.high}};
@@ -29,28 +30,53 @@ Json changes_json(const std::vector<std::string>& parameters,
   return all;
 }
 
+Json loop_json(const std::vector<std::string>& parameters, const SteeperLoop& loop) {
+  Json json{{"factors", shape_json(parameters, loop.term)}, {"metric", loop.metric}};
+  if (!loop.location.empty())
+    json["location"] = loop.location;
+  if (const auto& rise = loop.rise)
+    json["measured"] = {{"parameter", parameters[rise->parameter]},
+                        {"from", rise->from},
+                        {"to", rise->to},
+                        {"count", rise->count},
+                        {"bound", rise->bound}};
+  return json;
+}
+
+Json findings_json(const Experiment& experiment, const std::vector<GrowthFinding>& findings) {
+  Json all = Json::array();
+  for (const GrowthFinding& finding : findings) {
+    const CallPath& path = experiment.call_paths[finding.call_path];
+    all.push_back({{"callpath", path.name}});
+    all.back().update(
+        loop_json(experiment.parameters,
+                  {finding.metric, location_of(path, finding.metric), finding.term, finding.rise}));
+  }
+  return all;
+}
+
 } // namespace
 
 void write_verdicts_json(std::ostream& out, const ExperimentModels& models,
-                         const std::vector<Verdict>& verdicts) {
+                         const std::vector<Verdict>& verdicts, bool is_strict) {
   const Experiment& experiment = models.experiment;
-  const ModelWriter python(experiment.parameters, Notation::python);
+  const ExpressionWriter python(experiment.parameters, Notation::python);
   bool passed = true;
   Json checks = Json::array();
   for (const Verdict& verdict : verdicts) {
-    Json excesses = Json::array();
-    for (const Verdict::Excess& excess : verdict.excesses)
-      excesses.push_back({{"callpath", experiment.call_paths[excess.call_path].name},
-                          {"factors", shape_json(experiment.parameters, excess.term)}});
-    passed = passed && excesses.empty();
+    passed = passed && !verdict.fails(is_strict);
     checks.push_back({{"line", verdict.expectation->line},
                       {"callpath", experiment.call_paths[verdict.call_path].name},
                       {"metric", verdict.metric},
                       {"expected", verdict.expectation->bound_text},
                       {"found", python(verdict.growth)},
                       {"exact", verdict.is_exact},
-                      {"passed", excesses.empty()},
-                      {"excesses", excesses}});
+                      {"passed", !verdict.fails(is_strict)},
+                      {"verdict", !verdict.excesses.empty()   ? "failed"
+                                  : verdict.undecided.empty() ? "ok"
+                                                              : "undecided"},
+                      {"excesses", findings_json(experiment, verdict.excesses)},
+                      {"undecided", findings_json(experiment, verdict.undecided)}});
   }
   out << json_text({{"passed", passed}, {"checks", checks}}, 1) << '\n';
 }
@@ -59,10 +85,15 @@ void write_comparison_json(std::ostream& out, const Comparison& comparison, std:
   constexpr std::array presences{"both", "added", "removed"};
   Json changes = Json::array();
   for (const PathChange& change : comparison.changes)
-    if (top == 0 || changes.size() < top)
+    if (top == 0 || changes.size() < top) {
+      Json loops = Json::array();
+      for (const SteeperLoop& loop : change.steeper_loops)
+        loops.push_back(loop_json(comparison.parameters, loop));
       changes.push_back({{"callpath", change.name},
                          {"presence", presences.at(static_cast<std::size_t>(change.presence))},
-                         {"metrics", changes_json(comparison.parameters, change.metrics)}});
+                         {"metrics", changes_json(comparison.parameters, change.metrics)},
+                         {"steeper_loops", std::move(loops)}});
+    }
   out << json_text(
              {{"parameters", comparison.parameters},
               {"at", point_json(comparison.parameters, comparison.at)},

@@ -1,4 +1,4 @@
-#include "core/model_text.hpp"
+#include "core/expression_writer.hpp"
 #include "report/findings.hpp"
 #include "report/text_layout.hpp"
 
@@ -10,7 +10,7 @@
 namespace pm {
 namespace {
 
-void add_changes(TextTable& table, const ModelWriter& write,
+void add_changes(TextTable& table, const ExpressionWriter& write,
                  const std::vector<MetricChange>& changes, PathChange::Presence presence,
                  const std::string& cost_metric) {
   const bool is_both = presence == PathChange::Presence::both;
@@ -31,6 +31,32 @@ void add_changes(TextTable& table, const ModelWriter& write,
   }
 }
 
+std::string rise_text(const std::vector<std::string>& parameters, const Rise& rise,
+                      const char* bound) {
+  return fmt::format("  it grows {:.3g}-fold from {} = {} to {}, and {} {:.3g}-fold", rise.count,
+                     parameters[rise.parameter], rise.from, rise.to, bound, rise.bound);
+}
+
+void add_findings(TextTable& table, const Experiment& experiment,
+                  const std::vector<GrowthFinding>& findings, const char* verb) {
+  constexpr std::size_t most_shown = 5;
+  const ExpressionWriter write(experiment.parameters, Notation::readable);
+  for (std::size_t i = 0; i < std::min(findings.size(), most_shown); ++i) {
+    const GrowthFinding& finding = findings[i];
+    const CallPath& path = experiment.call_paths[finding.call_path];
+    table.add(
+        {"", fmt::format("{} {} in {}", write(finding.term), verb,
+                         metric::is_counter(finding.metric) ? short_call_path(path.name) + ", " +
+                                                                  metric_label(path, finding.metric)
+                                                            : located_call_path(path))});
+    if (finding.rise)
+      table.add({"", rise_text(experiment.parameters, *finding.rise, "the bound")});
+  }
+  if (findings.size() > most_shown)
+    table.add(
+        {"", fmt::format("and {} more; --format json lists all", findings.size() - most_shown)});
+}
+
 /// A name that TOML takes as a key.
 std::string toml_key(const std::string& name) {
   if (name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-") ==
@@ -45,29 +71,36 @@ std::string toml_key(const std::string& name) {
 } // namespace
 
 void write_verdicts_text(std::ostream& out, const ExperimentModels& models,
-                         const std::vector<Verdict>& verdicts) {
-  const ModelWriter write(models.experiment.parameters, Notation::readable);
+                         const std::vector<Verdict>& verdicts, bool is_strict) {
+  const ExpressionWriter write(models.experiment.parameters, Notation::readable);
   TextTable table("lllll");
   table.add({"", "Metric", "Expected", "Found", "Call path"});
   std::size_t failed = 0;
+  std::size_t undecided = 0;
   for (const Verdict& verdict : verdicts) {
     failed += verdict.excesses.empty() ? 0 : 1;
-    table.add({verdict.excesses.empty() ? "ok" : "FAILED", verdict.metric,
-               "O(" + verdict.expectation->bound_text + ")",
+    const bool is_undecided = verdict.excesses.empty() && !verdict.undecided.empty();
+    undecided += is_undecided ? 1 : 0;
+    table.add({is_undecided               ? "undecided"
+               : verdict.excesses.empty() ? "ok"
+                                          : "FAILED",
+               verdict.metric, "O(" + verdict.expectation->bound_text + ")",
                write(verdict.growth) + (verdict.is_exact ? "" : " (approximate)"),
                short_call_path(models.experiment.call_paths[verdict.call_path].name)});
-    for (const Verdict::Excess& excess : verdict.excesses) {
-      const CallPath& path = models.experiment.call_paths[excess.call_path];
-      table.add({"", fmt::format("{} arises in {}", write(excess.term), located_call_path(path))});
-    }
+    add_findings(table, models.experiment, is_undecided ? verdict.undecided : verdict.excesses,
+                 is_undecided ? "may arise" : "arises");
   }
   table.write(out);
-  out << fmt::format("\n{} of {} checks {}.\n", failed > 0 ? failed : verdicts.size(),
+  out << fmt::format("\n{} of {} checks {}.\n", failed > 0 ? failed : verdicts.size() - undecided,
                      verdicts.size(), failed > 0 ? "failed" : "passed");
+  if (undecided > 0)
+    out << fmt::format(
+        "{} undecided, which {}. More and larger values of the parameters would tell.\n", undecided,
+        is_strict ? "fails under --strict" : "fails only with --strict");
 }
 
 void write_comparison_text(std::ostream& out, const Comparison& comparison, std::size_t top) {
-  const ModelWriter write(comparison.parameters, Notation::readable);
+  const ExpressionWriter write(comparison.parameters, Notation::readable);
   out << fmt::format("Changes in growth, and in cost at {}\n\n",
                      point_text(comparison.parameters, comparison.at));
   TextTable table("lllrrl");
@@ -86,6 +119,13 @@ void write_comparison_text(std::ostream& out, const Comparison& comparison, std:
     table.add(
         {short_call_path(change.name) + remarks.at(static_cast<std::size_t>(change.presence))});
     add_changes(table, write, change.metrics, change.presence, comparison.cost_metric);
+    for (const SteeperLoop& loop : change.steeper_loops) {
+      table.add(
+          {"", fmt::format("{} is new, in the loop at {}", write(loop.term),
+                           loop.location.empty() ? loop.metric : short_location(loop.location))});
+      if (loop.rise)
+        table.add({"", rise_text(comparison.parameters, *loop.rise, "the old terms")});
+    }
     for (const MetricChange& metric : change.metrics)
       any_guess = any_guess || (metric.is_guessed && metric.changes_growth());
   }

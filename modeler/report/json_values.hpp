@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/monomial.hpp"
+#include "core/normal_form.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -24,8 +24,18 @@ inline Json shape_json(const std::vector<std::string>& parameters, const Monomia
       Json& entry = factors[parameters[i]];
       entry["power"] = factor.power_text();
       entry["log"] = factor.log;
+      if (factor.rate != 0)
+        entry["base"] = std::exp2(factor.rate);
     }
   return factors;
+}
+
+/// A list of the factors of each term.
+inline Json terms_json(const std::vector<std::string>& parameters, const NormalForm& growth) {
+  Json terms = Json::array();
+  for (auto term = growth.terms().rbegin(); term != growth.terms().rend(); ++term)
+    terms.push_back(shape_json(parameters, term->shape));
+  return terms;
 }
 
 /// Names need not be valid UTF-8, so bytes that are not get replaced.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/expression_writer.hpp"
 #include "queries/prediction.hpp"
 
 #include <iosfwd>
@@ -29,7 +30,16 @@ struct Listing {
 void select_rows(Listing& listing, const std::string& pattern, std::size_t top);
 
 const char* basis_name(Basis basis);
+/// One of the four words that scripts know.
 const char* exactness_name(Exactness exactness);
+/// How far a count's formula can be trusted, for people.
+std::string exactness_text(const std::vector<std::string>& parameters, const MetricModel& model);
+/// The count's slope on log-log axes in each parameter.
+std::vector<std::pair<std::string, double>> slopes_of(const Experiment& experiment,
+                                                      const CountModel& count);
+/// The formula, or for a count that has none its slopes.
+std::string formula_text(const ExpressionWriter& write, const Experiment& experiment,
+                         const MetricModel& model);
 
 /// For people: call paths by cost with their counts, priors and times, then the forecasts.
 void write_text(std::ostream& out, const Listing& listing);

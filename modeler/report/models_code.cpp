@@ -1,4 +1,4 @@
-#include "core/model_text.hpp"
+#include "core/expression_writer.hpp"
 #include "report/json_values.hpp"
 #include "report/listing.hpp"
 #include "report/text_layout.hpp"
@@ -11,7 +11,7 @@ namespace pm {
 
 void write_python(std::ostream& out, const Listing& listing) {
   const Experiment& experiment = listing.models.experiment;
-  const ModelWriter python(experiment.parameters, Notation::python);
+  const ExpressionWriter python(experiment.parameters, Notation::python);
   const auto function = [&](const MetricModel& model) {
     return fmt::format("lambda {}: {}", fmt::join(python.variables(), ", "),
                        python(model.fitted.model));
@@ -31,7 +31,7 @@ void write_python(std::ostream& out, const Listing& listing) {
 
 void write_latex(std::ostream& out, const Listing& listing) {
   const Experiment& experiment = listing.models.experiment;
-  const ModelWriter latex(experiment.parameters, Notation::latex);
+  const ExpressionWriter latex(experiment.parameters, Notation::latex);
   out << "\\begin{tabular}{lll}\n\\hline\nCall path & Metric & Model \\\\\n\\hline\n";
   for (const std::size_t index : listing.call_paths)
     for (const MetricModel& model : listing.metrics_of(index))

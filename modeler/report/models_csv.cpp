@@ -1,4 +1,4 @@
-#include "core/model_text.hpp"
+#include "core/expression_writer.hpp"
 #include "report/listing.hpp"
 
 #include <fmt/format.h>
@@ -24,7 +24,7 @@ std::string text_cell(std::string text) {
 
 void write_csv(std::ostream& out, const Listing& listing) {
   const Experiment& experiment = listing.models.experiment;
-  const ModelWriter python(experiment.parameters, Notation::python);
+  const ExpressionWriter python(experiment.parameters, Notation::python);
   out << "callpath,metric,method,expression,growth,exactness,mean_error,location";
   for (const Forecast& forecast : listing.forecasts)
     for (const char* column : {"value", "low", "high"})

@@ -1,4 +1,5 @@
-#include "core/model_text.hpp"
+#include "core/expression_writer.hpp"
+#include "core/pieces.hpp"
 #include "report/json_values.hpp"
 #include "report/listing.hpp"
 
@@ -13,7 +14,8 @@ class JsonWriter {
 public:
   explicit JsonWriter(const Listing& listing)
       : listing_(listing), experiment_(listing.models.experiment),
-        python_(experiment_.parameters, Notation::python) {}
+        python_(experiment_.parameters, Notation::python),
+        whole_(experiment_.parameters, Notation::whole) {}
 
   [[nodiscard]] Json header() const {
     Json json;
@@ -39,6 +41,9 @@ public:
       add_model(metric, json);
       if (!path.location.empty())
         json["location"] = path.location;
+      if (const auto counter = path.counters.find(metric.metric);
+          counter != path.counters.end() && !counter->second.location.empty())
+        json["counter_location"] = counter->second.location;
       if (metric.metric == listing_.models.cost_metric)
         json["diagnostics"] = diagnostics(index);
       lines += (lines.empty() ? "" : ",\n  ") + json_text(json);
@@ -111,9 +116,10 @@ private:
     return all;
   }
 
-  void add_formula(const Model& model, Json& json) const {
+  void add_formula(const Expression& model, Json& json) const {
     const NormalForm formula = model.normal_form();
     json["expression"] = python_(model);
+    json["formula"] = whole_(model);
     json["constant"] = formula.constant();
     Json terms = Json::array();
     for (const Term& term : formula.terms())
@@ -123,19 +129,37 @@ private:
         entry["factors"] = shape_json(experiment_.parameters, term.shape);
       }
     json["terms"] = std::move(terms);
-    for (const Piece& piece : model.pieces) {
+    for (const Piece& piece : pieces_of(model)) {
       Json& entry = json["pieces"].emplace_back();
       entry["scale"] = python_(piece.scale);
       entry["argument"] = python_(piece.argument);
       entry["cap"] = piece.is_capped() ? Json(piece.cap) : Json();
     }
+    std::vector<Expression> factors;
+    model.collect(Expression::Kind::iterations, factors);
+    for (const Expression& factor : factors)
+      json["iterations"].push_back(
+          {{"location", factor.as_atom()->name}, {"formula", whole_(factor)}});
+  }
+
+  void add_caveats(const MetricModel& model, Json& json) const {
+    if (model.exactness == Exactness::conditional)
+      json["exact_given_iterations"] = true;
+    if (!model.count)
+      return;
+    if (const auto& from = model.count->exact_from; from && model.exactness == Exactness::partial)
+      json["exact_from"][experiment_.parameters[from->parameter]] = from->value;
+    if (model.exactness == Exactness::no_formula)
+      for (const auto& [parameter, slope] : slopes_of(experiment_, *model.count))
+        json["slopes"][parameter] = slope;
   }
 
   void add_model(const MetricModel& model, Json& json) const {
     json["metric"] = model.metric;
     json["method"] = basis_name(model.basis);
     add_formula(model.fitted.model, json);
-    json["growth"] = shape_json(experiment_.parameters, model.growth);
+    json["growth"] = shape_json(experiment_.parameters, model.growth.growth());
+    json["leading_terms"] = terms_json(experiment_.parameters, model.growth);
     if (!model.prior.empty())
       json["prior"] = python_.prior(model.prior);
     if (model.exceeds_prior)
@@ -145,7 +169,10 @@ private:
       json["exact"] = is_exact(*model.exactness);
       json["exactness"] = exactness_name(*model.exactness);
       json["variation"] = model.variation;
+      add_caveats(model, json);
     }
+    if (model.is_assumed)
+      json["assumed"] = true;
     if (model.noise)
       json["noise"] = *model.noise;
     json["points"] = model.quality.points;
@@ -159,7 +186,8 @@ private:
 
   const Listing& listing_;
   const Experiment& experiment_;
-  ModelWriter python_;
+  ExpressionWriter python_;
+  ExpressionWriter whole_;
 };
 
 } // namespace

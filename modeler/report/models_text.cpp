@@ -1,5 +1,6 @@
+#include "core/expression_writer.hpp"
 #include "core/metrics.hpp"
-#include "core/model_text.hpp"
+#include "core/simplify.hpp"
 #include "queries/selection.hpp"
 #include "report/listing.hpp"
 #include "report/text_layout.hpp"
@@ -17,48 +18,51 @@ namespace {
 
 constexpr std::size_t formula_width = 62;
 constexpr std::size_t note_width = 82;
+constexpr std::size_t most_terms = 6;
 
-std::string quality_text(const MetricModel& model) {
+std::string quality_text(const std::vector<std::string>& parameters, const MetricModel& model) {
   const std::string error = percent_text(model.quality.mean_error) + " error";
+  if (model.is_assumed)
+    return "assumed";
   if (model.exceeds_prior)
     return error + ", beyond the prior";
   if (!model.exactness)
     return model.basis == Basis::classic ? error + ", classic" : error;
-  switch (*model.exactness) {
-  case Exactness::exact:
-    return "exact";
-  case Exactness::rounded:
-    return "exact, rounded";
-  case Exactness::unchecked:
-    return "approximate: unchecked";
-  case Exactness::approximate:
-    break;
-  }
-  return "approximate, " + error;
+  return exactness_text(parameters, model) +
+         (model.exactness == Exactness::approximate ? ", " + error : "");
 }
 
 /// Leaves out the terms of a long sum that matter neither now nor far beyond the measurements.
-std::string sum_text(const ModelWriter& write, const Model& model, const Point& now) {
-  constexpr std::size_t most_terms = 6;
-  const NormalForm formula = model.normal_form();
-  if (model.smooth.terms().size() + 2 * model.pieces.size() <= most_terms)
-    return write(model);
+Expression main_terms(const Expression& model, const Point& now) {
+
   Point far = now;
   for (double& value : far)
     value *= 64;
-  std::vector<std::pair<double, Term>> ranked;
-  for (const Term& term : formula.terms())
-    ranked.emplace_back(std::abs(term.coefficient) *
-                            std::max(term.shape(now) / model(now), term.shape(far) / model(far)),
+  const double total_now = model(now);
+  const double total_far = model(far);
+  std::vector<std::pair<double, Expression>> ranked;
+  for (const Expression::Product& product : model.terms()) {
+    const Expression term(product);
+    ranked.emplace_back(std::fmax(std::abs(term(now) / total_now), std::abs(term(far) / total_far)),
                         term);
+  }
   std::stable_sort(ranked.begin(), ranked.end(),
                    [](const auto& a, const auto& b) { return a.first > b.first; });
-  NormalForm main;
-  for (std::size_t i = 0; i < std::min(most_terms, ranked.size()); ++i)
+  Expression main;
+  for (std::size_t i = 0; i < most_terms; ++i)
     main += ranked[i].second;
-  const bool has_regimes = std::any_of(model.pieces.begin(), model.pieces.end(),
-                                       [](const Piece& piece) { return piece.is_capped(); });
-  return write(main) + " + ..." + (has_regimes ? " past the last break" : "");
+  return main;
+}
+
+/// A loop that could have gone on, and never did, is not worth a name.
+Expression without_single_iterations(const Expression& model) {
+  if (!model.has(Expression::Kind::iterations))
+    return model;
+  return rewritten(model, [](const Expression::Atom& atom) {
+    const bool is_single =
+        atom.kind == Expression::Kind::iterations && (atom.arguments[0] - 1).is_zero();
+    return is_single ? std::optional<Expression>(1) : std::nullopt;
+  });
 }
 
 class ModelTable {
@@ -75,7 +79,7 @@ public:
     const bool has_cost =
         listing_.inclusive || models_.call_paths[index].find(models_.cost_metric) != nullptr;
     table_.add({has_cost ? percent_text(share) : "-", located_call_path(path)});
-    add_models(listing_.metrics_of(index));
+    add_models(listing_.metrics_of(index), &path);
     for (const Diagnostic& diagnostic : models_.call_paths[index].diagnostics) {
       // These hold for much of an experiment at once, and are summed up under the table.
       if (diagnostic.kind == "disturbed_runs" || diagnostic.kind == "oversubscribed") {
@@ -96,7 +100,7 @@ public:
         sums.push_back(*std::move(sum));
     table_.add({});
     table_.add({"100%", "Whole program"});
-    add_models(sums);
+    add_models(sums, nullptr);
   }
 
   void write(std::ostream& out) const {
@@ -135,29 +139,58 @@ private:
   }
 
   /// Counts first, since the prior follows from them and the time from the prior.
-  void add_models(std::vector<MetricModel> metrics) {
+  void add_models(std::vector<MetricModel> metrics, const CallPath* path) {
     const auto order = [&](const MetricModel& model) {
       return std::tuple(model.metric == models_.cost_metric, !model.exactness,
                         model.metric != metric::visits);
     };
     std::stable_sort(metrics.begin(), metrics.end(),
                      [&](const auto& a, const auto& b) { return order(a) < order(b); });
+    if (metrics.size() > 1)
+      metrics.erase(
+          std::remove_if(metrics.begin(), metrics.end(),
+                         [&](const MetricModel& model) { return !is_worth_a_row(model); }),
+          metrics.end());
+    const Experiment& experiment = models_.experiment;
+    std::vector<Expression> iterations;
+    for (const MetricModel& model : metrics)
+      shown(model).collect(Expression::Kind::iterations, iterations);
+    write_.name_iterations(iterations);
     for (const MetricModel& model : metrics) {
-      if (metrics.size() > 1 && !is_worth_a_row(model))
-        continue;
       if (!model.prior.empty() && model.metric == models_.cost_metric)
-        add_formula("prior", write_.prior(model.prior), "");
-      add_formula(model.metric,
-                  model.basis == Basis::sum
-                      ? sum_text(write_, model.fitted.model, models_.largest_point)
-                      : write_(model.fitted.model),
-                  quality_text(model));
+        add_formula("prior", prior_text(model), "");
+      const Expression formula = shown(model);
+      add_formula(path != nullptr ? metric_label(*path, model.metric) : model.metric,
+                  model.exactness == Exactness::no_formula
+                      ? formula_text(write_, experiment, model)
+                      : write_(formula) + (is_cut(model) ? " + ..." : ""),
+                  quality_text(experiment.parameters, model));
     }
+    for (const Expression& factor : iterations)
+      add_formula("", write_(factor) + " = " + write_(factor.as_atom()->arguments[0]),
+                  "loop at " + short_location(factor.as_atom()->name));
+  }
+
+  [[nodiscard]] std::string prior_text(const MetricModel& model) const {
+    std::vector<Expression> parts;
+    for (const Expression& part : model.prior)
+      parts.push_back(without_single_iterations(part));
+    return write_.prior(parts);
+  }
+
+  [[nodiscard]] static bool is_cut(const MetricModel& model) {
+    return (model.basis == Basis::sum || model.is_guessed) &&
+           model.fitted.model.terms().size() > most_terms;
+  }
+
+  [[nodiscard]] Expression shown(const MetricModel& model) const {
+    return without_single_iterations(
+        is_cut(model) ? main_terms(model.fitted.model, models_.largest_point) : model.fitted.model);
   }
 
   const Listing& listing_;
   const ExperimentModels& models_;
-  ModelWriter write_;
+  ExpressionWriter write_;
   TextTable table_{"rlll"};
   std::map<std::string, std::size_t> common_;
 };

@@ -1,4 +1,4 @@
-#include "core/model_text.hpp"
+#include "core/expression_writer.hpp"
 #include "report/listing.hpp"
 
 #include <fmt/format.h>
@@ -21,7 +21,7 @@ void write_measurements(std::ostream& out, const Experiment& experiment, const S
 }
 
 void write_residuals(std::ostream& out, const Experiment& experiment, const Series& series,
-                     const Model& model) {
+                     const Expression& model) {
   const Observations observations = Observations::of(series);
   const Column means = observations.means();
   const double overall = mean(means);
@@ -42,9 +42,9 @@ void write_models(std::ostream& out, const Listing& listing, const std::vector<s
                   const std::string& name) {
   const Experiment& experiment = listing.models.experiment;
   const auto mentions = [&](const char* word) { return name.find(word) != std::string::npos; };
-  const ModelWriter write(experiment.parameters, mentions("python")  ? Notation::python
-                                                 : mentions("latex") ? Notation::latex
-                                                                     : Notation::readable);
+  const ExpressionWriter write(experiment.parameters, mentions("python")  ? Notation::python
+                                                      : mentions("latex") ? Notation::latex
+                                                                          : Notation::readable);
   for (const std::size_t index : paths) {
     const CallPath& path = experiment.call_paths[index];
     if (mentions("all"))

@@ -1,7 +1,7 @@
 #include "report/text_layout.hpp"
 
+#include "core/expression_writer.hpp"
 #include "core/metrics.hpp"
-#include "core/model_text.hpp"
 #include "core/names.hpp"
 
 #include <fmt/format.h>
@@ -51,7 +51,12 @@ std::vector<std::string> wrap(const std::string& text, std::size_t width,
       if (const std::size_t found = text.rfind(separator, start + width);
           found != std::string::npos)
         cut = std::max(cut, found);
-    if (cut == start)
+    // A part that is too long for a line gets one to itself.
+    for (const std::string& separator : separators)
+      if (const std::size_t next = text.find(separator, start + width);
+          cut == start || cut > start + width)
+        cut = cut == start ? next : std::min(cut, next);
+    if (cut == std::string::npos)
       break;
     lines.push_back(text.substr(start, cut - start));
     start = cut + 1;
@@ -74,6 +79,26 @@ std::string short_call_path(const std::string& name) {
 
 std::string located_call_path(const CallPath& path) {
   return short_call_path(path.name) + (path.location.empty() ? "" : "  (" + path.location + ")");
+}
+
+std::string short_location(const std::string& location) {
+  return location.substr(location.rfind('/') + 1);
+}
+
+std::string metric_label(const CallPath& path, const std::string& metric) {
+  const auto counter = path.counters.find(metric);
+  if (counter == path.counters.end() || counter->second.location.empty())
+    return metric;
+  const std::string_view part = std::string_view(metric).substr(metric.rfind('.') + 1);
+  const auto is_numbered = [&](std::string_view word) {
+    return part.size() > word.size() && part.substr(0, word.size()) == word &&
+           part.find_first_not_of("0123456789", word.size()) == std::string_view::npos;
+  };
+  const char* kind = part == "if"          ? "branches"
+                     : is_numbered("L")    ? "loop"
+                     : is_numbered("copy") ? "copy"
+                                           : "body";
+  return fmt::format("{} {}", kind, short_location(counter->second.location));
 }
 
 std::string percent_text(double share) {

@@ -31,6 +31,12 @@ std::string short_call_path(const std::string& name);
 /// The same with its place in the source, where known.
 std::string located_call_path(const CallPath& path);
 
+/// `file:line` without the file's folders.
+std::string short_location(const std::string& location);
+
+/// A metric's name, or for a counter what it counts and where: `loop solver.c:41`.
+std::string metric_label(const CallPath& path, const std::string& metric);
+
 /// 0.123 gives `12.3%`.
 std::string percent_text(double share);
 

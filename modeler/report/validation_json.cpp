@@ -1,4 +1,4 @@
-#include "core/model_text.hpp"
+#include "core/expression_writer.hpp"
 #include "report/json_values.hpp"
 #include "report/listing.hpp"
 #include "report/validation.hpp"
@@ -36,7 +36,7 @@ Json summary_json(const Validation& validation, const MetricValidation& metric) 
           {"totals", outcomes_json(validation, metric.totals)}};
 }
 
-Json path_json(const Validation& validation, const ModelWriter& python,
+Json path_json(const Validation& validation, const ExpressionWriter& python,
                const PathValidation& path) {
   constexpr std::array claims{"exact", "approximate", "polling", "none"};
   Json json{{"callpath", path.call_path}, {"metric", path.metric}};
@@ -58,7 +58,7 @@ Json path_json(const Validation& validation, const ModelWriter& python,
 
 void write_validation_json(std::ostream& out, const ValidationReport& report) {
   const Validation& validation = report.validation;
-  const ModelWriter python(validation.parameters, Notation::python);
+  const ExpressionWriter python(validation.parameters, Notation::python);
   Json json{{"parameters", validation.parameters},
             {"variables", python.variables()},
             {"training_points", validation.training_points},

@@ -1,4 +1,4 @@
-#include "core/model_text.hpp"
+#include "core/expression_writer.hpp"
 #include "report/listing.hpp"
 #include "report/text_layout.hpp"
 #include "report/validation.hpp"

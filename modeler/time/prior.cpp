@@ -1,6 +1,7 @@
 #include "time/prior.hpp"
 
 #include "core/metrics.hpp"
+#include "core/simplify.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -22,21 +23,28 @@ PriorPart in_role(PriorPart part, Role role, double nominal) {
 }
 
 PriorPart product(PriorPart part, const PriorPart& factor) {
-  part.formula = part.formula * factor.formula;
-  part.regressor.model = part.regressor.model * factor.formula;
-  if (!part.regressor.doubt)
-    part.regressor.doubt = factor.regressor.doubt;
+  part.regressor = part.regressor * factor.regressor;
+  part.growth = part.regressor.model.normal_form().leading();
   for (std::size_t i = 0; i < part.values.size(); ++i)
     part.values[i] *= factor.values[i];
   return part;
 }
 
+/// The k for which a is k * b, however they are written; else 0.
+double ratio_of(const Expression& a, const Expression& b) {
+  if (const auto ratio = a.ratio_to(b))
+    return *ratio;
+  return is_polynomial(a) && is_polynomial(b)
+             ? a.normal_form().ratio_to(b.normal_form()).value_or(0)
+             : 0;
+}
+
 /// Multiples of one formula cannot be told apart at any scale, so they become one part.
 void add_part(Prior& prior, PriorPart part) {
-  if (part.formula.is_zero())
+  if (part.regressor.model.is_zero())
     return;
   for (PriorPart& twin : prior.parts) {
-    const double ratio = part.formula.ratio_to(twin.formula).value_or(0);
+    const double ratio = ratio_of(part.regressor.model, twin.regressor.model);
     if (!(ratio > 0) || (twin.nominal > 0) != (part.nominal > 0))
       continue;
     twin.nominal += ratio * part.nominal;
@@ -47,28 +55,34 @@ void add_part(Prior& prior, PriorPart part) {
 
 } // namespace
 
-std::vector<NormalForm> Prior::terms() const {
-  std::vector<NormalForm> terms;
+std::vector<Expression> Prior::terms() const {
+  std::vector<std::pair<Monomial, Expression>> ranked;
+  const auto add = [&](const Monomial& fastest, const Expression& term) {
+    if (std::none_of(ranked.begin(), ranked.end(),
+                     [&](const auto& other) { return ratio_of(term, other.second) != 0; }))
+      ranked.emplace_back(fastest, term);
+  };
   for (const PriorPart& part : parts) {
-    const std::vector<Term> leading = part.formula.leading_terms();
-    const NormalForm term = part.formula * (leading.empty() ? 1 : 1 / leading.back().coefficient);
-    if (std::none_of(terms.begin(), terms.end(),
-                     [&](const NormalForm& other) { return term.ratio_to(other).has_value(); }))
-      terms.push_back(term);
+    if (!part.is_guessed)
+      add(part.growth.terms().back().shape, without_scale(simplified(part.regressor.model)));
+    else
+      for (const Term& term : part.growth.terms())
+        add(term.shape, Expression(term.shape));
   }
-  std::stable_sort(terms.begin(), terms.end(), [](const NormalForm& a, const NormalForm& b) {
-    return a.terms().back().shape < b.terms().back().shape;
-  });
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::vector<Expression> terms;
+  for (auto& entry : ranked)
+    terms.push_back(std::move(entry.second));
   return terms;
 }
 
-Monomial Prior::growth() const {
-  NormalForm positive;
+NormalForm Prior::growth() const {
+  std::vector<GrowingPart> growths;
   for (const PriorPart& part : parts)
-    for (const Term& term : part.formula.terms())
-      if (term.coefficient > 0)
-        positive += term;
-  return positive.growth();
+    growths.push_back({&part.growth, part.role == Role::work ? part.values.back() : 0,
+                       part.is_guessed && part.role == Role::work});
+  return growth_of_sum(growths);
 }
 
 Column Prior::nominal_total() const {
@@ -81,46 +95,40 @@ Column Prior::nominal_total() const {
   return combine(columns, nominals);
 }
 
-PriorBuilder::PriorBuilder(const Experiment& experiment, const CountModeler& modeler)
-    : experiment_(experiment), modeler_(modeler), all_points_(modeler.design().size()) {
+PriorBuilder::PriorBuilder(const Experiment& experiment, const Chooser& choose)
+    : experiment_(experiment), choose_(choose), all_points_(choose.design().size()) {
   std::iota(all_points_.begin(), all_points_.end(), 0);
 }
 
 PriorPart PriorBuilder::part_of(const CountModel& count) const {
-  return {Role::overhead,
-          count.formula,
-          count.regressor(),
-          count.at(modeler_.design(), all_points_),
-          0,
-          count.exactness == Exactness::approximate};
+  return {Role::overhead, count.regressor(), count.at(choose_.design(), all_points_), 0,
+          !count.meets(), count.growth};
 }
 
 PriorPart PriorBuilder::constant_part() const {
-  return {Role::overhead,
-          NormalForm(1),
-          {Model(NormalForm(1)), nullptr},
-          Column(all_points_.size(), 1.0)};
+  return {Role::overhead, {1}, Column(all_points_.size(), 1.0)};
 }
 
-/// The formula of a function of the communicator's size, found as that of any count is.
-std::optional<PriorPart> PriorBuilder::function_of_size(const PathCounts& counts,
-                                                        double (*function)(double)) const {
-  Observations sizes;
+/// A function of the communicator's size, or of the ranks where that was not recorded.
+std::optional<PriorPart>
+PriorBuilder::function_of_size(const PathCounts& counts,
+                               Expression (*function)(const Expression&)) const {
+  PriorPart part;
   if (const CountModel* recorded = find_count(counts, metric::communicator_size)) {
-    sizes.points = recorded->points;
-    for (const double size : recorded->values)
-      sizes.repetitions.push_back({size});
+    part = part_of(*recorded);
   } else if (experiment_.ranks_parameter) {
-    sizes.points = all_points_;
-    for (const Point& point : experiment_.points)
-      sizes.repetitions.push_back({point[*experiment_.ranks_parameter]});
+    part.regressor.model = Expression::parameter(*experiment_.ranks_parameter);
+    part.values = choose_.design().column(part.regressor.model);
   } else {
     return std::nullopt;
   }
-  for (Column& size : sizes.repetitions)
-    size.front() = function(std::max(size.front(), 1.0));
-  const std::optional<CountModel> model = modeler_.model(sizes, {});
-  return model ? std::optional(part_of(*model)) : std::nullopt;
+  for (double& size : part.values)
+    size = function(std::max(size, 1.0)).constant();
+  const Expression& size = part.regressor.model;
+  const bool is_whole = stays_non_negative((size - 1).normal_form(), choose_.design().range());
+  part.regressor.model = function(is_whole ? size : max(1, size));
+  part.growth = part.regressor.model.normal_form().leading();
+  return part;
 }
 
 void PriorBuilder::add_communication(const CallPath& path, const PathCounts& counts,
@@ -134,19 +142,19 @@ void PriorBuilder::add_communication(const CallPath& path, const PathCounts& cou
       return part_of(*count);
     return std::nullopt;
   };
-  const auto times_size = [&](const PriorPart& part, double (*function)(double)) {
+  const auto times_size = [&](const PriorPart& part, Expression (*function)(const Expression&)) {
     const std::optional<PriorPart> factor = function_of_size(counts, function);
     return factor ? product(part, *factor) : part;
   };
-  const auto others_share = [](double p) { return (p - 1) / p; };
+  const auto others_share = [](const Expression& p) { return 1 - 1 / p; };
 
   const PriorPart calls = usable(metric::visits).value_or(constant_part());
   add_part(prior, calls);
   PriorPart rounds = calls;
   if (row.rounds == CostRow::Rounds::tree)
-    rounds = times_size(calls, [](double p) { return std::log2(p); });
+    rounds = times_size(calls, log2);
   else if (row.rounds == CostRow::Rounds::every_peer)
-    rounds = times_size(calls, [](double p) { return p - 1; });
+    rounds = times_size(calls, [](const Expression& p) { return p - 1; });
   else if (auto messages = usable(metric::messages))
     rounds = *messages;
   else if (auto partners = usable(metric::partners))
@@ -169,19 +177,22 @@ void PriorBuilder::add_communication(const CallPath& path, const PathCounts& cou
 
 /// Blocks that come as one sum hold several loops, so each term gets a cost of its own.
 void PriorBuilder::add_summed_blocks(const CountModel& blocks, Prior& prior) const {
-  const std::vector<Term>& terms = blocks.formula.terms();
-  if (std::any_of(terms.begin(), terms.end(), [](const Term& t) { return t.coefficient < 0; })) {
+  const Expression& whole = blocks.formula();
+  const Expression sum = is_polynomial(whole) ? Expression(whole.normal_form()) : whole;
+  const auto& terms = sum.terms();
+  if (terms.size() < 2 ||
+      std::any_of(terms.begin(), terms.end(), [](const auto& t) { return t.coefficient < 0; })) {
     add_part(prior, in_role(part_of(blocks), Role::work, 1));
     return;
   }
-  for (const Term& term : terms) {
-    const NormalForm formula(term.coefficient, term.shape);
+  for (const Expression::Product& term : terms) {
+    const Expression formula(term);
     add_part(prior, {Role::work,
-                     formula,
-                     {Model(formula), blocks.regressor().doubt},
-                     modeler_.design().column(formula),
+                     {formula, blocks.doubts},
+                     choose_.design().column(formula),
                      1,
-                     blocks.exactness == Exactness::approximate});
+                     !blocks.meets(),
+                     formula.normal_form().leading()});
   }
 }
 
@@ -190,7 +201,10 @@ void PriorBuilder::add_computation(const PathCounts& counts, Prior& prior) const
     return metric::is_counter(entry.first);
   });
   const bool has_blocks = has_counters || counts.count(metric::blocks) > 0;
-  for (const auto& [metric, count] : counts) {
+  // The times cannot tell many guesses apart, so those share one cost.
+  std::vector<const CountModel*> guesses;
+  for (const auto& [metric, model] : counts) {
+    const CountModel& count = *model;
     const bool is_summed = metric == metric::blocks && !has_counters;
     const bool is_stand_in =
         !has_blocks && (metric == metric::flops || metric == metric::memory_bytes);
@@ -201,25 +215,29 @@ void PriorBuilder::add_computation(const PathCounts& counts, Prior& prior) const
       prior.left_out.push_back(metric);
     else if (is_summed)
       add_summed_blocks(count, prior);
+    else if (metric::is_counter(metric) && !count.meets())
+      guesses.push_back(&count);
     else
       add_part(prior, metric::is_counter(metric) ? in_role(part_of(count), Role::work, 1)
                                                  : part_of(count));
   }
+  if (!guesses.empty())
+    add_part(prior, in_role(part_of(sum_of(choose_.design(), guesses)), Role::work, 1));
 }
 
 std::optional<Prior> PriorBuilder::operator()(const CallPath& path,
                                               const PathCounts& counts) const {
   // A prior without a count that could not be modelled would lack terms.
   for (const auto& [metric, series] : path.metrics)
-    if (experiment_.metric(metric).is_count() && counts.count(metric) == 0 &&
-        (!metric::is_counter(metric) ||
-         counts.count(other_counters) + counts.count(unsteady_counters) == 0))
+    if (experiment_.metric(metric).is_count() && counts.count(metric) == 0)
       return std::nullopt;
   if (counts.empty())
     return std::nullopt;
 
   Prior prior;
   prior.parts.push_back(constant_part());
+  prior.is_assumed = std::any_of(counts.begin(), counts.end(),
+                                 [](const auto& entry) { return entry.second->is_assumed; });
   const CostRow* row = path.cost_row();
   if (row != nullptr &&
       (counts.count(metric::bytes) > 0 || counts.count(metric::communicator_size) > 0 ||
@@ -231,12 +249,12 @@ std::optional<Prior> PriorBuilder::operator()(const CallPath& path,
   add_computation(counts, prior);
   const auto is_work = [&](const auto& entry) {
     return entry.first != metric::visits && entry.first != metric::simulated_time &&
-           !entry.second.formula.is_zero() && !entry.second.is_unsteady;
+           !entry.second->formula().is_zero() && !entry.second->is_unsteady;
   };
   if (std::any_of(counts.begin(), counts.end(), is_work))
     return prior;
   const CountModel* visits = find_count(counts, metric::visits);
-  if (visits == nullptr || visits->is_unsteady || visits->formula.is_zero())
+  if (visits == nullptr || visits->is_unsteady || visits->formula().is_zero())
     return std::nullopt;
   prior.kind = PriorKind::per_visit;
   prior.visits = *visits;

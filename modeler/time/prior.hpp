@@ -1,6 +1,6 @@
 #pragma once
 
-#include "counts/old/path_counts.hpp"
+#include "counts/choice.hpp"
 
 namespace pm {
 
@@ -15,12 +15,12 @@ struct PriorPart {
   enum class Role : std::uint8_t { overhead, work, latency, transfer, reduction };
 
   Role role = Role::overhead;
-  NormalForm formula;
   Regressor regressor;
   Column values; ///< At every point of the experiment.
   /// The usual cost of a unit relative to other parts of the same kind of prior; 0 if unknown.
   double nominal = 0;
   bool is_guessed = false; ///< Whether the formula only approximates the count.
+  NormalForm growth{1};
 };
 
 /// The terms that a call path's time may have.
@@ -29,10 +29,12 @@ struct Prior {
   std::vector<PriorPart> parts;
   std::optional<CountModel> visits;  ///< For a prior per visit.
   std::vector<std::string> left_out; ///< Counts too irregular to be terms.
+  bool is_assumed = false;           ///< The user set the trips of a loop in it.
 
-  /// The distinct parts as they are shown: leading coefficient 1, slowest first.
-  [[nodiscard]] std::vector<NormalForm> terms() const;
-  [[nodiscard]] Monomial growth() const;
+  /// The distinct parts as they are shown: without their scale, slowest first, and of an
+  /// approximation only the leading terms.
+  [[nodiscard]] std::vector<Expression> terms() const;
+  [[nodiscard]] NormalForm growth() const;
   /// What the parts would cost at their nominal costs, at every point of the experiment.
   [[nodiscard]] Column nominal_total() const;
 };
@@ -40,7 +42,7 @@ struct Prior {
 /// Builds the priors of one experiment.
 class PriorBuilder {
 public:
-  PriorBuilder(const Experiment& experiment, const CountModeler& modeler);
+  PriorBuilder(const Experiment& experiment, const Chooser& choose);
 
   /// Nothing when the call path has no usable count.
   [[nodiscard]] std::optional<Prior> operator()(const CallPath& path,
@@ -54,11 +56,11 @@ private:
   void add_summed_blocks(const CountModel& blocks, Prior& prior) const;
   void add_computation(const PathCounts& counts, Prior& prior) const;
   [[nodiscard]] PriorPart constant_part() const;
-  [[nodiscard]] std::optional<PriorPart> function_of_size(const PathCounts& counts,
-                                                          double (*function)(double)) const;
+  [[nodiscard]] std::optional<PriorPart>
+  function_of_size(const PathCounts& counts, Expression (*function)(const Expression&)) const;
 
   const Experiment& experiment_;
-  const CountModeler& modeler_;
+  const Chooser& choose_;
   Indices all_points_;
 };
 

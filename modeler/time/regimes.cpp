@@ -2,6 +2,7 @@
 
 #include "classic/catalog.hpp"
 #include "classic/small_fit.hpp"
+#include "core/pieces.hpp"
 
 #include <utility>
 
@@ -153,9 +154,8 @@ std::optional<SearchedFit> fit_breaks(const Design& design, const Observations& 
   double start = 0;
   for (std::size_t regime = 0; regime <= breaks.size(); ++regime) {
     const double end = regime < breaks.size() ? breaks[regime] : HUGE_VAL;
-    Model part;
-    part.pieces.push_back({work.scale, work.size - NormalForm(start), end - start});
-    regressors.push_back({std::move(part), work.doubt});
+    regressors.push_back(
+        {Piece{work.scale, work.size - start, end - start}.expression(), work.doubts});
     beliefs.push_back({usual, 2});
     start = end;
   }
@@ -182,8 +182,12 @@ std::optional<SearchedFit> fit_breaks(const Design& design, const Observations& 
 
 } // namespace
 
-std::vector<SizedWork> sizes_of(const Design& design, const NormalForm& work) {
-  std::vector<SizedWork> sizes{{NormalForm(1), work, nullptr}};
+std::vector<SizedWork> sizes_of(const Design& design, const Expression& whole) {
+  std::vector<SizedWork> sizes{{1, whole}};
+  // The normal form has lost the limits.
+  if (whole.has(Expression::Kind::min))
+    return sizes;
+  const NormalForm work = whole.normal_form();
   const Point& corner = design.range().high;
   for (const Axis& axis : design.axes()) {
     NormalForm size = fixed_at(work, corner, [&](std::size_t i) { return i != axis.parameter; });
@@ -193,7 +197,7 @@ std::vector<SizedWork> sizes_of(const Design& design, const NormalForm& work) {
       continue;
     size = size * (1 / size.terms().back().coefficient);
     if (const auto ratio = work.ratio_to(scale * size); ratio && *ratio > 0)
-      sizes.push_back({scale * *ratio, size, nullptr});
+      sizes.push_back({Expression(scale * *ratio), Expression(size)});
   }
   return sizes;
 }
@@ -204,7 +208,7 @@ std::optional<SearchedFit> fit_regimes(const Design& design, const Observations&
   BreakSearch search(design, times, work, others);
   std::optional<SearchedFit> best;
   Column breaks;
-  if (!stays_non_negative(work.scale, design.range()))
+  if (!stays_non_negative(work.scale.normal_form(), design.range()))
     return best;
   while (breaks.size() < most_breaks && search.has_room_for(breaks.size() + 1) &&
          search.add_break(breaks)) {
@@ -234,8 +238,7 @@ std::optional<SearchedFit> search_regimes(const Design& design, const Observatio
     for (const int power : {1, 2, 3}) {
       const Monomial size = Monomial::of(axis.parameter, Factor::of(power));
       auto candidate =
-          fit_regimes(design, times, {NormalForm(1, rest), NormalForm(1, size), nullptr},
-                      {{Model(NormalForm(1)), nullptr}});
+          fit_regimes(design, times, {Expression(rest), Expression(size)}, {Regressor{1}});
       if (!candidate)
         continue;
       candidate->penalty += complexity_of(rest * size) + size_complexity;

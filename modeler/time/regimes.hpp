@@ -6,13 +6,13 @@ namespace pm {
 
 /// Work whose cost per unit may change with its size: `scale * size` units in all.
 struct SizedWork {
-  NormalForm scale;
-  NormalForm size;
-  std::shared_ptr<const FittedModel> doubt;
+  Expression scale;
+  Expression size;
+  Doubts doubts;
 };
 
-/// The ways to see `work` as a size times the rest: all of it, or its part in one parameter.
-std::vector<SizedWork> sizes_of(const Design& design, const NormalForm& work);
+/// The ways to see work as a size times the rest: all of it, or its part in one parameter.
+std::vector<SizedWork> sizes_of(const Design& design, const Expression& whole);
 
 /// Fits others + scale * (t1 * min(s, size) + t2 * max(0, size - s)), with further breaks where
 /// they earn their place. Gives nothing without enough sizes or a real change in cost. Whether

@@ -25,23 +25,23 @@ std::size_t dearest_part(const PriorColumns& prior, const CostFit& fit) {
 std::vector<SearchedFit> regime_fits(const Design& design, const Observations& times,
                                      const PriorColumns& prior, const CostFit& fit) {
   const std::size_t dearest = dearest_part(prior, fit);
-  const NormalForm work = prior.regressors[dearest].model.normal_form();
-  if (work.is_constant())
+  const Expression& work = prior.regressors[dearest].model;
+  if (work.normal_form().is_constant())
     return {};
-  std::vector<Regressor> others{{Model(NormalForm(1)), nullptr}};
-  Model rest;
+  std::vector<Regressor> others{Regressor{1}};
+  Expression rest;
   for (std::size_t j = 0; j < prior.regressors.size(); ++j)
     if (j != dearest && !prior.regressors[j].model.normal_form().is_constant())
-      rest += prior.regressors[j].model * NormalForm(fit.costs[j]);
-  if (!rest.normal_form().is_zero())
-    others.push_back({rest, nullptr});
+      rest += prior.regressors[j].model * fit.costs[j];
+  if (!rest.is_zero())
+    others.push_back({rest});
 
   // Sizes are told in the parameters, not in blocks, so that a break reads as a problem size.
-  const std::vector<Term> leading = work.leading_terms();
+  const std::vector<Term> leading = work.normal_form().leading_terms();
   std::vector<SearchedFit> fits;
   for (SizedWork& sized :
        sizes_of(design, work * (leading.empty() ? 1 : 1 / leading.back().coefficient))) {
-    sized.doubt = prior.regressors[dearest].doubt;
+    sized.doubts = prior.regressors[dearest].doubts;
     if (auto regimes = fit_regimes(design, times, sized, others))
       fits.push_back(*std::move(regimes));
   }
@@ -113,7 +113,7 @@ std::optional<Remainder> explain_remainder(const Design& design, const Observati
     consider(Cause::imbalance, fit_with_imbalance(times, prior, *imbalance));
   if (!has_enough_levels(design))
     return best;
-  SearchedFit searched = fit_classic(design, times, {false, with_rivals});
+  SearchedFit searched = fit_classic(design, times, with_rivals);
   if (!best || (searched.evidence() > best->fit.evidence() + reason_odds &&
                 searched.fit.noise.scatter * reason_allowance < best->fit.fit.noise.scatter))
     return Remainder{Cause::unknown, std::move(searched)};

@@ -1,5 +1,6 @@
 #include "time/time_model.hpp"
 
+#include "core/simplify.hpp"
 #include "time/regimes.hpp"
 
 #include <algorithm>
@@ -23,7 +24,7 @@ constexpr double regime_odds = 1;
 
 TimeModel summarise(FittedModel fitted, const CostFit& fit, const Observations& times) {
   TimeModel model;
-  model.growth = fitted.model.normal_form().growth();
+  model.growth = fitted.model.normal_form().leading();
   model.fitted = std::move(fitted);
   model.noise = fit.noise.scatter;
   model.disturbed_runs = std::round(static_cast<double>(times.samples()) - fit.cleaned.total_runs);
@@ -76,9 +77,9 @@ std::pair<const Design*, Observations> pool_sparse_parameters(const Design& star
 }
 
 TimeModel search_terms(const Design& design, const Observations& values, bool with_rivals) {
-  SearchedFit best = fit_classic(design, values, {false, with_rivals});
+  SearchedFit best = fit_classic(design, values, with_rivals);
   if (best.fit.noise.scatter > 1e-3)
-    if (auto regimes = search_regimes(design, values, best.fitted.model.smooth);
+    if (auto regimes = search_regimes(design, values, best.fitted.model.normal_form());
         regimes && regimes->evidence() > best.evidence() + regime_odds)
       best = *std::move(regimes);
   best.fitted.misfit = std::max(best.fitted.misfit, lack_of_fit(best.fit, values));
@@ -103,11 +104,11 @@ TimeModel fit_per_visit(const Design& design, const Observations& times, const C
   TimeModel model = search_terms(*searchable, costs, options.with_rivals);
   const NormalForm cost = model.fitted.model.normal_form();
   for (const Term& term : cost.terms())
-    model.prior.push_back(visits.formula * NormalForm(1, term.shape));
+    model.prior.push_back(without_scale(visits.formula() * Expression(term.shape)));
   model.fitted = times_count(std::move(model.fitted), visits);
-  model.growth = model.fitted.model.normal_form().growth();
+  model.growth = model.fitted.model.normal_form().leading();
   // Terms that only the times chose are no prior.
-  if (visits.formula.is_constant())
+  if (visits.formula().is_constant())
     model.prior.clear();
   const auto open_axes = [&](const Design& points) {
     return std::count_if(points.axes().begin(), points.axes().end(), [&](const Axis& axis) {
@@ -190,7 +191,8 @@ TimeModel fit_prior(const Design& design, const Observations& times, const Prior
   if (model.prior_error > 2 * least_searched_error)
     model.remainder = Cause::unknown;
 
-  if (typical_difference(fit.fitted, times.medians()) > least_prior_error)
+  // What is fitted to the formulas or to the times alone would lose an assumption.
+  if (!prior.is_assumed && typical_difference(fit.fitted, times.medians()) > least_prior_error)
     if (auto remainder =
             explain_remainder(design.subset(times.points), times, columns, fit,
                               prior.kind == PriorKind::communication ? options.imbalance : nullptr,
@@ -204,16 +206,15 @@ TimeModel fit_prior(const Design& design, const Observations& times, const Prior
   return model;
 }
 
-std::optional<TimeModel> fit_alone(const Design& design, const Observations& values,
+std::optional<TimeModel> fit_alone(const Chooser& choose, const Observations& values,
                                    bool with_rivals) {
-  const Design& measured = design.subset(values.points);
+  const Design& measured = choose.design().subset(values.points);
   if (values.size() < least_levels || !has_enough_levels(measured))
     return std::nullopt;
   TimeModel model = search_terms(measured, values, with_rivals);
   if (may_be_exact(values, model))
-    if (const auto exact = CountModeler(design, false).exactly(values, {})) {
-      model = {*exact->fitted, exact->formula.growth()};
-    }
+    if (const auto exact = choose(values); exact && is_exact(exact->exactness))
+      model = {*exact->fitted, exact->growth};
   return model;
 }
 

@@ -7,8 +7,8 @@ namespace pm {
 /// The model of a time, or of any other noisy metric.
 struct TimeModel {
   FittedModel fitted;
-  Monomial growth;
-  std::vector<NormalForm> prior; ///< Empty when the terms came from the times alone.
+  NormalForm growth;             ///< The leading terms.
+  std::vector<Expression> prior; ///< Empty when the terms came from the times alone.
   bool is_guessed = true;        ///< Whether its growth rests on anything but exact counts.
   double noise = 0;              ///< Relative scatter of the undisturbed runs around the model.
   double disturbed_runs = 0;     ///< How many runs the fit set aside.
@@ -34,7 +34,7 @@ TimeModel fit_prior(const Design& design, const Observations& times, const Prior
                     const TimeOptions& options);
 
 /// Terms and coefficients from the values alone; nothing when there are too few points.
-std::optional<TimeModel> fit_alone(const Design& design, const Observations& values,
+std::optional<TimeModel> fit_alone(const Chooser& choose, const Observations& values,
                                    bool with_rivals);
 
 } // namespace pm

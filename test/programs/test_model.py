@@ -74,7 +74,7 @@ class Fit(ModelTest):
         self.assertEqual({path for path, _ in self.models("--top", "1")}, {"main->F0"})
         self.assertEqual(self.models("--where", "p=8")[BCAST, "bytes"]["expression"], "32*n")
         self.assertEqual(self.models("--inclusive")["main", "blocks"]["expression"],
-                         "3 + 2*n + p*n")
+                         "p*n + 2*n + 3")
 
     def test_python_latex_and_plain_listings(self):
         module = {}

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/experiment_builder.hpp"
-#include "core/model_text.hpp"
+#include "core/expression_writer.hpp"
 #include "pipeline/model_experiment.hpp"
 
 #include <gmock/gmock.h>
@@ -117,7 +117,7 @@ inline std::vector<std::string> diagnostics_of(const ExperimentModels& models,
   return kinds;
 }
 
-inline ModelWriter writer(const ExperimentModels& models) {
+inline ExpressionWriter writer(const ExperimentModels& models) {
   return {models.experiment.parameters, Notation::readable};
 }
 

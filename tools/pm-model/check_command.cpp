@@ -12,6 +12,7 @@ struct CheckOptions {
   ModelingOptions modeling;
   decltype(&write_verdicts_text) write = write_verdicts_text;
   std::string out;
+  bool is_strict = false;
 };
 
 void check(CheckOptions& options) {
@@ -23,9 +24,10 @@ void check(CheckOptions& options) {
   const ExperimentModels models = options.modeling.load(options.path);
   const std::vector<Expectation> expectations = parse_expectations(file.name(), lines, models);
   const std::vector<Verdict> verdicts = check_expectations(file.name(), expectations, models);
-  write_output(options.out, [&](std::ostream& out) { options.write(out, models, verdicts); });
+  write_output(options.out,
+               [&](std::ostream& out) { options.write(out, models, verdicts, options.is_strict); });
   for (const Verdict& verdict : verdicts)
-    if (!verdict.excesses.empty())
+    if (verdict.fails(options.is_strict))
       throw CheckFailed();
 }
 
@@ -43,6 +45,7 @@ void add_check_command(CLI::App& app) {
   add_choice(command, "--format", options->write,
              {{"text", write_verdicts_text}, {"json", write_verdicts_json}},
              "How to print the verdicts (default: text)");
+  command.add_flag("--strict", options->is_strict, "Also fail a bound that the runs cannot decide");
   command.add_option("-o,--out", options->out, "Write to this file")->type_name("FILE");
   options->modeling.add_to(command);
   command.callback([options] { check(*options); });

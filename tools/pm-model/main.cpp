@@ -43,6 +43,7 @@ int main(int argc, char** argv) {
   pm::add_roofline_command(app);
   pm::add_loggp_command(app);
   pm::add_validate_command(app);
+  pm::add_explain_command(app);
   pm::add_check_command(app);
   pm::add_compare_command(app);
   pm::add_advise_command(app);

@@ -1,10 +1,15 @@
 #include "modeling_options.hpp"
 
 #include "common/output.hpp"
+#include "core/input_error.hpp"
+#include "core/names.hpp"
+#include "counts/decomposition.hpp"
 #include "pipeline/preparation.hpp"
 #include "queries/prediction.hpp"
 
 #include <tbb/global_control.h>
+
+#include <fmt/format.h>
 
 namespace pm {
 namespace {
@@ -19,6 +24,62 @@ StoredStatistic stored_statistic(Measure measure) {
     return StoredStatistic::maximum;
   default:
     return StoredStatistic::mean;
+  }
+}
+
+std::pair<std::string, std::string> split_at_equals(const std::string& text, const char* option,
+                                                    const char* example) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos || trimmed(text.substr(0, equals)).empty())
+    throw InputError(fmt::format("{} {}: write it as {}", option, text, example));
+  return {std::string(trimmed(text.substr(0, equals))), text.substr(equals + 1)};
+}
+
+std::vector<Assumption> parse_assumptions(const std::vector<std::string>& texts) {
+  std::vector<Assumption> assumptions;
+  for (const std::string& text : texts) {
+    auto [place, trips] = split_at_equals(text, "--assume", "solver.c:41=2000");
+    assumptions.push_back({std::move(place), std::move(trips)});
+  }
+  return assumptions;
+}
+
+void tune(const std::vector<std::string>& texts, CountOptions& options) {
+  const auto& all = CountOptions::descriptions();
+  for (const std::string& text : texts)
+    for (const auto& entry : parse_assignments(text, "--tune")) {
+      const auto option = std::find_if(all.begin(), all.end(),
+                                       [&](const auto& each) { return each.name == entry.first; });
+      if (option == all.end()) {
+        std::string known;
+        for (const auto& each : all)
+          known +=
+              fmt::format("\n  {}={}  {}", each.name, CountOptions().*each.value, each.meaning);
+        throw InputError(
+            fmt::format("--tune: there is no constant '{}'; there are:{}", entry.first, known));
+      }
+      if (entry.second < 0 || entry.second > option->most)
+        throw InputError(fmt::format("--tune: {} goes from 0 to {}", entry.first, option->most));
+      options.*option->value = entry.second;
+    }
+}
+
+/// Each may use the parameters, the input's own derived values, and those before it.
+void derive(const std::vector<std::string>& texts, Experiment& experiment) {
+  for (const std::string& text : texts) {
+    const auto [name, definition] = split_at_equals(text, "--derive", "V=nx*ny*nz");
+    const ExperimentModels described = describe({experiment.parameters, experiment.points}, "");
+    Experiment varying = described.experiment;
+    varying.derived = experiment.derived;
+    const Names names = names_of(varying, described.fixed_parameters);
+    try {
+      if (names.count(name) > 0)
+        throw std::invalid_argument("the input has that name already");
+      parse_expression(definition, names);
+    } catch (const std::invalid_argument& error) {
+      throw InputError(fmt::format("--derive {}: {}", text, error.what()));
+    }
+    experiment.derived.push_back({name, definition});
   }
 }
 
@@ -48,6 +109,23 @@ void ModelingOptions::add_to(CLI::App& command) {
       .add_option("--ranks-parameter", model.ranks_parameter,
                   "The parameter that is the number of ranks (default: p, ranks or the like)")
       ->type_name("NAME");
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--assume", [this](const auto& all) { model.assumptions = parse_assumptions(all); },
+          "Trips per entry of the loop there, a number or an expression; may be repeated")
+      ->type_name("FILE:LINE=TRIPS")
+      ->allow_extra_args(false);
+  command
+      .add_option("--derive", derived,
+                  "A value that counts may follow, such as V=nx*ny*nz; may be repeated")
+      ->type_name("NAME=EXPRESSION")
+      ->allow_extra_args(false);
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--tune", [this](const auto& all) { tune(all, model.counts); },
+          "Change constants of the search for counts' formulas, such as window=8")
+      ->type_name("NAME=VALUE,...")
+      ->allow_extra_args(false);
   command.add_option("--threads", threads, "Threads to model with (default: every core)")
       ->check(CLI::Range(1, 4096).description(""));
   input.add_to(command);
@@ -61,6 +139,7 @@ Experiment ModelingOptions::read(const std::string& path) const {
   Experiment experiment = reading.load(path);
   if (!where.empty())
     keep_points(experiment, parse_assignments(where, "--where"));
+  derive(derived, experiment);
   return experiment;
 }
 

@@ -10,6 +10,7 @@ struct ModelingOptions {
   InputOptions input;
   ModelOptions model;
   std::string where;
+  std::vector<std::string> derived;
   std::size_t threads = 0;
 
   void add_to(CLI::App& command);

@@ -1,5 +1,4 @@
 find_package(tomlplusplus 3 REQUIRED)
-find_package(muparser REQUIRED)
 
 add_library(pm_run STATIC
   campaign.cpp
@@ -20,7 +19,7 @@ add_library(pm_run STATIC
   values.cpp)
 target_link_libraries(pm_run
   PUBLIC pm_core pm_common
-  PRIVATE fmt::fmt muparser::muparser tomlplusplus::tomlplusplus)
+  PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
 
 add_executable(pm-run main.cpp)
 target_compile_definitions(pm-run PRIVATE PM_VERSION="${PROJECT_VERSION}")

@@ -14,7 +14,6 @@ build=(
   libfmt-dev
   libjs-chart.js
   libmimalloc-dev
-  libmuparser-dev
   libopenmpi-dev
   libpugixml-dev
   libtbb-dev

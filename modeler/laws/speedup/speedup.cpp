@@ -1,8 +1,8 @@
 #include "laws/speedup/speedup.hpp"
 
+#include "core/expression_writer.hpp"
 #include "core/input_error.hpp"
 #include "core/metrics.hpp"
-#include "core/model_text.hpp"
 #include "queries/selection.hpp"
 
 #include <fmt/format.h>

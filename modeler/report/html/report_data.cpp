@@ -1,8 +1,10 @@
 #include "report/html/report_data.hpp"
 
+#include "core/expression_writer.hpp"
 #include "core/metrics.hpp"
-#include "core/model_text.hpp"
 #include "core/names.hpp"
+#include "report/listing.hpp"
+#include "report/text_layout.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -46,11 +48,15 @@ private:
 /// Writes what page/models.js needs to evaluate models and their intervals at any point.
 class ModelTables {
 public:
-  std::size_t add(const Model& model) {
-    Json pieces = Json::array();
-    for (const Piece& piece : model.pieces)
-      pieces.push_back({terms(piece.scale), terms(piece.argument), piece.cap});
-    return models_.index_of(Json::array({terms(model.smooth), pieces}));
+  std::size_t add(const Expression& expression) {
+    Json terms = Json::array();
+    for (const Expression::Product& term : expression.terms()) {
+      Json powers = Json::array();
+      for (const auto& [atom, exponent] : term.powers)
+        powers.push_back({add(*atom), exponent});
+      terms.push_back({term.coefficient, std::move(powers)});
+    }
+    return models_.index_of(std::move(terms));
   }
 
   std::size_t add(const FittedModel& fitted) {
@@ -65,26 +71,29 @@ public:
          {"misfit", shortened(fitted.misfit)},
          {"unseen", Json::array({shortened(fitted.unseen.share), fitted.unseen.corner})},
          {"estimates", estimates},
+         {"ceiling", fitted.ceiling ? Json(add(*fitted.ceiling)) : Json()},
+         {"unmeasured", fitted.unmeasured ? Json(add(*fitted.unmeasured)) : Json()},
          {"summands", summands}});
   }
 
   void move_into(Json& data) && {
-    data["shapes"] = std::move(shapes_).take();
+    data["atoms"] = std::move(atoms_).take();
     data["models"] = std::move(models_).take();
     data["fits"] = std::move(fits_).take();
   }
 
 private:
-  Json terms(const NormalForm& formula) {
-    Json list = Json::array();
-    for (const Term& term : formula.terms()) {
-      Json factors = Json::array();
-      for (std::size_t i = 0; i < max_parameters; ++i)
-        if (const Factor factor = term.shape.factors[i]; !factor.is_one())
-          factors.push_back({i, factor.power(), factor.log});
-      list.push_back({term.coefficient, shapes_.index_of(factors)});
-    }
-    return list;
+  std::size_t add(const Expression::Atom& atom) {
+    if (const auto known = shared_atoms_.find(atom.hash); known != shared_atoms_.end())
+      return known->second;
+    constexpr std::array functions{"same",  "same", "parameter", "same", "log2", "exp2",
+                                   "floor", "ceil", "min",       "max",  "grid"};
+    Json entry = Json::array({functions.at(static_cast<std::size_t>(atom.kind))});
+    if (atom.kind == Expression::Kind::parameter)
+      entry.push_back(atom.parameter);
+    for (const Expression& argument : atom.arguments)
+      entry.push_back(add(argument));
+    return shared_atoms_[atom.hash] = atoms_.index_of(std::move(entry));
   }
 
   Json describe(const Estimate& estimate) {
@@ -92,8 +101,8 @@ private:
     for (std::size_t j = 0; j < estimate.regressors.size(); ++j) {
       const Regressor& regressor = estimate.regressors[j];
       columns.push_back({estimate.coefficients[j], add(regressor.model)});
-      if (regressor.doubt)
-        columns.back().push_back(add_shared(*regressor.doubt));
+      for (const auto& doubt : regressor.doubts)
+        columns.back().push_back(add_shared(*doubt));
     }
     // The covariance stays in full precision: its terms can all but cancel.
     return Json::array({columns, estimate.covariance,
@@ -107,10 +116,11 @@ private:
     return shared_fits_.at(&fitted);
   }
 
-  Table shapes_;
+  Table atoms_;
   Table models_;
   Table fits_;
   std::map<const FittedModel*, std::size_t> shared_fits_;
+  std::unordered_map<std::uint64_t, std::size_t> shared_atoms_;
 };
 
 /// For each point its distinct values, or all its repetitions unless the metric is a count.
@@ -132,16 +142,6 @@ Json samples_by_point(const Series& series, std::size_t points, bool is_count,
       list.push_back(repetitions.size() == 1 ? Json(shortened(repetitions[0]))
                                              : shortened(repetitions));
   return list;
-}
-
-const char* basis_name(Basis basis) {
-  return basis == Basis::counts ? "counts" : basis == Basis::prior ? "prior" : "classic";
-}
-
-const char* exactness_name(Exactness exactness) {
-  return is_exact(exactness)                 ? "exact"
-         : exactness == Exactness::unchecked ? "unchecked"
-                                             : "approximate";
 }
 
 Json describe(const Plot& plot) {
@@ -188,7 +188,7 @@ public:
     Json counters = Json::array();
     for (const MetricModel& model : models.metrics) {
       if (metric::is_counter(model.metric))
-        counters.push_back(formula_of(model));
+        counters.push_back(formula_of(path, model));
       else if (path.find(model.metric) != nullptr)
         metrics.push_back(describe(path, model));
     }
@@ -207,22 +207,25 @@ public:
   }
 
 private:
-  [[nodiscard]] Json formula_of(const MetricModel& model) const {
-    return {
-        {"name", model.metric},
-        {"text", write_(model.fitted.model)},
-        {"basis", model.exactness ? exactness_name(*model.exactness) : basis_name(model.basis)}};
+  [[nodiscard]] Json formula_of(const CallPath& path, const MetricModel& model) const {
+    return {{"name", metric_label(path, model.metric)},
+            {"text", formula_text(write_, models_.experiment, model)},
+            {"basis",
+             model.exactness
+                 ? exactness_name(is_exact(*model.exactness) ? Exactness::exact : *model.exactness)
+                 : basis_name(model.basis)}};
   }
 
   Json describe(const CallPath& path, const MetricModel& model) {
     const Series& series = *path.find(model.metric);
     const std::size_t points = models_.experiment.points.size();
     const bool is_count = model.basis == Basis::counts;
-    Json metric = formula_of(model);
+    Json metric = formula_of(path, model);
     metric["fit"] = tables_.add(model.fitted);
     // The ranking shows what a prediction does, which for an extended prior is not what counts do.
-    const Monomial own_growth = model.fitted.model.normal_form().growth();
-    const bool outgrows_counts = model.basis == Basis::prior && !model.growth.dominates(own_growth);
+    const NormalForm own_growth = model.fitted.model.normal_form().leading();
+    const bool outgrows_counts =
+        model.basis == Basis::prior && model.exceeds_prior && !model.growth.bounds(own_growth);
     metric["growth"] = write_(outgrows_counts ? own_growth : model.growth);
     if (outgrows_counts)
       metric["countGrowth"] = write_(model.growth);
@@ -242,7 +245,7 @@ private:
 
   const ExperimentModels& models_;
   ModelTables& tables_;
-  ModelWriter write_;
+  ExpressionWriter write_;
   std::unordered_map<std::string_view, const CallPathModels*> classic_;
 };
 

@@ -1,4 +1,6 @@
-#include "core/model_text.hpp"
+#include "core/expression_writer.hpp"
+#include "core/pieces.hpp"
+#include "core/simplify.hpp"
 #include "report/laws/sections.hpp"
 #include "report/text_layout.hpp"
 
@@ -9,23 +11,22 @@ namespace {
 
 constexpr std::size_t most_plots = 4;
 
-/// The piece of a call path's cost that ends at the first break, or null.
-const Piece* first_regime(const ExperimentModels& models, std::size_t path) {
+/// The piece of a call path's cost that ends at the first break, if any.
+std::optional<Piece> first_regime(const ExperimentModels& models, std::size_t path) {
   const MetricModel* cost = models.call_paths[path].find(models.cost_metric);
   if (cost == nullptr || cost->basis == Basis::counts)
-    return nullptr;
-  for (const Piece& piece : cost->fitted.model.pieces)
+    return std::nullopt;
+  for (const Piece& piece : pieces_of(cost->fitted.model))
     if (piece.is_capped() && !piece.scale.is_zero())
-      return &piece;
-  return nullptr;
+      return piece;
+  return std::nullopt;
 }
 
 Plot unit_cost_plot(const Readings& readings, std::size_t path) {
   const ExperimentModels& models = readings.models();
-  const Piece& regime = *first_regime(models, path);
-  const NormalForm units =
-      regime.scale * regime.argument * (1 / regime.scale.terms().back().coefficient);
-  const ModelWriter write(models.experiment.parameters, Notation::readable);
+  const Piece regime = *first_regime(models, path);
+  const Expression units = without_scale(regime.scale) * regime.argument;
+  const ExpressionWriter write(models.experiment.parameters, Notation::readable);
   PlotSeries measured{"Measured", PlotSeries::Style::points};
   PlotSeries fitted{"Model", PlotSeries::Style::line};
   for (const std::uint32_t point : readings.timed_points()) {
@@ -50,7 +51,7 @@ Sections regime_sections(const Readings& readings) {
   const ExperimentModels& models = readings.models();
   std::vector<std::size_t> paths;
   for (std::size_t path = 0; path < models.call_paths.size(); ++path)
-    if (first_regime(models, path) != nullptr)
+    if (first_regime(models, path))
       paths.push_back(path);
   if (paths.empty())
     return {};

@@ -1,7 +1,7 @@
 #include "report/laws/section_text.hpp"
 
+#include "core/expression_writer.hpp"
 #include "core/metrics.hpp"
-#include "core/model_text.hpp"
 #include "report/text_layout.hpp"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "core/model_text.hpp"
+#include "core/expression_writer.hpp"
 #include "report/laws/sections.hpp"
 #include "report/text_layout.hpp"
 
@@ -40,7 +40,7 @@ std::vector<std::string> findings(const Speedup& speedup) {
   if (law.overhead > 0)
     lines.push_back(fmt::format(
         "An overhead grows as {}, and is {} of the time at {}={}.",
-        ModelWriter(names, Notation::readable)(Monomial::of(0, law.overhead_growth)),
+        ExpressionWriter(names, Notation::readable)(Monomial::of(0, law.overhead_growth)),
         percent_text(law.overhead_at(speedup.most_ranks) / law.time(speedup.most_ranks)),
         speedup.ranks_name, speedup.most_ranks));
   if (const std::optional<double> best = law.best_ranks())

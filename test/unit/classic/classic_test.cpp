@@ -1,5 +1,6 @@
 #include "modeling_support.hpp"
 
+#include "core/pieces.hpp"
 namespace pm::test {
 namespace {
 
@@ -25,10 +26,10 @@ TEST(Classic, FindsPlantedTermsUnderMildNoise) {
   EXPECT_EQ(found(grid({ranks}), [](const Point& x) { return 1 + 100 / x[0]; }), "1/p");
   EXPECT_EQ(found(grid({ranks, sizes}),
                   [](const Point& x) { return 2e4 * std::log2(x[0]) + x[1] * x[1]; }),
-            "log2(p)*n^2");
+            "n^2 + log2(p)");
   EXPECT_EQ(found(grid({ranks, sizes, ranks}),
                   [](const Point& x) { return 300 + x[1] * std::sqrt(x[2]) + 9 * x[0] * x[2]; }),
-            "p*n*m");
+            "p*m + n*m^(1/2)");
 }
 
 TEST(Classic, NeverPredictsANegativeTime) {
@@ -58,11 +59,12 @@ double gauge_force(const Point& at) {
 }
 
 void expect_gauge_force(const ExperimentModels& models) {
-  const Model model = model_of(models, "f").fitted.model;
-  ASSERT_EQ(model.pieces.size(), 2U) << writer(models)(model);
-  EXPECT_NEAR(model.pieces[0].scale.constant(), 62.4e-6, 1e-6);
-  EXPECT_NEAR(model.pieces[1].scale.constant(), 92e-6, 2e-6);
-  EXPECT_NEAR(model.pieces[0].cap, 4000, 300);
+  const Expression model = model_of(models, "f").fitted.model;
+  const std::vector<Piece> pieces = pieces_of(model);
+  ASSERT_EQ(pieces.size(), 2U) << writer(models)(model);
+  EXPECT_NEAR(pieces[0].scale.constant(), 62.4e-6, 1e-6);
+  EXPECT_NEAR(pieces[1].scale.constant(), 92e-6, 2e-6);
+  EXPECT_NEAR(pieces[0].cap, 4000, 300);
   EXPECT_THAT(diagnostics_of(models, "f"), testing::Contains("regimes"));
 }
 
@@ -88,7 +90,7 @@ TEST(Regimes, FindSeveralBreaksInOneOfTwoParameters) {
                           .add("f", "time", dice.noisy(time, 0.03))
                           .models();
   const MetricModel model = model_of(models, "f");
-  ASSERT_EQ(model.fitted.model.pieces.size(), 3U);
+  ASSERT_EQ(pieces_of(model.fitted.model).size(), 3U);
   EXPECT_NEAR(model.fitted.model({80, 1e8}) / time({80, 1e8}), 1, 0.05);
 }
 
@@ -106,7 +108,7 @@ TEST(Regimes, AreInventedInUnderTwoPercentOfSmoothSeries) {
         dice.noisy([&](const Point& at) { return base + factor(at[0]); }, dice.between(0.01, 0.3)),
         1 + trial % 3);
     for (int& count : invented) {
-      count += model_of(model_experiment(simulation.experiment()), "f").fitted.model.pieces.empty()
+      count += !has_regimes(model_of(model_experiment(simulation.experiment()), "f").fitted.model)
                    ? 0
                    : 1;
       simulation.add("f", "blocks:1", [&](const Point& at) { return factor(at[0]); });

@@ -1,3 +1,3 @@
 pm_add_unit_test(counts
-  SOURCES exact_test.cpp small_runs_test.cpp
+  SOURCES choice_test.cpp limits_test.cpp nest_test.cpp sources_test.cpp
   LIBRARIES pm_pipeline)

@@ -54,7 +54,7 @@ std::string terms_of(const Experiment& experiment) {
 }
 
 std::string expressions_of(const Experiment& experiment, const ModelOptions& options = {}) {
-  const ModelWriter python(experiment.parameters, Notation::python);
+  const ExpressionWriter python(experiment.parameters, Notation::python);
   std::string text;
   for (const CallPathModels& path : model_experiment(experiment, options).call_paths)
     for (const MetricModel& model : path.metrics)

@@ -39,8 +39,7 @@ TEST(Doubt, KnowsThatALoopMakesNoTripsOnFewRanks) {
 /// 1 + c n, where c is known only to its own size, and runs at n = 10 and n = 100.
 Doubt doubt_of_slope(const std::vector<bool>& is_idle = {false, false}) {
   Estimate estimate;
-  estimate.regressors = {{Model(NormalForm(1)), nullptr},
-                         {Model(NormalForm(1, Monomial::of(0, Factor::of(1)))), nullptr}};
+  estimate.regressors = {Regressor{1}, {Expression::parameter(0)}};
   estimate.coefficients = {1, 0.001};
   estimate.covariance = {{0, 0}, {0, 1e-6}};
   return {{estimate.model(), {estimate}}, 0.1, {1000}, {{10}, {100}}, is_idle};

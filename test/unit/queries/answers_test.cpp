@@ -1,7 +1,6 @@
 #include "core/input_error.hpp"
 #include "modeling_support.hpp"
 #include "queries/comparison.hpp"
-#include "queries/complexity.hpp"
 #include "queries/expectations.hpp"
 #include "queries/prediction.hpp"
 
@@ -68,7 +67,7 @@ TEST(Forecast, IntervalsCoverTheTruth) {
 
 TEST(Sums, InclusiveModelsAddTheExclusiveOnes) {
   const ExperimentModels models = program().models();
-  EXPECT_EQ(writer(models)(models.inclusive("blocks", 0)->fitted.model), "1 + 10*p*n + n^2");
+  EXPECT_EQ(writer(models)(models.inclusive("blocks", 0)->fitted.model), "10*p*n + n^2 + 1");
 }
 
 TEST(Sums, LeaveOutACallPathThatStopsRunning) {
@@ -94,39 +93,6 @@ TEST(TooFewPoints, GiveNoModel) {
           .models();
   EXPECT_TRUE(path_of(models, "main->rare").metrics.empty());
   EXPECT_THAT(diagnostics_of(models, "main->rare"), Contains("too_few_points"));
-}
-
-TEST(Complexity, ReadsBoundsAsPeopleWriteThem) {
-  const std::vector<std::string> names{"p", "n", "s", "steps"};
-  const auto read = [&](const char* text) {
-    return ModelWriter(names, Notation::readable)(parse_complexity(text, names, {"G"}));
-  };
-  EXPECT_EQ(read("n log n"), "n*log2(n)");
-  EXPECT_EQ(read("3np²·G"), "p^2*n");
-  EXPECT_EQ(read("n log(n p) - n"), "log2(p)*n + n*log2(n)");
-  EXPECT_EQ(read("steps*n**3/p + log^2 p"), "log2(p)^2 + n^3*steps/p");
-  EXPECT_EQ(read("sqrt(s) (n/p)^(2/3)"), "n^(2/3)*s^(1/2)/p^(2/3)");
-  EXPECT_EQ(read("n^1.5"), "n^(3/2)");
-  for (const char* broken : {"", "m", "2^n", "n^", "(n", "n)", "log log n", "1/(n+p)", "n^99"})
-    EXPECT_THROW(read(broken), std::invalid_argument) << broken;
-}
-
-TEST(Complexity, SurvivesAnyText) {
-  Dice dice(2);
-  const std::vector<std::string> words{"n", "p", "log", "(", ")", "^",     "2",
-                                       "/", "+", "-",   " ", "√", "1e308", "."};
-  int accepted = 0;
-  for (int trial = 0; trial < 20000; ++trial) {
-    std::string text;
-    while (dice.between(0, 1) < 0.85)
-      text += words[static_cast<std::size_t>(dice.between(0, 14))];
-    try {
-      accepted += std::isfinite(parse_complexity(text, {"p", "n"})({2, 2})) ? 1 : 0;
-    } catch (const std::invalid_argument& error) {
-      EXPECT_STRNE(error.what(), "");
-    }
-  }
-  EXPECT_GT(accepted, 1000);
 }
 
 bool holds(const ExperimentModels& models, const std::string& line) {

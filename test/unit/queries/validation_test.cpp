@@ -83,20 +83,6 @@ TEST(Validation, SetsPollingApart) {
   EXPECT_EQ(result.metrics.at(0).worst_total().measured, 1000);
 }
 
-TEST(Validation, CountersThatShareAModelAreMeasuredTogether) {
-  ExperimentModels models =
-      training().add("f", "blocks:a", times_n(5)).add("f", "blocks:b", times_n(1)).models();
-  std::vector<MetricModel>& metrics = models.call_paths[0].metrics;
-  metrics.resize(1);
-  metrics[0].metric = "blocks:(other)";
-  const Validation result = validate(
-      models, far().add("f", "blocks:a", times_n(3)).add("f", "blocks:b", times_n(2)).experiment(),
-      {"", true});
-  ASSERT_EQ(result.paths.size(), 1U);
-  EXPECT_EQ(result.paths[0].worst().measured, 5000);
-  EXPECT_EQ(result.metrics.at(0).weighted_error, 0);
-}
-
 TEST(Validation, ComparesOnlyRealTimes) {
   const ExperimentModels models = training().add("f", "time", times_n(1)).models();
   const Experiment runs =

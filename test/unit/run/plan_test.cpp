@@ -130,9 +130,6 @@ TEST(Expression, FillsPlaceholders) {
   const Values values = with_derived({{"p", 216}, {"n", 1e6}}, {{"a", "2 * q"}, {"q", "cbrt(p)"}});
   EXPECT_EQ(expand("{a},{n},{n * n},{1 / 8},{0.1 * 3},{floor(n / p)}{{x}}", values),
             "12,1000000,1000000000000,0.125,0.3,4629{x}");
-  EXPECT_THAT(process_grid(72, 2), ElementsAre(9, 8));
-  EXPECT_THAT(process_grid(512, 3), ElementsAre(8, 8, 8));
-  EXPECT_THAT(process_grid(14, 3), ElementsAre(7, 2, 1));
 }
 
 TEST(RunNames, StayTheSameSoThatOldFoldersResume) {

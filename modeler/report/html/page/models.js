@@ -1,5 +1,5 @@
-// Evaluates the models. The intervals follow modeler/fit/fitted_model.cpp step by step, and the
-// browser test holds the two to the same results.
+// Evaluates the models. The intervals follow modeler/numerics/fitted_model.cpp step by step, and
+// the browser test holds the two to the same results.
 
 const data = JSON.parse(byId('data').textContent);
 
@@ -25,7 +25,7 @@ function mixtureQuantile(reaches, share) {
   let high = Math.max(...reaches.map(reach => reach.value + reach.up));
   const wanted = share * sum(reaches.map(reach => reach.weight));
   for (let round = 0; round < 200 && high - low > 1e-6 * Math.abs(high); ++round) {
-    const middle = (low + high) / 2;
+    const middle = low > 0 ? Math.sqrt(low) * Math.sqrt(high) : (low + high) / 2;
     let below = 0;
     for (const reach of reaches) below += reach.weight * shareBelow(reach, middle);
     if (below < wanted)
@@ -36,36 +36,69 @@ function mixtureQuantile(reaches, share) {
   return share < 0.5 ? low : high;
 }
 
-/** All models at one point. Shapes and fits that many of them share are worked out once. */
+const roundDown = x => Math.floor(x + Math.min(1e-14 * Math.abs(x) + 1e-12, 0.25));
+
+/** The most even factorisation with no factor above the limit, the largest first; or null. */
+function factorise(number, factors, limit) {
+  if (factors === 1) return number <= limit ? [number] : null;
+  const least = Math.max(Math.floor(number ** (1 / factors)), 1);
+  const divisors = [];
+  for (let divisor = 1; divisor * divisor <= number; ++divisor)
+    if (number % divisor === 0) divisors.push(divisor, number / divisor);
+  for (const first of divisors.filter(d => d >= least && d <= limit).sort((a, b) => a - b)) {
+    const rest = factorise(number / first, factors - 1, first);
+    if (rest) return [first, ...rest];
+  }
+  return null;
+}
+
+function gridAxis(ranks, dimensions, axis) {
+  const whole = Math.round(ranks);
+  return whole >= 1 && whole <= 1e8 && Math.abs(ranks - whole) <= 1e-12 * whole
+    ? factorise(whole, dimensions, whole)[axis - 1]
+    : ranks ** (1 / dimensions);
+}
+
+const functions = {
+  same: x => x,
+  log2: Math.log2,
+  exp2: x => 2 ** x,
+  floor: roundDown,
+  ceil: x => -roundDown(-x),
+  min: Math.min,
+  max: Math.max,
+  grid: gridAxis
+};
+
+/** All models at one point. Atoms and fits that many of them share are worked out once. */
 class Evaluator {
   constructor(point) {
     this.point = point;
-    this.shapes = new Map();
+    this.atoms = new Map();
     this.intervals = new Map();
   }
 
-  shape(index) {
-    let value = this.shapes.get(index);
+  atom(index) {
+    let value = this.atoms.get(index);
     if (value === undefined) {
-      value = 1;
-      for (const [parameter, power, log] of data.shapes[index])
-        value *= this.point[parameter] ** power * Math.log2(this.point[parameter]) ** log;
-      this.shapes.set(index, value);
+      const [name, ...parts] = data.atoms[index];
+      value = name === 'parameter' ? this.point[parts[0]]
+                                   : functions[name](...parts.map(part => this.model(part)));
+      this.atoms.set(index, value);
     }
     return value;
   }
 
-  formula(terms) {
-    let value = 0;
-    for (const [coefficient, shape] of terms) value += coefficient * this.shape(shape);
-    return value;
-  }
-
   model(index) {
-    const [smooth, pieces] = data.models[index];
-    let value = this.formula(smooth);
-    for (const [scale, argument, cap] of pieces)
-      value += this.formula(scale) * Math.min(cap ?? Infinity, Math.max(0, this.formula(argument)));
+    let value = 0;
+    for (const [coefficient, powers] of data.models[index]) {
+      let product = coefficient;
+      for (const [atom, exponent] of powers) {
+        const base = this.atom(atom);
+        product *= base === 0 && data.atoms[atom][0] !== 'parameter' ? 0 : base ** exponent;
+      }
+      value += product;
+    }
     return value;
   }
 
@@ -91,8 +124,22 @@ class Evaluator {
         : 0));
   }
 
-  predict({model, misfit, unseen, estimates, summands}) {
-    if (summands.length > 0) return this.intervalOfSum(summands);
+  predict(fit) {
+    if (fit.summands.length > 0) return this.intervalOfSum(fit.summands);
+    let {value, low, high} = this.mixture(fit);
+    if (fit.unmeasured !== null) {
+      low /= this.model(fit.unmeasured);
+      high *= this.model(fit.unmeasured);
+    }
+    if (fit.ceiling !== null) high = Math.min(high, this.model(fit.ceiling));
+    return {
+      value,
+      low: Math.min(value, value >= 0 ? Math.max(low, 0) : low),
+      high: Math.max(value, high)
+    };
+  }
+
+  mixture({model, misfit, unseen, estimates}) {
     const value = this.model(model);
     const doubt = Math.hypot(misfit, this.unseenGrowth(unseen));
     const reaches = estimates.map(estimate => this.reach(estimate, doubt))
@@ -101,26 +148,25 @@ class Evaluator {
     const [own] = reaches;
     const low = reaches.length === 1 ? own.value - own.down : mixtureQuantile(reaches, 0.025);
     const high = reaches.length === 1 ? own.value + own.up : mixtureQuantile(reaches, 0.975);
-    return {
-      value,
-      low: Math.min(value, value >= 0 ? Math.max(low, 0) : low),
-      high: Math.max(value, high)
-    };
+    return {value, low, high};
   }
 
   reach([regressors, covariance, student, weight], misfit) {
     const columns = [];
     let [value, countsDown, countsUp, variance] = [0, 0, 0, 0];
-    for (const [coefficient, model, doubt] of regressors) {
+    for (const [coefficient, model, ...doubts] of regressors) {
       const column = this.model(model);
       const part = coefficient * column;
       columns.push(column);
       value += part;
-      const count = doubt === undefined ? null : this.interval(doubt);
-      if (count?.value > 0) {
-        countsDown += part * (1 - count.low / count.value);
-        countsUp += part * (count.high / count.value - 1);
+      let [low, high] = [1, 1];
+      for (const count of doubts.map(doubt => this.interval(doubt))
+             .filter(({value}) => value > 0)) {
+        low *= count.low / count.value;
+        high *= count.high / count.value;
       }
+      countsDown += part * (1 - low);
+      countsUp += part * (high - 1);
     }
     covariance.forEach((row, j) => row.forEach((entry, k) => {
       variance += columns[j] * entry * columns[k];
