@@ -11,6 +11,7 @@ endfunction()
 
 pm_add_program_test(benchgen)
 pm_add_program_test(inputs)
+pm_add_program_test(loops)
 pm_add_program_test(model)
 pm_add_program_test(report)
 pm_add_program_test(validate)
