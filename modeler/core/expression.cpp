@@ -85,9 +85,12 @@ void multiply(Product& product, const Power& power) {
   const auto place = std::find_if(powers.begin(), powers.end(), [&](const Power& other) {
     return other.atom->hash == power.atom->hash || precedes(power, other);
   });
-  if (place == powers.end() || place->atom->hash != power.atom->hash)
+  if (place == powers.end() || place->atom->hash != power.atom->hash) {
     powers.insert(place, power);
-  else if ((place->exponent = tidy_exponent(place->exponent + power.exponent)) == 0)
+    return;
+  }
+  place->exponent = tidy_exponent(place->exponent + power.exponent);
+  if (place->exponent == 0)
     powers.erase(place);
 }
 
@@ -124,10 +127,13 @@ Expression::Expression(Product product) {
   if (product.coefficient == 0)
     return;
   const auto& powers = product.powers;
-  if (powers.size() == 1 && powers[0].exponent == 1 && powers[0].atom->kind == Kind::brackets)
+  if (powers.size() == 1 && powers[0].exponent == 1 && powers[0].atom->kind == Kind::brackets) {
     *this = powers[0].atom->arguments[0] * product.coefficient;
-  else
-    terms_ = std::make_shared<const std::vector<Product>>(1, std::move(product));
+  } else {
+    std::vector<Product> terms;
+    terms.push_back(std::move(product));
+    terms_ = std::make_shared<const std::vector<Product>>(std::move(terms));
+  }
 }
 
 Expression::Expression(std::vector<Product> terms) {
@@ -136,10 +142,12 @@ Expression::Expression(std::vector<Product> terms) {
   std::vector<Product> sum;
   sum.reserve(terms.size());
   for (Product& term : terms) {
-    if (sum.empty() || !are_like(sum.back(), term))
+    if (sum.empty() || !are_like(sum.back(), term)) {
       sum.push_back(std::move(term));
-    else if (std::abs(sum.back().coefficient += term.coefficient) <=
-             cancellation * std::abs(term.coefficient))
+      continue;
+    }
+    sum.back().coefficient += term.coefficient;
+    if (std::abs(sum.back().coefficient) <= cancellation * std::abs(term.coefficient))
       sum.pop_back();
   }
   if (!sum.empty())

@@ -44,7 +44,7 @@ std::vector<long> process_grid(long ranks, int dimensions) {
 
 double axis_length(double ranks, int dimensions, int axis) {
   const double whole = std::round(ranks);
-  if (!(whole >= 1 && whole <= most_grid_ranks) || std::abs(ranks - whole) > 1e-12 * whole)
+  if (!(whole >= 1) || whole > most_grid_ranks || std::abs(ranks - whole) > 1e-12 * whole)
     return std::pow(ranks, 1.0 / dimensions);
   // Every formula of an experiment asks for the same few grids.
   thread_local std::map<std::pair<long, int>, std::vector<long>> known;

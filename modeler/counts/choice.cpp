@@ -42,6 +42,40 @@ Summand as_summand(const CountModel& count) {
   return {count.formula(), 0, count.exactness, count.doubts};
 }
 
+bool is_rounded(const Expression& formula) {
+  return formula.has(Kind::floor) || formula.has(Kind::ceil);
+}
+
+/// Whole counts whose formula is a fraction on other process grids are rounded there, in a way
+/// that the runs did not show.
+bool hides_rounding(const Expression& formula, const Column& values, Point at,
+                    std::optional<std::size_t> ranks) {
+  const auto is_whole = [](double value) { return round_down(value) == round_up(value); };
+  if (!ranks || !formula.has(Kind::grid) || !std::all_of(values.begin(), values.end(), is_whole))
+    return false;
+  at[*ranks] *= 3 * 7 * 11;
+  return !is_whole(formula(at));
+}
+
+Exactness exactness_of(const Candidate& ratio, const Expression& formula, bool is_steady,
+                       bool is_sure, const CountOptions& options) {
+  if (!is_steady || !ratio.meets)
+    return ratio.error > options.no_formula ? Exactness::no_formula : Exactness::approximate;
+  if (ratio.exact_from)
+    return Exactness::partial;
+  if (!is_sure)
+    return Exactness::unchecked;
+  return is_rounded(formula) ? Exactness::rounded : Exactness::exact;
+}
+
+/// Other counts may be made of the ratio, or of its rounded summands.
+void add_lessons(const Summand& ratio, const std::vector<Summand>& summands, CountModel& count) {
+  count.lessons.push_back(ratio);
+  for (const Summand& summand : summands)
+    if (is_rounded(summand.formula))
+      count.lessons.push_back({summand.formula, 0, ratio.exactness, ratio.doubts});
+}
+
 } // namespace
 
 struct Chooser::Option {
@@ -176,38 +210,40 @@ bool Chooser::part_ways(const Expression& a, const Expression& b) const {
   });
 }
 
+double Chooser::bound_of(const std::vector<Option>& all) const {
+  return all.empty() ? HUGE_VAL : all[0].ratio.score + options().window;
+}
+
+void Chooser::add_options(const std::vector<Candidate>& found, const Base& base,
+                          const Counts& ratio, std::vector<Option>& all) const {
+  const Point corner =
+      ratio.is_constant() ? design_.corner() : ratio.without_idle_parameters().design->corner();
+  for (const Candidate& candidate : found) {
+    const double score = candidate.score + base.length;
+    if (!(score < bound_of(all)))
+      continue;
+    Option option{candidate, &base,
+                  candidate.formula * (base.count != nullptr ? base.count->formula() : 1), corner};
+    option.ratio.score = score;
+    // The same formula by another way counts once, by the way that is surest.
+    const auto twin = std::find_if(all.begin(), all.end(), [&](const Option& other) {
+      return other.formula.hash() == option.formula.hash();
+    });
+    if (twin == all.end())
+      all.push_back(std::move(option));
+    else if (option.inherited() < twin->inherited())
+      *twin = std::move(option);
+  }
+  std::stable_sort(all.begin(), all.end(),
+                   [](const Option& a, const Option& b) { return a.ratio.score < b.ratio.score; });
+  while (all.size() > most_rivals || (!all.empty() && all.back().ratio.score > bound_of(all)))
+    all.pop_back();
+}
+
 std::vector<Chooser::Option> Chooser::options_for(const Ratio& count,
                                                   const Surroundings& surroundings) const {
   static const Base none;
   std::vector<Option> all;
-  const auto bound = [&] { return all.empty() ? HUGE_VAL : all[0].ratio.score + options().window; };
-  const auto add = [&](std::vector<Candidate> found, const Base& base, const Counts& ratio) {
-    const Point corner =
-        ratio.is_constant() ? design_.corner() : ratio.without_idle_parameters().design->corner();
-    const bool is_guess = base.count != nullptr && !base.count->meets();
-    for (Candidate& candidate : found) {
-      const bool compounds = is_guess && !candidate.formula.is_constant();
-      candidate.score += base.length + (compounds ? options().compounding : 0);
-      if (!(candidate.score < bound()))
-        continue;
-      Option option{candidate, &base,
-                    candidate.formula * (base.count != nullptr ? base.count->formula() : 1),
-                    corner};
-      // The same formula by another way counts once, by the way that is surest.
-      const auto twin = std::find_if(all.begin(), all.end(), [&](const Option& other) {
-        return other.formula.hash() == option.formula.hash();
-      });
-      if (twin == all.end())
-        all.push_back(std::move(option));
-      else if (option.inherited() < twin->inherited())
-        *twin = std::move(option);
-    }
-    std::stable_sort(all.begin(), all.end(), [](const Option& a, const Option& b) {
-      return a.ratio.score < b.ratio.score;
-    });
-    while (all.size() > most_rivals || (!all.empty() && all.back().ratio.score > bound()))
-      all.pop_back();
-  };
   // Any other formula that meets the counts would only be another spelling of this one.
   const auto is_settled = [&] {
     return !all.empty() && all[0].inherited() <= Exactness::conditional && is_confirmed(all);
@@ -215,24 +251,25 @@ std::vector<Chooser::Option> Chooser::options_for(const Ratio& count,
 
   for (const Base& base : surroundings.bases) {
     const std::optional<Ratio> ratio =
-        base.length < bound() && !is_settled() ? divided(count, base.count) : std::nullopt;
+        base.length < bound_of(all) && !is_settled() ? divided(count, base.count) : std::nullopt;
     if (!ratio)
       continue;
     if (const auto& form = surroundings.form;
         form && &base == &surroundings.bases.front() &&
         Scorer(ratio->counts, options()).meets(form->formula)) {
-      add({{form->formula, Source::compiler, 0, 0, true, true, {}, {*form}}}, base, ratio->counts);
+      add_options({{form->formula, Source::compiler, 0, 0, true, true, {}, {*form}}}, base,
+                  ratio->counts, all);
       if (is_exact(form->exactness))
         return all;
     }
-    add(candidates(*ratio, surroundings.factors), base, ratio->counts);
+    add_options(candidates(*ratio, surroundings.factors), base, ratio->counts, all);
   }
   if (!surroundings.parts.empty() && !is_settled()) {
     Scorer scorer(count.counts, options());
     const Dictionary parts = dictionary_of(surroundings.parts, count.points);
     for (std::size_t size = 1; size <= most_parts; ++size)
       scorer.add_subsets(parts, size, Source::known);
-    add(scorer.shortlist().candidates(), none, count.counts);
+    add_options(scorer.shortlist().candidates(), none, count.counts, all);
   }
   return all;
 }
@@ -298,15 +335,10 @@ std::optional<CountModel> Chooser::operator()(const Observations& observations,
 
   // Counts that differ between repetitions have no formula of their own.
   const bool is_steady = count.variation == 0 || (base != nullptr && base->variation > 0);
-  const bool is_sure = is_steady && is_confirmed(all);
-  Exactness own =
-      formula.has(Kind::floor) || formula.has(Kind::ceil) ? Exactness::rounded : Exactness::exact;
-  if (!is_steady || !best.ratio.meets)
-    own = best.ratio.error > options().no_formula ? Exactness::no_formula : Exactness::approximate;
-  else if (best.ratio.exact_from)
-    own = Exactness::partial;
-  else if (!is_sure)
-    own = Exactness::unchecked;
+  const bool is_sure =
+      is_steady && is_confirmed(all) &&
+      !hides_rounding(formula, values, design_.range().high, decomposition().ranks);
+  const Exactness own = exactness_of(best.ratio, count.formula(), is_steady, is_sure, options());
   count.exactness = std::max(count.exactness, own);
   if (!is_sure)
     add_interval(all, count);
@@ -318,13 +350,9 @@ std::optional<CountModel> Chooser::operator()(const Observations& observations,
   if (count.exactness <= Exactness::unchecked && best.ratio.is_checked &&
       !formula.has(Kind::iterations))
     count.lessons.push_back(as_summand(count));
-  if (own <= Exactness::unchecked && best.ratio.is_checked && best.ratio.source != Source::known) {
-    const Doubts doubts = is_sure ? best.own_doubts() : count.doubts;
-    count.lessons.push_back({ratio, 0, own, doubts});
-    for (const Summand& summand : best.ratio.summands)
-      if (summand.formula.has(Kind::floor) || summand.formula.has(Kind::ceil))
-        count.lessons.push_back({summand.formula, 0, own, doubts});
-  }
+  if (own <= Exactness::unchecked && best.ratio.is_checked && best.ratio.source != Source::known)
+    add_lessons({ratio, 0, own, is_sure ? best.own_doubts() : count.doubts}, best.ratio.summands,
+                count);
   return count;
 }
 

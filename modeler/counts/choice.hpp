@@ -44,6 +44,7 @@ public:
   [[nodiscard]] double information(const Observations& observations, const CountModel* base) const;
 
   [[nodiscard]] const Design& design() const { return design_; }
+  [[nodiscard]] const Decomposition& decomposition() const { return search_.decomposition(); }
   [[nodiscard]] const CountOptions& options() const { return search_.options(); }
 
 private:
@@ -63,8 +64,11 @@ private:
   [[nodiscard]] std::vector<Option> options_for(const Ratio& count,
                                                 const Surroundings& surroundings) const;
   [[nodiscard]] bool part_ways(const Expression& a, const Expression& b) const;
-  [[nodiscard]] bool is_confirmed(const std::vector<Option>& options) const;
-  void add_interval(const std::vector<Option>& options, CountModel& count) const;
+  [[nodiscard]] bool is_confirmed(const std::vector<Option>& all) const;
+  void add_options(const std::vector<Candidate>& found, const Base& base, const Counts& ratio,
+                   std::vector<Option>& all) const;
+  [[nodiscard]] double bound_of(const std::vector<Option>& all) const;
+  void add_interval(const std::vector<Option>& all, CountModel& count) const;
 
   const Design& design_;
   const Search& search_;

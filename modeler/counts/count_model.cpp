@@ -27,10 +27,10 @@ const CountModel* find_count(const PathCounts& counts, const std::string& metric
 }
 
 void set_formula(CountModel& count, Expression formula, Doubts doubts) {
-  FittedModel fitted{formula};
+  FittedModel fitted{std::move(formula)};
   if (!doubts.empty())
-    fitted.estimates.push_back(Estimate::certain({formula, doubts}));
-  count.growth = formula.normal_form().leading();
+    fitted.estimates.push_back(Estimate::certain({fitted.model, doubts}));
+  count.growth = fitted.model.normal_form().leading();
   count.fitted = std::make_shared<const FittedModel>(std::move(fitted));
   count.doubts = std::move(doubts);
 }

@@ -41,7 +41,7 @@ std::optional<Column> whole_steps(const Column& values) {
     largest = std::max(largest, std::abs(value));
     are_whole = are_whole && nearly_equal(value, std::round(value));
   }
-  if (!(largest > 0 && largest < 0x1p62))
+  if (!(largest > 0) || largest >= 0x1p62)
     return std::nullopt;
   double scale = 1;
   if (!are_whole) {

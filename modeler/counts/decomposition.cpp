@@ -1,5 +1,6 @@
 #include "counts/decomposition.hpp"
 
+#include "classic/catalog.hpp"
 #include "core/process_grid.hpp"
 
 #include <algorithm>
@@ -91,8 +92,11 @@ Decomposition decomposition_of(const Experiment& experiment, const Names& names,
 std::vector<Summand> derived_summands(const Names& names) {
   std::vector<Summand> summands;
   for (const auto& [name, value] : names)
-    if (value.has(Kind::derived))
+    if (value.has(Kind::derived)) {
       summands.push_back({value});
+      for (const Factor power : {Factor::of(2), Factor::of(3)})
+        summands.push_back({pow(value, power.power()), complexity_of(power)});
+    }
   return summands;
 }
 

@@ -21,7 +21,7 @@ bool are_proportional(const Column& a, const Column& b) {
 
 void Dictionary::add(Summand summand, Column column) {
   const double size = dot(column, column);
-  if (!(size > 0 && size < HUGE_VAL))
+  if (!std::isfinite(size) || size <= 0)
     return;
   summands.push_back(std::move(summand));
   columns.push_back(std::move(column));

@@ -44,8 +44,7 @@ bool is_at(const std::string& metric, const Counter& counter, const std::string&
     for (const auto& [metric, counter] : path.counters) {
       has_loops = has_loops || counter.loop;
       if (counter.loop && counter.loop->trips == Trips::data && places.size() < most_named)
-        places.insert(counter.location.empty() ? metric.substr(metric::counter_prefix.size())
-                                               : counter.location);
+        places.insert(place_of(metric, counter));
     }
   if (!has_loops)
     throw InputError(fmt::format("cannot assume the trips at {}: the input does not describe its "
@@ -56,25 +55,55 @@ bool is_at(const std::string& metric, const Counter& counter, const std::string&
                                fmt::join(places, ", ")));
 }
 
+/// Whether the loop calls something whose work depends on the parameters.
+bool drives_work(const Experiment& experiment, std::size_t call_path, const std::string& metric) {
+  return std::any_of(
+      experiment.call_paths.begin(), experiment.call_paths.end(), [&](const CallPath& callee) {
+        const Series* blocks = callee.parent == call_path ? callee.find(metric::blocks) : nullptr;
+        return blocks != nullptr && blocks->front().value != blocks->back().value &&
+               std::count(callee.sites.begin(), callee.sites.end(), metric) > 0;
+      });
+}
+
+/// The trips that a loop found by its data in every run alike, such as a multigrid's levels.
+std::optional<double> found_trips(const Experiment& experiment, std::size_t call_path,
+                                  const std::string& metric, const Loop& loop,
+                                  const Chooser& choose) {
+  const auto trips = loop.trips == Trips::data
+                         ? constant_trips(loop, *experiment.call_paths[call_path].find(metric))
+                         : std::nullopt;
+  if (!trips || !drives_work(experiment, call_path, metric))
+    return std::nullopt;
+  const std::optional<Summand> bound = compiler_form(loop, choose);
+  const bool is_at_bound = bound && bound->formula(experiment.points.back()) <= *trips + 1;
+  return is_at_bound ? std::nullopt : trips;
+}
+
+Expression assumed_trips(const Experiment& experiment, const Names& names,
+                         const Assumption& assumption) {
+  try {
+    Expression trips = parse_expression(assumption.trips, names);
+    for (const Point& point : experiment.points)
+      if (!std::isfinite(trips(point)) || trips(point) < 0)
+        throw std::invalid_argument("trips must be finite and not negative");
+    return trips;
+  } catch (const std::invalid_argument& error) {
+    throw InputError(fmt::format("cannot assume '{}' trips at {}: {}", assumption.trips,
+                                 assumption.place, error.what()));
+  }
+}
+
 LoopFacts loop_facts(const Experiment& experiment, const Names& names,
-                     const std::vector<Assumption>& assumptions) {
+                     const std::vector<Assumption>& assumptions, const Chooser& choose) {
   LoopFacts facts;
-  for (const CallPath& path : experiment.call_paths)
-    for (const auto& [metric, counter] : path.counters)
-      if (counter.loop && counter.loop->trips == Trips::data)
-        if (const auto trips = constant_trips(*counter.loop, *path.find(metric)))
-          facts.constant_iterations.insert(*trips);
+  for (std::size_t i = 0; i < experiment.call_paths.size(); ++i)
+    for (const auto& [metric, counter] : experiment.call_paths[i].counters)
+      if (const auto trips = counter.loop
+                                 ? found_trips(experiment, i, metric, *counter.loop, choose)
+                                 : std::nullopt)
+        facts.constant_iterations.emplace(*trips, place_of(metric, counter));
   for (const Assumption& assumption : assumptions) {
-    Expression trips;
-    try {
-      trips = parse_expression(assumption.trips, names);
-      for (const Point& point : experiment.points)
-        if (!(trips(point) >= 0 && trips(point) < HUGE_VAL))
-          throw std::invalid_argument("trips must be finite and not negative");
-    } catch (const std::invalid_argument& error) {
-      throw InputError(fmt::format("cannot assume '{}' trips at {}: {}", assumption.trips,
-                                   assumption.place, error.what()));
-    }
+    const Expression trips = assumed_trips(experiment, names, assumption);
     bool is_found = false;
     for (const CallPath& path : experiment.call_paths)
       for (const auto& [metric, counter] : path.counters)
@@ -135,7 +164,7 @@ CountModeler::CountModeler(const Experiment& experiment, const Design& design, N
 std::vector<PathCounts>
 CountModeler::model_call_paths(const std::vector<Assumption>& assumptions) const {
   const std::vector<CallPath>& paths = experiment_.call_paths;
-  const LoopFacts facts = loop_facts(experiment_, names_, assumptions);
+  const LoopFacts facts = loop_facts(experiment_, names_, assumptions, chooser_);
   const std::vector<Polling> polling = find_polling(experiment_, chooser_);
   std::vector<std::vector<std::size_t>> callees(paths.size() + 1);
   for (std::size_t i = 0; i < paths.size(); ++i)

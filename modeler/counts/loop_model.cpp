@@ -134,6 +134,10 @@ CountModel with_total(CountModel total, const CountModel& entries, const std::st
 
 } // namespace
 
+std::string place_of(const std::string& metric, const Counter& counter) {
+  return counter.location.empty() ? metric.substr(metric::counter_prefix.size()) : counter.location;
+}
+
 std::optional<Summand> compiler_form(const Loop& loop, const Chooser& choose) {
   if (loop.bound.empty())
     return std::nullopt;

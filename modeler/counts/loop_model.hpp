@@ -4,6 +4,9 @@
 
 namespace pm {
 
+/// `file:line`, or the counter's id where the source's lines are unknown.
+std::string place_of(const std::string& metric, const Counter& counter);
+
 /// Trips per entry as the compiler gave them, with the formulas of the leaves put in. Nothing if it
 /// gave none, or a leaf has no formula.
 std::optional<Summand> compiler_form(const Loop& loop, const Chooser& choose);

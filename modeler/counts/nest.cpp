@@ -11,6 +11,7 @@
 
 #include "core/fraction.hpp"
 #include "counts/loop_model.hpp"
+#include "counts/sources/sources.hpp"
 
 #include <algorithm>
 
@@ -26,6 +27,28 @@ std::size_t iteration_factors(const CountModel* count) {
   if (count != nullptr)
     count->formula().collect(Expression::Kind::iterations, factors);
   return factors.size();
+}
+
+bool is_whole_per_iteration(const CountModel& count, const Design& design) {
+  std::vector<Expression> factors;
+  count.formula().collect(Expression::Kind::iterations, factors);
+  double each = count.values.back();
+  for (const Expression& factor : factors)
+    each /= factor(design.points()[count.points.back()]);
+  return round_down(each) == round_up(each);
+}
+
+/// The levels that one loop finds by its data may be what a later loop counts up to.
+bool may_count_up_to(const LoopFacts& facts, const CountModel& count, double trips) {
+  std::vector<Expression> enclosing;
+  count.formula().collect(Expression::Kind::iterations, enclosing);
+  return std::any_of(
+      facts.constant_iterations.begin(), facts.constant_iterations.end(), [&](const auto& found) {
+        return std::abs(found.first - trips) <= 1 &&
+               std::none_of(enclosing.begin(), enclosing.end(), [&](const Expression& factor) {
+                 return factor.as_atom()->name == found.second;
+               });
+      });
 }
 
 Known as_known(const CountModel& count, double length) {
@@ -170,7 +193,7 @@ std::optional<CountModel> Nest::model(const Observations& observations,
   // Two calls in three iterations may as well be all but one.
   if (const CountModel* base = surroundings.bases.front().count;
       count && count->exactness <= Exactness::unchecked && iteration_factors(base) > 0 &&
-      base->values.back() > 0)
+      base->values.back() > 0 && !is_whole_per_iteration(*count, choose_.design()))
     if (const auto share = as_short_fraction(count->values.back() / base->values.back());
         share && share->denominator > 1 && count->formula().ratio_to(base->formula()))
       doubt_by_a_trip(*count, share->numerator);
@@ -252,8 +275,7 @@ const Nest::Level* Nest::model_counter(const std::string& metric) {
 const Nest::Level* Nest::model_loop(const std::string& metric, const Counter& counter,
                                     const Level* site) {
   const Loop& loop = *counter.loop;
-  const std::string place =
-      counter.location.empty() ? metric.substr(metric::counter_prefix.size()) : counter.location;
+  const std::string place = place_of(metric, counter);
   const Observations starts = Observations::of(loop.entries);
   const Level* entries = site;
   if (site == nullptr || site->count->points != starts.points ||
@@ -280,14 +302,10 @@ const Nest::Level* Nest::model_loop(const std::string& metric, const Counter& co
   } else {
     surroundings.form = compiler_form(loop, choose_);
     count = model(trips, surroundings);
-    // The levels that one loop finds by its data are what the next one counts up to.
     if (const auto each = constant_trips(loop, *path_.find(metric));
-        count && each && !is_literal(loop)) {
-      const auto near = facts_.constant_iterations.lower_bound(*each - 1);
-      if (near != facts_.constant_iterations.end() && *near <= *each + 1 &&
-          count->exactness <= Exactness::conditional)
-        doubt_by_a_trip(*count, *each);
-    }
+        count && each && !is_literal(loop) && count->exactness <= Exactness::conditional &&
+        may_count_up_to(facts_, *count, *each))
+      doubt_by_a_trip(*count, *each);
   }
   if (!count)
     return nullptr;
@@ -353,21 +371,30 @@ void Nest::model_blocks() {
 void Nest::limit_partners() {
   const CountModel* partners = find_count(counts_, metric::partners);
   const CountModel* messages = find_count(counts_, metric::messages);
+  const auto stays_within = [&](const CountModel& count) {
+    const Point& largest = choose_.design().range().high;
+    return stays_non_negative((messages->formula() - count.formula()).normal_form(),
+                              {largest, largest});
+  };
   if (partners == nullptr || messages == nullptr || !messages->meets() ||
-      messages->formula().is_zero() ||
-      stays_non_negative((messages->formula() - partners->formula()).normal_form(),
-                         {choose_.design().range().high, choose_.design().range().high}))
+      messages->formula().is_zero() || stays_within(*partners))
     return;
-  CountModel limited = *partners;
-  FittedModel fitted = *partners->fitted;
-  fitted.model = min(fitted.model, messages->formula());
+  // Partners that must stop growing are likely the neighbours on a grid.
+  Surroundings surroundings;
+  for (const ProcessGrid& grid : choose_.decomposition().grids)
+    for (const double each : {1, 2})
+      surroundings.factors.push_back({{neighbours_on(grid, each)}});
+  CountModel limited =
+      choose_(Observations::of(*path_.find(metric::partners)), surroundings).value_or(*partners);
+  FittedModel fitted = *limited.fitted;
+  if (!stays_within(limited))
+    fitted.model = min(fitted.model, messages->formula());
   fitted.ceiling = messages->formula();
   set_formula(limited, fitted.model, {});
   limited.fitted = std::make_shared<const FittedModel>(std::move(fitted));
   limited.doubts = {limited.fitted};
   limited.exactness = std::max(limited.exactness, Exactness::unchecked);
-  limited.rivals.insert(limited.rivals.begin(),
-                        {limited.formula(), Source::limit, "", partners->rivals[0].score, true});
+  limited.rivals.front().formula = limited.formula();
   counts_[metric::partners] = std::make_shared<const CountModel>(std::move(limited));
 }
 

@@ -11,8 +11,8 @@ namespace pm {
 struct LoopFacts {
   /// Trips per entry that the user gave, by the metric of the loop's counter.
   std::map<std::string, Expression> assumed;
-  /// The trips per entry of the loops that end on data, where they are the same in every run.
-  std::set<double> constant_iterations;
+  /// The trips that loops found by their data in every run alike, and those loops' places.
+  std::set<std::pair<double, std::string>> constant_iterations;
 };
 
 /// The models of one call path's counts, each built on what encloses it.

@@ -16,7 +16,7 @@ const std::vector<CountOptions::Description>& CountOptions::descriptions() {
       {"steepness", &O::steepness, 100, "Length of each power above the steepest measured slope"},
       {"independence", &O::independence, 100,
        "Length of saying that a count ignores the iterations of a loop around it"},
-      {"compounding", &O::compounding, 100, "Length of multiplying one approximation by another"},
+      {"rounded-power", &O::rounded_power, 100, "How much longer a power is inside a rounding"},
       {"known-formulas", &O::known_formulas, 200,
        "How many of the program's own formulas serve as terms"},
       {"window", &O::window, 20, "Formulas that score within this of the best are its rivals"},

@@ -24,7 +24,7 @@ struct CountOptions {
   double recency = 0.5;
   double steepness = 5;
   double independence = 10;
-  double compounding = 2;
+  double rounded_power = 2;
   double known_formulas = 32;
   double window = 6;
   double certainty = 0.95;

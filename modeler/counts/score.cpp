@@ -160,10 +160,19 @@ Indices Scorer::needed(const Columns& columns, const Column& coefficients) const
   return kept;
 }
 
+/// Counts that rise do not fall below zero further on, as a polynomial through them may.
+double Scorer::length_of_turn(const Expression& formula) const {
+  Point far = design().range().high;
+  for (const Axis& axis : design().axes())
+    far[axis.parameter] *= 8;
+  const bool rises = counts_.values.back() > std::max(counts_.values.front(), 0.0);
+  return rises && formula(far) < 0 ? options_.irregularity : 0;
+}
+
 bool Scorer::has_plain_formula() const {
   const std::vector<Candidate>& found = shortlist_.candidates();
   return !found.empty() && found[0].meets && found[0].source != Source::rounding &&
-         found[0].summands.size() <= 2;
+         found[0].summands.size() <= 2 && !found[0].formula.has(Expression::Kind::grid);
 }
 
 bool Scorer::meets(const Expression& formula) const {
@@ -195,7 +204,8 @@ std::optional<Candidate> Scorer::exact(const Dictionary& dictionary, const Indic
     return std::nullopt;
   Candidate candidate = combination(dictionary, chosen, solution.coefficients, source);
   candidate.score = length_of(dictionary, chosen, options_.term) +
-                    length_of_coefficients(columns, solution.coefficients, 0);
+                    length_of_coefficients(columns, solution.coefficients, 0) +
+                    length_of_turn(candidate.formula);
   // Along a line, any spare point checks all terms. Elsewhere a term may hang on one point.
   const Column leverage = design().axes().size() > 1 ? leverages(problem) : Column{0};
   candidate.is_checked = *std::max_element(leverage.begin(), leverage.end()) < 1 - 1e-12;
@@ -267,7 +277,7 @@ void Scorer::add_nearest(const Dictionary& dictionary, const Indices& chosen, So
   if (!(score < shortlist_.bound()))
     return;
   Candidate candidate = combination(dictionary, chosen, solution.coefficients, source);
-  candidate.score = score;
+  candidate.score = score + length_of_turn(candidate.formula);
   candidate.error = error;
   candidate.meets = false;
   add(std::move(candidate));

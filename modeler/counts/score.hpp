@@ -54,6 +54,7 @@ private:
   [[nodiscard]] Indices needed(const Columns& columns, const Column& coefficients) const;
   [[nodiscard]] double length_of_coefficients(const Columns& columns, const Column& coefficients,
                                               double error) const;
+  [[nodiscard]] double length_of_turn(const Expression& formula) const;
   [[nodiscard]] double length_of_residuals(double error) const;
 
   Counts counts_;

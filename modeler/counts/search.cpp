@@ -22,8 +22,10 @@ std::vector<Candidate> Search::ask_sources(const Counts& counts, Runs runs) cons
     propose_roundings(scorer, decomposition_);
     propose_uneven_blocks(scorer, decomposition_);
   }
-  if (!is_product)
+  if (!is_product) {
     propose_approximations(scorer);
+    propose_rounded_guesses(scorer);
+  }
   if (runs == Runs::some_may_differ)
     propose_limits(scorer, *this);
   return scorer.shortlist().candidates();

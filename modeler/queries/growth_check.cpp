@@ -3,7 +3,7 @@
 // An exact formula decides alone. Else neither kind does: the measured ratio to the bound rises for
 // (n - 2)^3 under n^3 as well, and a fitted formula may have a term that the runs do not show. So a
 // count exceeds the bound if the formulas agree on that and the measurements show it, and is within
-// it if no measurement and no formula that meets them speaks against.
+// it if the formulas that meet the counts mostly are, or else if no measurement speaks against.
 
 #include "queries/growth_check.hpp"
 
@@ -135,6 +135,7 @@ GrowthFinding GrowthCheck::operator()(std::size_t call_path, const MetricModel& 
 
   const Belief belief = belief_in_excess(count, bound);
   finding.term = belief.term.value_or(count.growth.terms().back().shape);
+  finding.is_predicted = belief.term.has_value();
   const Counts reduced = Counts{&design, count.values, count.values}.without_idle_parameters();
   const bool has_few_runs =
       std::any_of(reduced.design->axes().begin(), reduced.design->axes().end(),
@@ -142,13 +143,17 @@ GrowthFinding GrowthCheck::operator()(std::size_t call_path, const MetricModel& 
   const bool is_wild = count.exactness == Exactness::no_formula;
   // Iterations that never changed are no guess within the runs.
   const bool is_met = count.meets() && part.quality.largest_error < 1e-9;
-  if (has_few_runs && !(is_met && count.exactness == Exactness::conditional))
-    finding.judgement = Judgement::undecided;
-  else if ((belief.all > certainty && (is_visible || is_met)) ||
-           (is_wild && is_visible && measured.is_steady))
+  const bool can_tell = !has_few_runs || (is_met && count.exactness == Exactness::conditional);
+  const bool exceeds = (belief.all > certainty && (is_visible || is_met)) ||
+                       (is_wild && is_visible && measured.is_steady);
+  const bool is_suspect = is_met ? belief.meeting > 0.5 || excess_of(count.growth, bound)
+                                 : is_visible || (belief.all > certainty && measured.is_steady);
+  // A cap on iterations may lie far beyond any run that will be made.
+  const bool iterates_more =
+      is_visible && measured.is_steady && count.formula().has(Expression::Kind::iterations);
+  if (can_tell && exceeds)
     finding.judgement = Judgement::exceeds;
-  else if (is_met ? belief.meeting > 1 - certainty
-                  : is_visible || (belief.all > certainty && measured.is_steady))
+  else if (!can_tell || is_suspect || iterates_more)
     finding.judgement = Judgement::undecided;
   return finding;
 }

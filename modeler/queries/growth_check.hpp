@@ -23,6 +23,8 @@ struct GrowthFinding {
   Judgement judgement = Judgement::within;
   Monomial term;            ///< The term that exceeds the bound, or may.
   std::optional<Rise> rise; ///< Where the measured counts outgrow the bound most.
+  bool is_predicted =
+      true; ///< False if no formula exceeds the bound, and `term` is just the growth.
 };
 
 /// Where a count arises: at its loop, or else in its call path's function.

@@ -31,10 +31,15 @@ void add_changes(TextTable& table, const ExpressionWriter& write,
   }
 }
 
+std::string fold_text(double factor) {
+  return factor >= 100 && factor < 1e6 ? fmt::format("{:.0f}", factor)
+                                       : fmt::format("{:.3g}", factor);
+}
+
 std::string rise_text(const std::vector<std::string>& parameters, const Rise& rise,
                       const char* bound) {
-  return fmt::format("  it grows {:.3g}-fold from {} = {} to {}, and {} {:.3g}-fold", rise.count,
-                     parameters[rise.parameter], rise.from, rise.to, bound, rise.bound);
+  return fmt::format("  it grows {}-fold from {} = {} to {}, and {} {}-fold", fold_text(rise.count),
+                     parameters[rise.parameter], rise.from, rise.to, bound, fold_text(rise.bound));
 }
 
 void add_findings(TextTable& table, const Experiment& experiment,
@@ -45,7 +50,8 @@ void add_findings(TextTable& table, const Experiment& experiment,
     const GrowthFinding& finding = findings[i];
     const CallPath& path = experiment.call_paths[finding.call_path];
     table.add(
-        {"", fmt::format("{} {} in {}", write(finding.term), verb,
+        {"", fmt::format("{} {} in {}",
+                         finding.is_predicted ? write(finding.term) : "faster growth", verb,
                          metric::is_counter(finding.metric) ? short_call_path(path.name) + ", " +
                                                                   metric_label(path, finding.metric)
                                                             : located_call_path(path))});

@@ -174,7 +174,10 @@ private:
   [[nodiscard]] std::string prior_text(const MetricModel& model) const {
     std::vector<Expression> parts;
     for (const Expression& part : model.prior)
-      parts.push_back(without_single_iterations(part));
+      if (Expression plain = without_single_iterations(part);
+          std::none_of(parts.begin(), parts.end(),
+                       [&](const Expression& other) { return plain.ratio_to(other).has_value(); }))
+        parts.push_back(std::move(plain));
     return write_.prior(parts);
   }
 

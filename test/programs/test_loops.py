@@ -103,7 +103,7 @@ class Derive(LoopTest):
 
     def test_bad_definitions(self):
         write_solver()
-        for definition, cause in (("V=n*m", "m is no parameter"), ("n=3", "that name already"),
+        for definition, cause in (("V=n*m", "m is no parameter"), ("n=3", "name is taken"),
                                   ("V", "write it as")):
             with self.subTest(definition):
                 self.assertRegex(self.error("dumps", "--derive", definition), f"--derive.*{cause}")

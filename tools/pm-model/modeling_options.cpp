@@ -6,6 +6,7 @@
 #include "counts/decomposition.hpp"
 #include "pipeline/preparation.hpp"
 #include "queries/prediction.hpp"
+#include <regex>
 
 #include <tbb/global_control.h>
 
@@ -74,8 +75,13 @@ void derive(const std::vector<std::string>& texts, Experiment& experiment) {
     const Names names = names_of(varying, described.fixed_parameters);
     try {
       if (names.count(name) > 0)
-        throw std::invalid_argument("the input has that name already");
-      parse_expression(definition, names);
+        throw std::invalid_argument("that name is taken by a parameter or a derived value");
+      if (!std::regex_match(name, std::regex("[A-Za-z_][A-Za-z0-9_]*")))
+        throw std::invalid_argument("a name is a letter, then letters, digits or '_'");
+      const Expression value = parse_expression(definition, names);
+      for (const Point& point : varying.points)
+        if (!std::isfinite(value(point)))
+          throw std::invalid_argument("it has no finite value in one of the runs");
     } catch (const std::invalid_argument& error) {
       throw InputError(fmt::format("--derive {}: {}", text, error.what()));
     }

@@ -28,7 +28,7 @@ double roundest_between(double low, double high) {
 void propose_bracket(Scorer& scorer, Bracket bracket, bool rounds_down, double length,
                      const std::function<std::vector<Summand>(double)>& make, Source source,
                      const std::function<std::vector<Summand>(double)>& parts) {
-  if (!(bracket.low > 0 && bracket.high < HUGE_VAL))
+  if (!(bracket.low > 0) || !std::isfinite(bracket.high))
     return;
   const double shift = rounds_down ? 1 - 1e-13 : 1 + 1e-13;
   const double roundest = roundest_between(bracket.low * shift, bracket.high * shift);

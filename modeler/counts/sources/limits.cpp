@@ -77,6 +77,9 @@ void propose_without_smallest(Scorer& scorer, const Search& search, const Axis& 
       }
     const bool has_reason = are_zero || (axis.parameter == search.decomposition().ranks &&
                                          axis.levels[first - 1] <= special_ranks);
+    // Over several parameters, whole lines of runs are too much to set aside without a reason.
+    if (!has_reason && counts.design->axes().size() > 1)
+      return;
     length += scorer.options().operation * static_cast<double>(first) +
               (has_reason ? 0 : scorer.options().irregularity);
     if (axis.levels.size() - first < least_levels + (has_reason ? 0 : 1) ||

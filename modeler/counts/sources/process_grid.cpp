@@ -50,6 +50,14 @@ struct Blocks {
   }
 };
 
+std::vector<Expression> sides_of(const Expression& extent, const ProcessGrid& grid, bool down,
+                                 int margin) {
+  std::vector<Expression> sides;
+  for (const Expression& axis : grid.axes)
+    sides.push_back((down ? floor(extent / axis) : ceil(extent / axis)) + margin);
+  return sides;
+}
+
 void propose_blocks(Scorer& scorer, const Column& steps, const ProcessGrid& grid,
                     const Summand& extent) {
   Columns shares;
@@ -65,12 +73,7 @@ void propose_blocks(Scorer& scorer, const Column& steps, const ProcessGrid& grid
       const double length =
           grid.length + extent.length + scorer.options().operation * (halo == 0 ? 1 : 2);
       const auto sums = [&](double constant, int margin) {
-        std::vector<Expression> sides;
-        for (const Expression& axis : grid.axes) {
-          const Expression share = extent.formula * constant / axis;
-          sides.push_back((down ? floor(share) : ceil(share)) + margin);
-        }
-        return symmetric_sums(sides);
+        return symmetric_sums(sides_of(extent.formula * constant, grid, down, margin));
       };
       const auto volume = [&](double a) { return std::vector<Summand>{{sums(a, halo).back()}}; };
       const auto faces = [&](double a) {
@@ -120,19 +123,31 @@ std::vector<Summand> grid_summands(const ProcessGrid& grid, const CountOptions& 
   return summands;
 }
 
+Expression neighbours_on(const ProcessGrid& grid, double each) {
+  Expression neighbours;
+  for (const Expression& axis : grid.axes)
+    neighbours += min(each, axis - 1);
+  return neighbours;
+}
+
 void propose_neighbours(Scorer& scorer, const Decomposition& decomposition) {
-  for (const ProcessGrid& grid : decomposition.grids)
-    for (const double most : {1, 2}) {
-      if (grid.parameter != scorer.design().axes().front().parameter)
-        continue;
-      Expression neighbours;
-      for (const Expression& axis : grid.axes)
-        neighbours += min(most, axis - 1);
-      // Not among the terms of longer sums, where it would single out the small runs.
-      if (auto candidate = scorer.exact(
-              {{1}, {neighbours, grid.length + scorer.options().operation}}, Source::process_grid))
-        scorer.add(*std::move(candidate));
-    }
+  const Design& design = scorer.design();
+  // Not among the terms of longer sums, where they would single out the small runs.
+  const std::vector<Dictionary>& pairs = design.shared([&] {
+    std::vector<Dictionary> all;
+    for (const ProcessGrid& grid : decomposition.grids)
+      for (const double most : {1, 2})
+        if (grid.parameter == design.axes().front().parameter) {
+          all.emplace_back().add(design, {1});
+          all.back().add(design,
+                         {neighbours_on(grid, most), grid.length + scorer.options().operation});
+        }
+    return all;
+  });
+  for (const Dictionary& pair : pairs)
+    if (auto candidate =
+            pair.size() == 2 ? scorer.exact(pair, {0, 1}, Source::process_grid) : std::nullopt)
+      scorer.add(*std::move(candidate));
 }
 
 void propose_uneven_blocks(Scorer& scorer, const Decomposition& decomposition) {

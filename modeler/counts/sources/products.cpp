@@ -103,14 +103,33 @@ std::optional<std::vector<Summand>> basis_of(const Counts& counts, const Axis& a
   return basis.size() > 1 ? basis : factors_of(axis.parameter, complexity_of(Factor::of(-1)));
 }
 
+/// As many independent summands as a line has runs meet any counts along it.
+bool interpolates(const Design& design, const Candidate& candidate) {
+  return std::any_of(design.axes().begin(), design.axes().end(), [&](const Axis& axis) {
+    const Indices& line =
+        *std::max_element(axis.lines.begin(), axis.lines.end(),
+                          [](const Indices& a, const Indices& b) { return a.size() < b.size(); });
+    if (line.size() <= least_levels || candidate.summands.size() < line.size())
+      return false;
+    Columns columns;
+    for (const Summand& summand : candidate.summands)
+      columns.push_back(design.subset(line).column(summand.formula));
+    const Column ones(line.size(), 1.0);
+    return solve_least_squares({columns, ones, ones}).rank == line.size();
+  });
+}
+
 void propose_sums(Scorer& scorer, const std::vector<std::vector<Summand>>& bases) {
   Dictionary products;
   for (Summand& product : products_of(bases, most_products))
     products.add(scorer.design(), std::move(product));
   Indices all(products.size());
   std::iota(all.begin(), all.end(), 0);
-  if (auto candidate = scorer.exact(products, all, Source::product))
-    return scorer.add(*std::move(candidate));
+  if (auto candidate = scorer.exact(products, all, Source::product)) {
+    if (!interpolates(scorer.design(), *candidate))
+      scorer.add(*std::move(candidate));
+    return;
+  }
   // Where the points determine all coefficients, no subset does what the whole does not.
   const Column ones(scorer.counts().size(), 1.0);
   if (all.size() <= ones.size() &&

@@ -36,7 +36,7 @@ const Dictionary& multipliers(const Design& design) {
 }
 
 /// What a program may divide and round. It seldom rounds what it seldom computes, so lengths count
-/// twice. For one parameter, that itself comes second.
+/// more. For one parameter, that itself comes second.
 Dictionary make_dividends(const Design& design, const Decomposition& decomposition,
                           const CountOptions& options) {
   const bool is_line = design.axes().size() == 1;
@@ -51,7 +51,7 @@ Dictionary make_dividends(const Design& design, const Decomposition& decompositi
       for (Summand& summand : grid_summands(grid, options))
         dictionary.add(design, std::move(summand));
   for (Summand& summand : dictionary.summands)
-    summand.length *= 2;
+    summand.length *= options.rounded_power;
   dictionary.sort();
   return dictionary;
 }
@@ -169,7 +169,8 @@ void propose_bound(Scorer& scorer, const Column& steps, Bound bound, const Summa
   }
 }
 
-/// A constant plus a multiple of round(a * x), as a whole function's blocks are.
+/// A constant plus a multiple of round(a * x), as a whole function's blocks are. Division rounds
+/// down, so rounding up takes an operation more.
 void propose_offset(Scorer& scorer, const Dictionary& functions) {
   const Column& values = scorer.counts().values;
 
@@ -188,7 +189,8 @@ void propose_offset(Scorer& scorer, const Dictionary& functions) {
     for (const bool down : {true, false})
       if (const auto bracket = bracket_of(inner, x, down, -1))
         propose_bracket(
-            scorer, *bracket, down, functions.summands[1].length + scorer.options().operation,
+            scorer, *bracket, down,
+            functions.summands[1].length + scorer.options().operation * (down ? 1 : 2),
             [&](double constant) {
               return std::vector<Summand>{
                   {1}, {rounded(functions.summands[1].formula * constant, down)}};
@@ -239,6 +241,21 @@ void propose_roundings(Scorer& scorer, const Decomposition& decomposition) {
     scorer.add_subsets(logarithms, 2, Source::rounding);
     propose_offset(scorer, dividends);
   }
+}
+
+void propose_rounded_guesses(Scorer& scorer) {
+  const std::vector<Candidate>& found = scorer.shortlist().candidates();
+  const std::optional<Column> steps = whole_steps(scorer.counts().values);
+  if (!steps || found.empty() || found[0].meets || scorer.distinct_values() < least_levels)
+    return;
+  Dictionary guesses;
+  guesses.add(scorer.design(), {1});
+  for (const Candidate& candidate : found)
+    for (const Summand& summand : candidate.summands)
+      if (!summand.formula.is_constant() && candidate.source == Source::approximation)
+        guesses.add(scorer.design(), summand);
+  guesses.sort();
+  propose_bound(scorer, *steps, {}, {1}, guesses);
 }
 
 } // namespace pm

@@ -11,11 +11,17 @@ void propose_powers(Scorer& scorer, const Decomposition& decomposition);
 /// Rounded logarithms, and rounded fractions such as `floor(5*n/8)^3`.
 void propose_roundings(Scorer& scorer, const Decomposition& decomposition);
 
+/// The terms of the nearest simple formulas, rounded: too many to try beforehand.
+void propose_rounded_guesses(Scorer& scorer);
+
 /// Blocks of a process grid, such as `ceil(n/px)*ceil(n/py)`.
 void propose_uneven_blocks(Scorer& scorer, const Decomposition& decomposition);
 
 /// Along the ranks: the neighbours on a periodic grid, which stop growing once each axis has them.
 void propose_neighbours(Scorer& scorer, const Decomposition& decomposition);
+
+/// A rank's neighbours on a periodic grid, where it has at most `each` along an axis.
+Expression neighbours_on(const ProcessGrid& grid, double each);
 
 /// The terms that halos and faces on a grid give.
 std::vector<Summand> grid_summands(const ProcessGrid& grid, const CountOptions& options);

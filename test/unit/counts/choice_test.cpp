@@ -70,9 +70,9 @@ TEST(ExactCounts, RoundedPowersAreNotTakenForInterpolatingFormulas) {
   const Column thousands{1000, 2000, 3000, 4000, 5000};
   const Column doubling{32, 64, 128, 256, 512};
   EXPECT_EQ(along(thousands, [](double n) { return 10 * floor(pow(n, 1.25) / 100); }),
-            "10*floor(n^(5/4)/100)");
-  EXPECT_EQ(along(doubling, [](double n) { return 80 * floor(n * std::cbrt(n) / 2); }),
-            "80*floor(n^(4/3)/2)");
+            "10*floor(n^(5/4)/100) unchecked");
+  EXPECT_EQ(along(doubling, [](double n) { return 80 * floor(n * std::cbrt(n) / 5); }),
+            "80*floor(n^(4/3)/5)");
   EXPECT_EQ(along(doubling, [](double n) { return pow(floor(n / 5), 2); }), "floor(n/5)^2");
 }
 

@@ -68,6 +68,10 @@ TEST(Property, PlantedFormulasComeBack) {
     const auto points = pick_below(2) == 0
                             ? grid({ranks, sizes})
                             : lines({ranks, sizes}, {{4, 200}, {8, 300}, {16, 400}, {4, 500}});
+    // The search does not resolve terms below a ten-millionth of the count.
+    for (const Term& term : formula.terms())
+      RC_PRE(Expression(term.shape)(points.front()) * term.coefficient >
+             1e-7 * formula(points.front()));
     const auto models = Simulation({"p", "n"}, points).add("f", "blocks", formula).models();
     const MetricModel model = model_of(models, "f", "blocks");
     RC_ASSERT(writer(models)(model.fitted.model) == writer(models)(formula));

@@ -29,6 +29,7 @@ double cells(const Point& at) {
 /// Much work in n^3, and beside it a little for each pair of cells.
 Simulation with_pairs() {
   return along(edges, [](const Point& at) { return 1e5 * pow(at[0], 3); })
+      .add("f", "blocks:3", cells)
       .add("f", "blocks:2", [](const Point& at) { return cells(at) * (cells(at) + 1) / 2; });
 }
 
