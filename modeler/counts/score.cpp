@@ -61,6 +61,16 @@ double length_of(const Dictionary& dictionary, const Indices& chosen, double ter
   return length;
 }
 
+/// The deviance residual of a gamma distribution: the relative error, while that is small.
+double deviance(double count, double fitted, double weight) {
+  if (count <= 0)
+    return (fitted - count) * weight;
+  constexpr double least_share = 1e-4;
+  const double ratio = count / std::max(fitted, least_share * count);
+  const double gap = ratio - 1;
+  return std::abs(gap) < 1e-4 ? gap : std::sqrt(2 * (gap - std::log(ratio)));
+}
+
 /// The largest run has 1, and no run less than a tenth.
 Column trust_in(const Design& design, double recency) {
   Column trust(design.size(), 1.0);
@@ -259,16 +269,23 @@ void Scorer::add_nearest(const Dictionary& dictionary, const Indices& chosen, So
   if (spare < 1 || length >= shortlist_.bound())
     return;
   const Columns columns = columns_of(dictionary, chosen);
-  const LinearSolution solution = solve_least_squares({columns, counts_.values, trusted_weights_});
+  LinearSolution solution = solve_least_squares({columns, counts_.values, trusted_weights_});
   if (solution.rank < chosen.size() || !(solution.largest_residual > exact_tolerance))
     return;
+  // Errors relative to the counts favour the low ones, which would turn the scatter of few ranks
+  // into growth. So they are made relative to the formula, as in a gamma regression.
   Column residuals = combine(columns, solution.coefficients);
-  for (std::size_t i = 0; i < residuals.size(); ++i) {
-    // A formula that gives next to nothing is not just 100 % off.
-    const double size = std::sqrt(std::clamp(std::abs(residuals[i]) * weights_[i], 1e-4, 1.0));
-    residuals[i] = (residuals[i] - counts_.values[i]) * trusted_weights_[i] /
-                   (counts_.values[i] == 0 ? 1 : size);
+  if (solution.largest_residual > options_.no_formula) {
+    Column weights = trusted_weights_;
+    for (std::size_t i = 0; i < weights.size(); ++i)
+      if (counts_.values[i] > 0 && residuals[i] > 0)
+        weights[i] *= counts_.values[i] / residuals[i];
+    solution = solve_least_squares({columns, counts_.values, weights});
+    residuals = combine(columns, solution.coefficients);
   }
+  for (std::size_t i = 0; i < residuals.size(); ++i)
+    residuals[i] =
+        deviance(counts_.values[i], residuals[i], weights_[i]) * trusted_weights_[i] / weights_[i];
   const double error = std::sqrt(dot(residuals, residuals) / spare);
   const double assumed = std::hypot(error, least_error_);
   const double score = length + length_of_coefficients(columns, solution.coefficients, assumed) +

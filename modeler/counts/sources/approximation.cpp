@@ -104,6 +104,14 @@ void propose_approximations(Scorer& scorer) {
         slopes.empty() ? HUGE_VAL : std::max(*std::max_element(slopes.begin(), slopes.end()), 1.0));
   }
   propose_hypotheses(scorer, steepest);
+  // Scatter can hide the plainest guess from that search: the nearest whole powers.
+  const Column overall = measured_slopes(design, scorer.counts().values);
+  Monomial plainest;
+  for (const Axis& axis : design.axes())
+    plainest =
+        plainest * Monomial::of(axis.parameter,
+                                Factor::of(static_cast<int>(std::lround(overall[axis.parameter]))));
+  propose(scorer, {summand_of(plainest)});
   // An exponential gets steeper with every step, and soon outgrows three nested loops.
   if (steepest.size() == 1 && steepest[0] > 3 && std::is_sorted(slopes.begin(), slopes.end())) {
     const std::size_t parameter = design.axes().front().parameter;
