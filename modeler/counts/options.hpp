@@ -20,11 +20,11 @@ struct CountOptions {
   double process_grid = 3;
   double irregularity = 4;
   double guess_weight = 1.5;
-  double least_error = 0.005;
+  double least_error = 0.001;
   double recency = 0.5;
   double steepness = 5;
   double independence = 10;
-  double rounded_power = 2;
+  double rounded_power = 1.5;
   double known_formulas = 32;
   double window = 6;
   double certainty = 0.95;

@@ -174,7 +174,7 @@ Indices Scorer::needed(const Columns& columns, const Column& coefficients) const
 double Scorer::length_of_turn(const Expression& formula) const {
   Point far = design().range().high;
   for (const Axis& axis : design().axes())
-    far[axis.parameter] *= 8;
+    far[axis.parameter] *= 1000;
   const bool rises = counts_.values.back() > std::max(counts_.values.front(), 0.0);
   return rises && formula(far) < 0 ? options_.irregularity : 0;
 }

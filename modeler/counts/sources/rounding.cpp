@@ -246,7 +246,8 @@ void propose_roundings(Scorer& scorer, const Decomposition& decomposition) {
 void propose_rounded_guesses(Scorer& scorer) {
   const std::vector<Candidate>& found = scorer.shortlist().candidates();
   const std::optional<Column> steps = whole_steps(scorer.counts().values);
-  if (!steps || found.empty() || found[0].meets || scorer.distinct_values() < least_levels)
+  if (!steps || found.empty() || scorer.has_plain_formula() ||
+      scorer.distinct_values() < least_levels)
     return;
   Dictionary guesses;
   guesses.add(scorer.design(), {1});
