@@ -47,7 +47,7 @@ def against_extrap(programs: Programs, results: Results) -> None:
         extrap = min(usage_of(programs.extrap_words(measurements(times))).seconds for _ in range(2))
     rows = [["Extra-P", f"{extrap:.2f} s", "1×"]] if extrap else []
     for label, truth, wanted in (("time alone", times, 100),
-                                 ("per-loop counts", programs.generate("simulate"), 25)):
+                                 ("per-loop counts", programs.generate("simulate"), 50)):
         seconds = fastest_fit(programs, truth, 5).seconds
         ratio = f"{extrap / seconds:.0f}×" if extrap else ""
         rows.append([f"pm-model, {label}", f"{seconds:.3f} s", ratio])
