@@ -57,6 +57,11 @@ bool hides_rounding(const Expression& formula, const Column& values, Point at,
   return !is_whole(formula(at));
 }
 
+/// Whether the user has named its rounding, whose constant the search can only bracket.
+bool is_named(const Expression& formula) {
+  return formula.has(Kind::derived) && is_rounded(formula) && !formula.has(Kind::grid);
+}
+
 Exactness exactness_of(const Candidate& ratio, const Expression& formula, bool is_steady,
                        bool is_sure, const CountOptions& options) {
   if (!is_steady || !ratio.meets)
@@ -190,13 +195,14 @@ std::vector<Candidate> Chooser::candidates(const Ratio& ratio,
   if (!known_.empty())
     propose_known(scorer, known_at(ratio.points));
   // A formula that the counts give by themselves is no likelier for having been found before,
-  // perhaps in these very counts.
+  // perhaps in these very counts. That the user names it does make it likelier.
   Shortlist merged(options().window);
   for (const Candidate& candidate : scorer.shortlist().candidates())
     if (candidate.source == Source::known &&
-        std::none_of(found.begin(), found.end(), [&](const Candidate& own) {
-          return own.meets == candidate.meets && !part_ways(own.formula, candidate.formula);
-        }))
+        ((candidate.meets && is_named(candidate.formula)) ||
+         std::none_of(found.begin(), found.end(), [&](const Candidate& own) {
+           return own.meets == candidate.meets && !part_ways(own.formula, candidate.formula);
+         })))
       merged.add(candidate);
   for (Candidate& candidate : found)
     merged.add(std::move(candidate));

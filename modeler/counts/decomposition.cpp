@@ -94,8 +94,10 @@ std::vector<Summand> derived_summands(const Names& names) {
   for (const auto& [name, value] : names)
     if (value.has(Kind::derived)) {
       summands.push_back({value});
+      // It may be the side of a square or a cube, with or without a halo.
       for (const Factor power : {Factor::of(2), Factor::of(3)})
-        summands.push_back({pow(value, power.power()), complexity_of(power)});
+        for (const int halo : {0, 2})
+          summands.push_back({pow(value + halo, power.power()), complexity_of(power) + halo});
     }
   return summands;
 }

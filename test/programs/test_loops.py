@@ -101,10 +101,17 @@ class Derive(LoopTest):
         model = self.model("main->f", "blocks", *words)
         self.assertEqual(model["predictions"][0]["value"], 3 * 142868)
 
+    def test_a_named_rounding_beats_a_shorter_one_that_meets_the_counts(self):
+        write_table({n: 5 * (int(n * 0.6246) + 2) ** 3 for n in (6, 8, 10, 12, 14)})
+        words = ("in.csv", "--derive", "cells=floor(0.6246*n)", "--at", "n=42")
+        model = self.model("main->f", "blocks", *words)
+        self.assertEqual(model["predictions"][0]["value"], 5 * 28 ** 3)
+
     def test_bad_definitions(self):
         write_solver()
         for definition, cause in (("V=n*m", "m is no parameter"), ("n=3", "name is taken"),
-                                  ("V", "write it as")):
+                                  ("V", "write it as"), ("2x=n", "a name is"),
+                                  ("V=1/0", "no finite value")):
             with self.subTest(definition):
                 self.assertRegex(self.error("dumps", "--derive", definition), f"--derive.*{cause}")
 
