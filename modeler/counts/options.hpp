@@ -22,7 +22,6 @@ struct CountOptions {
   double guess_weight = 1.5;
   double least_error = 0.001;
   double recency = 0.5;
-  double steepness = 5;
   double independence = 10;
   double rounded_power = 1.5;
   double known_formulas = 32;

@@ -59,7 +59,7 @@ void propose(Scorer& scorer, const std::vector<Summand>& summands, std::size_t u
     scorer.add_nearest(dictionary, all, Source::approximation, unknowns);
 }
 
-void propose_hypotheses(Scorer& scorer, const Column& steepest) {
+void propose_hypotheses(Scorer& scorer) {
   const Design& design = scorer.design();
   const Column& values = scorer.counts().values;
   SearchData data{values, scorer.trusted_weights(), static_cast<double>(values.size()),
@@ -71,14 +71,8 @@ void propose_hypotheses(Scorer& scorer, const Column& steepest) {
   search.expand(3 * axes * axes, 3);
   for (const Hypothesis& hypothesis : search.best(most_hypotheses)) {
     std::vector<Summand> summands;
-    for (const Monomial& monomial : search.shapes(hypothesis)) {
+    for (const Monomial& monomial : search.shapes(hypothesis))
       summands.push_back(summand_of(monomial));
-      // Counts have no noise, so a power that is steeper than they are anywhere is not in them.
-      for (std::size_t a = 0; a < steepest.size(); ++a)
-        summands.back().length +=
-            scorer.options().steepness *
-            std::max(monomial.factors[design.axes()[a].parameter].power() - steepest[a], 0.0);
-    }
     propose(scorer, summands);
   }
 }
@@ -96,14 +90,7 @@ void propose_approximations(Scorer& scorer) {
   propose(scorer, {{1}});
   if (!has_enough_levels(design))
     return;
-  Column steepest;
-  Column slopes;
-  for (const Axis& axis : design.axes()) {
-    slopes = local_slopes(axis, scorer.counts().values);
-    steepest.push_back(
-        slopes.empty() ? HUGE_VAL : std::max(*std::max_element(slopes.begin(), slopes.end()), 1.0));
-  }
-  propose_hypotheses(scorer, steepest);
+  propose_hypotheses(scorer);
   // Scatter can hide the plainest guess from that search: the nearest whole powers.
   const Column overall = measured_slopes(design, scorer.counts().values);
   Monomial plainest;
@@ -113,7 +100,9 @@ void propose_approximations(Scorer& scorer) {
                                 Factor::of(static_cast<int>(std::lround(overall[axis.parameter]))));
   propose(scorer, {summand_of(plainest)});
   // An exponential gets steeper with every step, and soon outgrows three nested loops.
-  if (steepest.size() == 1 && steepest[0] > 3 && std::is_sorted(slopes.begin(), slopes.end())) {
+  const Column slopes =
+      design.axes().size() == 1 ? local_slopes(design.axes()[0], scorer.counts().values) : Column();
+  if (!slopes.empty() && slopes.back() > 3 && std::is_sorted(slopes.begin(), slopes.end())) {
     const std::size_t parameter = design.axes().front().parameter;
     const double rate =
         log_linear_slopes(design, scorer.counts().values, [](double x) { return x; })[parameter];
