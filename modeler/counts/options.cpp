@@ -13,6 +13,7 @@ const std::vector<CountOptions::Description>& CountOptions::descriptions() {
       {"guess-weight", &O::guess_weight, 100, "How much longer an approximate formula's terms are"},
       {"least-error", &O::least_error, 1, "An approximation gains nothing by coming closer"},
       {"recency", &O::recency, 4, "A run's weight grows with this power of each parameter"},
+      {"steepness", &O::steepness, 100, "Length of each power above the steepest measured slope"},
       {"independence", &O::independence, 100,
        "Length of saying that a count ignores the iterations of a loop around it"},
       {"rounded-power", &O::rounded_power, 100, "How much longer a power is inside a rounding"},

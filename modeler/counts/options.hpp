@@ -22,6 +22,7 @@ struct CountOptions {
   double guess_weight = 1.5;
   double least_error = 0.001;
   double recency = 0.5;
+  double steepness = 2;
   double independence = 10;
   double rounded_power = 1.5;
   double known_formulas = 32;

@@ -59,6 +59,14 @@ void propose(Scorer& scorer, const std::vector<Summand>& summands, std::size_t u
     scorer.add_nearest(dictionary, all, Source::approximation, unknowns);
 }
 
+/// By how much a term's powers exceed the steepest slopes that the counts have anywhere.
+double excess_power(const Design& design, const Column& steepest, const Monomial& monomial) {
+  double excess = 0;
+  for (std::size_t a = 0; a < steepest.size(); ++a)
+    excess += std::max(monomial.factors[design.axes()[a].parameter].power() - steepest[a], 0.0);
+  return excess;
+}
+
 void propose_hypotheses(Scorer& scorer) {
   const Design& design = scorer.design();
   const Column& values = scorer.counts().values;
@@ -69,10 +77,20 @@ void propose_hypotheses(Scorer& scorer) {
   search.seed();
   const auto axes = static_cast<int>(design.axes().size());
   search.expand(3 * axes * axes, 3);
+  Column steepest;
+  for (const Axis& axis : design.axes()) {
+    const Column slopes = local_slopes(axis, values);
+    steepest.push_back(
+        slopes.empty() ? HUGE_VAL : std::max(*std::max_element(slopes.begin(), slopes.end()), 0.0));
+  }
   for (const Hypothesis& hypothesis : search.best(most_hypotheses)) {
     std::vector<Summand> summands;
-    for (const Monomial& monomial : search.shapes(hypothesis))
+    for (const Monomial& monomial : search.shapes(hypothesis)) {
       summands.push_back(summand_of(monomial));
+      // Guesses multiply down a nest, so a slow rise must not pass for the start of a steep one.
+      summands.back().length +=
+          scorer.options().steepness * excess_power(design, steepest, monomial);
+    }
     propose(scorer, summands);
   }
 }
@@ -99,6 +117,13 @@ void propose_approximations(Scorer& scorer) {
         plainest * Monomial::of(axis.parameter,
                                 Factor::of(static_cast<int>(std::lround(overall[axis.parameter]))));
   propose(scorer, {summand_of(plainest)});
+  // The depth of a tree over all ranks' items.
+  if (design.axes().size() > 1) {
+    Expression depth;
+    for (const Axis& axis : design.axes())
+      depth += log2(Expression::parameter(axis.parameter));
+    propose(scorer, {{1}, {depth, complexity_of(Factor::of(0, 1, 1))}});
+  }
   // An exponential gets steeper with every step, and soon outgrows three nested loops.
   const Column slopes =
       design.axes().size() == 1 ? local_slopes(design.axes()[0], scorer.counts().values) : Column();

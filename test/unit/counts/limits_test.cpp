@@ -62,6 +62,14 @@ TEST(SmallRuns, RandomWorkOnFewRanksIsNoGrowth) {
   EXPECT_GE(right, 17);
 }
 
+TEST(SmallRuns, ATreeOverAllRanksDeepensByALogarithm) {
+  Dice dice(1);
+  const Function depth = [](const Point& at) { return 1000 * (std::log2(at[0] * at[1]) + 20); };
+  const MetricModel model =
+      blocks_of([&](const Point& at) { return std::round(depth(at) * dice.between(0.97, 1.03)); });
+  EXPECT_NEAR(model.fitted.model(far) / depth(far), 1, 0.05);
+}
+
 TEST(SmallRuns, RoundingToNothingLeavesLargeRunsCertain) {
   const Function trips = [](const Point& at) { return std::floor(at[0] / 5) * std::pow(at[1], 3); };
   const auto models =
