@@ -87,7 +87,7 @@ bool are_independent(const std::vector<Axis>& axes, std::size_t points) {
       for (double& value : columns.back())
         value = std::log(value);
   }
-  return solve_least_squares({columns, ones, ones}).rank == columns.size();
+  return rank_of(columns) == columns.size();
 }
 
 } // namespace

@@ -115,5 +115,8 @@ double round_down(double value);
 inline double round_up(double value) {
   return -round_down(-value);
 }
+inline bool is_whole_number(double value) {
+  return round_down(value) == round_up(value);
+}
 
 } // namespace pm

@@ -50,7 +50,7 @@ std::vector<const Product*> in_reading_order(const std::vector<Product>& terms) 
     for (const Term& part : smooth.terms())
       ranked.back().first = std::max(ranked.back().first, part.shape.order());
     // A rounded quotient does not fade, so it stands before the constant.
-    if (const Expression own(term); own.has(Kind::floor) || own.has(Kind::ceil))
+    if (const Expression own(term); is_rounded(own))
       ranked.back().first = std::max(ranked.back().first, Monomial().order());
   }
   std::stable_sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) {

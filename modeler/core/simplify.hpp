@@ -17,6 +17,10 @@ Expression without_iterations(const Expression& expression);
 /// Whether the normal form is the expression itself, multiplied out.
 bool is_polynomial(const Expression& expression);
 
+inline bool is_rounded(const Expression& expression) {
+  return expression.has(Expression::Kind::floor) || expression.has(Expression::Kind::ceil);
+}
+
 /// The same function as a person would write it: with fractions for what are fractions, and
 /// multiplied out, or as a power of a sum, where that is shorter.
 Expression simplified(const Expression& expression);

@@ -42,19 +42,15 @@ Summand as_summand(const CountModel& count) {
   return {count.formula(), 0, count.exactness, count.doubts};
 }
 
-bool is_rounded(const Expression& formula) {
-  return formula.has(Kind::floor) || formula.has(Kind::ceil);
-}
-
 /// Whole counts whose formula is a fraction on other process grids are rounded there, in a way
 /// that the runs did not show.
 bool hides_rounding(const Expression& formula, const Column& values, Point at,
                     std::optional<std::size_t> ranks) {
-  const auto is_whole = [](double value) { return round_down(value) == round_up(value); };
-  if (!ranks || !formula.has(Kind::grid) || !std::all_of(values.begin(), values.end(), is_whole))
+  if (!ranks || !formula.has(Kind::grid) ||
+      !std::all_of(values.begin(), values.end(), is_whole_number))
     return false;
   at[*ranks] *= 3 * 7 * 11;
-  return !is_whole(formula(at));
+  return !is_whole_number(formula(at));
 }
 
 /// Whether the user has named its rounding, whose constant the search can only bracket.

@@ -22,26 +22,26 @@ namespace {
 constexpr std::size_t most_other_bases = 2;
 constexpr std::size_t most_neighbours = 8;
 
-std::size_t iteration_factors(const CountModel* count) {
+std::vector<Expression> iterations_of(const CountModel& count) {
   std::vector<Expression> factors;
-  if (count != nullptr)
-    count->formula().collect(Expression::Kind::iterations, factors);
-  return factors.size();
+  count.formula().collect(Expression::Kind::iterations, factors);
+  return factors;
+}
+
+std::size_t iteration_factors(const CountModel* count) {
+  return count != nullptr ? iterations_of(*count).size() : 0;
 }
 
 bool is_whole_per_iteration(const CountModel& count, const Design& design) {
-  std::vector<Expression> factors;
-  count.formula().collect(Expression::Kind::iterations, factors);
   double each = count.values.back();
-  for (const Expression& factor : factors)
+  for (const Expression& factor : iterations_of(count))
     each /= factor(design.points()[count.points.back()]);
-  return round_down(each) == round_up(each);
+  return is_whole_number(each);
 }
 
 /// The levels that one loop finds by its data may be what a later loop counts up to.
 bool may_count_up_to(const LoopFacts& facts, const CountModel& count, double trips) {
-  std::vector<Expression> enclosing;
-  count.formula().collect(Expression::Kind::iterations, enclosing);
+  const std::vector<Expression> enclosing = iterations_of(count);
   return std::any_of(
       facts.constant_iterations.begin(), facts.constant_iterations.end(), [&](const auto& found) {
         return std::abs(found.first - trips) <= 1 &&

@@ -169,4 +169,9 @@ Column combine(const Columns& columns, const Column& coefficients) {
   return sum;
 }
 
+std::size_t rank_of(const Columns& columns) {
+  const Column ones(columns.front().size(), 1.0);
+  return solve_least_squares({columns, ones, ones}).rank;
+}
+
 } // namespace pm

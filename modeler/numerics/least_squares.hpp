@@ -25,6 +25,9 @@ LinearSolution solve_least_squares(const LinearProblem& problem);
 /// The same with no coefficient below zero, by Lawson and Hanson's active set method.
 LinearSolution solve_non_negative(const LinearProblem& problem);
 
+/// How many of the columns are independent. There must be at least one.
+std::size_t rank_of(const Columns& columns);
+
 /// The coefficients' covariance if the weighted residuals had variance 1.
 Columns unit_covariance(const LinearProblem& problem);
 

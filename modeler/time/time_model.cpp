@@ -129,11 +129,7 @@ bool leaves_costs_open(const Prior& prior, const Columns& timed) {
   Columns everywhere;
   for (const PriorPart& part : prior.parts)
     everywhere.push_back(part.values);
-  const auto rank = [](const Columns& columns) {
-    const Column ones(columns.front().size(), 1.0);
-    return solve_least_squares({columns, ones, ones}).rank;
-  };
-  return timed.front().size() < everywhere.front().size() && rank(timed) < rank(everywhere);
+  return timed.front().size() < everywhere.front().size() && rank_of(timed) < rank_of(everywhere);
 }
 
 void weigh_remainder(Remainder remainder, const CostFit& fit, const Observations& times,

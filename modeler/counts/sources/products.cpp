@@ -114,8 +114,7 @@ bool interpolates(const Design& design, const Candidate& candidate) {
     Columns columns;
     for (const Summand& summand : candidate.summands)
       columns.push_back(design.subset(line).column(summand.formula));
-    const Column ones(line.size(), 1.0);
-    return solve_least_squares({columns, ones, ones}).rank == line.size();
+    return rank_of(columns) == line.size();
   });
 }
 
@@ -131,9 +130,7 @@ void propose_sums(Scorer& scorer, const std::vector<std::vector<Summand>>& bases
     return;
   }
   // Where the points determine all coefficients, no subset does what the whole does not.
-  const Column ones(scorer.counts().size(), 1.0);
-  if (all.size() <= ones.size() &&
-      solve_least_squares({products.columns, ones, ones}).rank == all.size())
+  if (all.size() <= scorer.counts().size() && rank_of(products.columns) == all.size())
     return;
   const std::size_t before = scorer.shortlist().candidates().size();
   for (std::size_t size = 1; size <= most_terms && scorer.shortlist().candidates().size() == before;

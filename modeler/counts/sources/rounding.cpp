@@ -69,9 +69,7 @@ Dictionary make_logarithms(const Design& design, const CountOptions& options) {
       const Expression depth = log2(size.formula) / std::log2(base);
       const Column smooth = design.column(depth);
       const auto [least, most] = std::minmax_element(smooth.begin(), smooth.end());
-      if (std::all_of(smooth.begin(), smooth.end(),
-                      [](double value) { return round_down(value) == round_up(value); }) ||
-          *most - *least < 1)
+      if (std::all_of(smooth.begin(), smooth.end(), is_whole_number) || *most - *least < 1)
         continue;
       const double own = length + size.length + (base == 2 ? 0 : 2 * options.operation);
       // A tree is often padded to be full.
