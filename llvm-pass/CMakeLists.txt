@@ -3,6 +3,7 @@ set(sources
     Analysis/Filter.cpp Analysis/LoopPlan.cpp Analysis/Memory.cpp Analysis/Names.cpp
     Analysis/Requirements.cpp Analysis/Selection.cpp Analysis/Shape.cpp Analysis/SsaView.cpp
     Analysis/Variance.cpp
+    Rewrite/Allocations.cpp
     Rewrite/CallSites.cpp Rewrite/Counters.cpp Rewrite/Exits.cpp Rewrite/Hooks.cpp
     Rewrite/Lookups.cpp Rewrite/Instrument.cpp Rewrite/RuntimeLinker.cpp Rewrite/Structure.cpp
     Host.cpp Options.cpp Plugin.cpp)

@@ -2,6 +2,7 @@
 
 #include "Host.h"
 #include "Options.h"
+#include "Rewrite/Allocations.h"
 #include "Rewrite/Instrument.h"
 #include "Rewrite/Lookups.h"
 #include "Rewrite/RuntimeLinker.h"
@@ -123,7 +124,10 @@ struct HoistLookupsPass : PassInfoMixin<HoistLookupsPass> {
 struct LinkRuntimePass : PassInfoMixin<LinkRuntimePass> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     const NamedMDNode *Note = M.getNamedMetadata(ModuleNote);
-    if (!Note || M.getFunction("pm.load") || !callsRuntime(M))
+    if (!Note || M.getFunction("pm.load"))
+      return PreservedAnalyses::all();
+    trackAllocations(M);
+    if (!callsRuntime(M) && staticArraysOf(M).empty())
       return PreservedAnalyses::all();
     const auto Field = [&](NoteField Index) {
       return mdconst::extract<ConstantInt>(

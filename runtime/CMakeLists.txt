@@ -4,7 +4,8 @@ include(MpiHeaders)
 
 set(core_sources
     dump/collect.c dump/merge.c dump/profile.c dump/publish.c dump/write.c
-    run/derived.c run/launch.c run/lifetime.c run/parameters.c
+    memory/blocks.c memory/fortran.c memory/heap.c
+    run/derived.c run/host.c run/launch.c run/lifetime.c run/parameters.c
     support/arena.c support/clock.c support/files.c support/text.c
     tree/hooks.c tree/nodes.c tree/regions.c tree/threads.c tree/timing.c)
 set(mpi_sources
@@ -20,7 +21,7 @@ function(pm_compile_bitcode list name source)
   set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.bc")
   # Every object file carries the runtime, so all but the busiest code is kept small.
   set(level -Os)
-  if(source MATCHES "^tree/(hooks|timing)")
+  if(source MATCHES "^(tree/hooks|tree/timing|memory/heap)")
     set(level -O2)
   endif()
   add_custom_command(OUTPUT "${output}"

@@ -113,6 +113,16 @@ void pm_rt_resume(const struct PmFrame* frame);
 /// Moves an OpenMP thread to the call path of the frame that started its team.
 void pm_rt_adopt(const struct PmFrame* frame);
 
+/// Follows an allocation, which may have failed.
+void pm_rt_allocated(const void* address, uint64_t size);
+/// Precedes a release, and returns the block's size, or 0 if it is unknown.
+uint64_t pm_rt_freeing(const void* address);
+/// The same for a Fortran descriptor. An assignment may reallocate only an allocatable.
+void pm_rt_array_allocated(const void* descriptor, uint32_t only_allocatable);
+void pm_rt_array_freeing(const void* descriptor, uint32_t only_allocatable);
+/// Several modules may report one array, such as a common block.
+void pm_rt_static_array(const void* address, uint64_t size);
+
 void pm_rt_region_begin(const char* name);
 void pm_rt_region_end(const char* name);
 void pm_rt_set_parameter(const char* name, double value);

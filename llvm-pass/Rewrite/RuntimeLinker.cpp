@@ -1,6 +1,7 @@
 #include "Rewrite/RuntimeLinker.h"
 
 #include "Analysis/Names.h"
+#include "Rewrite/Allocations.h"
 #include "Rewrite/Hooks.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -48,11 +49,14 @@ void addConstructors(Module &M, uint64_t Hash, uint32_t Flags) {
     F->setDoesNotThrow();
     B.SetInsertPoint(BasicBlock::Create(M.getContext(), "", F));
     Runtime.call(B, Hook, Arguments);
-    B.CreateRetVoid();
+    B.SetInsertPoint(B.CreateRetVoid());
     return F;
   };
   appendToGlobalCtors(M, Calling("load", {B.getInt64(Hash), B.getInt32(Flags)}),
                       Priority);
+  for (GlobalVariable *Array : staticArraysOf(M))
+    Runtime.call(B, "static_array",
+                 {Array, B.getInt64(allocatedBytes(*Array))});
   appendToGlobalDtors(M, Calling("unload", {}), Priority);
 }
 

@@ -43,12 +43,17 @@ void pm_describe_run(PmProfile* profile, const char* interruption) {
   profile->host = pm_escape(arena, pm_run.host);
   profile->cores = pm_run.cores;
   profile->threads = pm_max(pm_thread_count(), 1);
+  profile->caches = pm_host_caches();
+  if (!pm_run.simulated) {
+    profile->host_memory = pm_host_memory();
+    profile->host_ranks = pm_run.host_ranks;
+  }
   profile->build = pm_format(arena, "%x", pm_run.build);
 }
 
 /// A loop that was entered but made no trip counts only with `or_entries`.
 static bool has_own_counts(const PmNode* node, bool or_entries) {
-  uint64_t any = node->visits | node->requirements[0] | node->requirements[1];
+  uint64_t any = node->visits | node->account | node->requirements[0] | node->requirements[1];
   const uint32_t slots = or_entries ? node->region->slot_count : node->region->counter_count;
   for (uint32_t i = 0; i < slots; ++i)
     any |= node->counters[i];
@@ -137,6 +142,11 @@ static void add_time(const Collector* collector, PmPath* path, double ticks) {
   *time = pm_max(*time, path->thread_time);
 }
 
+static void add_value(PmPath* path, PmMetric metric, uint64_t value) {
+  path->metrics |= 1U << metric;
+  path->values[metric].sum += value;
+}
+
 static PmPath* add_counts(PmProfile* profile, PmPath* parent, const PmNode* node) {
   const PmRegion* region = node->region;
   const PmSymbol symbol = {.name = pm_escape(&profile->arena, region->name),
@@ -155,6 +165,8 @@ static PmPath* add_counts(PmProfile* profile, PmPath* parent, const PmNode* node
   path->unclocked_visits += node->visits - pm_min(node->visits, node->clocked_visits);
   path->values[pm_metric_flops].sum += node->requirements[0];
   path->values[pm_metric_memory_bytes].sum += node->requirements[1];
+  if (node->account && pm_heap_close())
+    add_value(path, pm_metric_heap_bytes, pm_bytes_at_peak(node->account));
   add_counters(profile, path, node);
   for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)
     if (child->region->kind == pm_region_counted)
@@ -204,7 +216,29 @@ static void finish_rank(PmPath* path) {
     finish_rank(child);
 }
 
+/// Makes `main` the first root, and returns the first root or null.
+static PmPath* put_main_first(PmPath* root) {
+  for (PmPath** link = &root->first_child; *link; link = &(*link)->next_sibling) {
+    PmPath* path = *link;
+    if (pm_equal(path->region->name, "main")) {
+      *link = path->next_sibling;
+      path->next_sibling = root->first_child;
+      return root->first_child = path;
+    }
+  }
+  return root->first_child;
+}
+
+static void add_process_memory(PmPath* path, uint64_t resident) {
+  if (pm_heap_close())
+    add_value(path, pm_metric_heap_bytes, pm_bytes_at_peak(0));
+  // Simulated ranks share a process, and a forked child shares its parent's pages.
+  if (resident && !pm_run.simulated && !pm_run.forked)
+    add_value(path, pm_metric_peak_rss, resident - pm_min(resident, pm_block_table_bytes()));
+}
+
 void pm_collect(PmProfile* profile) {
+  const uint64_t resident = pm_peak_resident_bytes();
   Collector collector = {profile, NULL, pm_nanoseconds_per_tick(), pm_clock_cost()};
   profile->overhead_per_call =
       (uint64_t)(2 * collector.clock_cost * collector.nanoseconds_per_tick) + 1;
@@ -214,5 +248,8 @@ void pm_collect(PmProfile* profile) {
     if (has_own_counts(thread->root, false))
       add_counts(profile, &profile->root, thread->root);
   }
+  PmPath* first = put_main_first(&profile->root);
+  if (first)
+    add_process_memory(first, resident);
   finish_rank(&profile->root);
 }

@@ -69,6 +69,19 @@ static unsigned index_of(const char* name, const char* const* names, unsigned co
   return index;
 }
 
+static void read_host(Reader* reader, PmProfile* other) {
+  if (scan(reader, "\"caches\":[")) {
+    for (PmCache cache; other->caches.count < pm_most_caches &&
+                        scan(reader, "{\"level\":%u,\"bytes\":%u,\"cpus\":%u}", &cache.level,
+                             &cache.bytes, &cache.cpus);)
+      other->caches.levels[other->caches.count++] = cache;
+    scan(reader, "]");
+  }
+  scan(reader, "\"line_bytes\":%u", &other->caches.line_bytes);
+  scan(reader, "\"host_memory\":%u", &other->host_memory);
+  scan(reader, "\"host_ranks\":%u", &other->host_ranks);
+}
+
 static bool merge_run(Reader* reader) {
   PmProfile* profile = reader->profile;
   const char* name = NULL;
@@ -110,7 +123,11 @@ static bool merge_run(Reader* reader) {
     return false;
   profile->times = pm_max(profile->times, index_of(value, pm_times_names, pm_times_count - 1));
   profile->threads = pm_max(profile->threads, other.threads);
+  read_host(reader, &other);
   if (precedes) {
+    profile->caches = other.caches;
+    profile->host_memory = other.host_memory;
+    profile->host_ranks = other.host_ranks;
     profile->host = other.host;
     profile->cores = other.cores;
     profile->build = other.build;

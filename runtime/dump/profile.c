@@ -3,8 +3,8 @@
 enum { bucket_count = 1024 };
 
 const char* const pm_metric_names[pm_metric_count] = {
-    "time",  "overlap_time", "simulated_time", "comm_size", "visits",      "blocks",
-    "bytes", "messages",     "partners",       "flops",     "memory_bytes"};
+    "time",     "overlap_time", "simulated_time", "comm_size",    "visits",     "blocks",  "bytes",
+    "messages", "partners",     "flops",          "memory_bytes", "heap_bytes", "peak_rss"};
 
 const char* const pm_times_names[pm_times_count] = {"real", "oversubscribed", "simulated",
                                                     "requirements"};

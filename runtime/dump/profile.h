@@ -5,6 +5,7 @@
 
 #include "abi.h"
 #include "run/derived.h"
+#include "run/host.h"
 #include "run/parameters.h"
 #include "support/text.h"
 
@@ -20,6 +21,8 @@ typedef enum PmMetric {
   pm_metric_partners,
   pm_metric_flops,
   pm_metric_memory_bytes,
+  pm_metric_heap_bytes,
+  pm_metric_peak_rss,
   pm_metric_count,
 } PmMetric;
 
@@ -102,6 +105,9 @@ typedef struct PmProfile {
   uint64_t threads;
   const char* build;
   uint64_t overhead_per_call; ///< Nanoseconds.
+  PmCaches caches;
+  uint64_t host_memory;
+  uint64_t host_ranks;
   PmSymbols regions;
   PmSymbols counters;
   PmPath root;

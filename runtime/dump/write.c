@@ -25,6 +25,23 @@ static void write_run(const PmProfile* profile, PmText* json) {
             profile->build, profile->overhead_per_call);
 }
 
+static void write_member(const char* name, uint64_t value, PmText* json) {
+  if (value)
+    pm_append(json, "\"%s\":%u,\n", name, value);
+}
+
+static void write_host(const PmProfile* profile, PmText* json) {
+  for (uint32_t i = 0; i < profile->caches.count; ++i) {
+    const PmCache* cache = &profile->caches.levels[i];
+    pm_append(json, "%s{\"level\":%u,\"bytes\":%u,\"cpus\":%u}%s", i ? "" : "\"caches\":[",
+              cache->level, cache->bytes, cache->cpus,
+              i + 1 < profile->caches.count ? "," : "],\n");
+  }
+  write_member("line_bytes", profile->caches.line_bytes, json);
+  write_member("host_memory", profile->host_memory, json);
+  write_member("host_ranks", profile->host_ranks, json);
+}
+
 static void write_symbols(const char* list, const char* key, const PmSymbols* symbols,
                           PmText* json) {
   pm_append(json, "\"%s\":[", list);
@@ -114,6 +131,7 @@ static void write_children(const PmProfile* profile, const PmPath* parent, uint6
 
 void pm_write_profile(const PmProfile* profile, PmText* json) {
   write_run(profile, json);
+  write_host(profile, json);
   write_symbols("regions", "name", &profile->regions, json);
   write_symbols("counters", "id", &profile->counters, json);
   pm_append(json, "\"paths\":[");

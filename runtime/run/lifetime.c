@@ -115,6 +115,7 @@ static void on_fork_in_child(void) {
   process_id = getpid();
   pm_run.forked = true;
   pm_threads_reset();
+  pm_heap_abandon();
 }
 
 static const char* output_directory(void) {

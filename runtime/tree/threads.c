@@ -25,6 +25,7 @@ PmThread* pm_first_thread(void) {
 static void retire(void* state) {
   PmThread* thread = state;
   pm_charge(thread, thread->root);
+  pm_heap_settle(&thread->pending);
   thread->current = thread->root;
   pm_this_thread = NULL;
   atomic_store(&thread->in_use, false);
@@ -91,6 +92,7 @@ static void reset_counts(PmNode* node) {
   node->visits = node->next_clocked_visit = node->clocked_visits = node->recursive_visits = 0;
   node->ticks = node->stalled_ticks = 0;
   node->traffic = NULL;
+  node->account = 0;
   memset(node->requirements, 0, sizeof node->requirements);
   memset(node->counters, 0, node->region->slot_count * sizeof(uint64_t));
   for (PmNode* child = pm_first_child(node); child; child = child->next_sibling)

@@ -4,6 +4,7 @@
 /// Other threads only follow its links, which are published with release stores.
 
 #include "abi.h"
+#include "memory/heap.h"
 #include "support/arena.h"
 
 typedef struct PmCounter PmCounter;
@@ -43,6 +44,7 @@ typedef struct PmNode {
   uint64_t visits;
   uint64_t next_clocked_visit;
   uint32_t depth;
+  uint32_t account;    ///< Of its allocations; 0 until it makes one.
   bool sampled;        ///< Its calls are so short that only some read the clock.
   bool always_clocked; ///< It is, or leads to, an MPI call.
   uint64_t clocked_visits;
@@ -73,6 +75,7 @@ typedef struct PmThread {
   atomic_bool has_company; ///< The process has other threads in instrumented code.
   struct PmThread* next;
   PmArena arena;
+  PmPending pending;
   PmNode* shortcuts[1U << pm_shortcut_bits]; ///< A cache of children, by parent and region.
 } PmThread;
 

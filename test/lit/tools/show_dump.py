@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 METRICS = ["visits", "bytes", "messages", "partners", "comm_size", "flops", "memory_bytes"]
+LATE_METRICS = ["heap_bytes"]
 
 
 def demangle(names):
@@ -58,6 +59,7 @@ def show_run(dumps):
         fields += [f"{key[1:]}={values[key]}" for key in sorted(values) if key[0] == "#"]
         fields += [f"| ranks={values['ranks']} unclocked={values['unclocked']}"]
         fields += [f"{key}={values[key]:.3f}" for key in values if key.endswith("time")]
+        fields += [f"{key}={values[key]}" for key in LATE_METRICS if key in values]
         print(name, *fields)
 
 

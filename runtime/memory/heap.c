@@ -1,0 +1,180 @@
+/// Finds each call path's live bytes at the heap's peak, in constant time for each allocation.
+///
+/// A new peak copies nothing: an account saves its balance when it first changes after one (copy on
+/// write). A thread keeps its changes to itself while they are small and set no new peak, so that
+/// short-lived blocks take no lock. That is exact for one thread, and off by at most `slack` for
+/// each other thread that allocates at the same time.
+
+#include "memory/blocks.h"
+#include "tree/tree.h"
+
+enum { slack = 16384, account_limit = 1U << pm_account_bits };
+
+typedef struct Account {
+  int64_t live;
+  int64_t saved;    ///< `live` at the peak `saved_at`.
+  int64_t saved_at; ///< Peaks only rise, so their height tells them apart.
+} Account;
+
+static _Atomic(void*) accounts;
+static atomic_uint last_account;
+static _Atomic int64_t live;
+static _Atomic int64_t peak;
+static atomic_bool ledger_lock;
+static atomic_bool closed;
+static atomic_bool incomplete;
+/// Keeps out a signal handler that allocates, which would wait for its own thread's lock.
+static _Thread_local volatile bool holds_lock;
+
+static void enter_in_ledger(PmPending* pending) {
+  Account* all = pm_follow(&accounts, account_limit * sizeof(Account), true);
+  if (!all)
+    incomplete = true;
+  const int64_t height = PM_PEEK(&peak);
+  for (uint32_t used = all ? pending->used : 0; used; used &= used - 1) {
+    const int entry = __builtin_ctz(used);
+    Account* account = &all[pending->accounts[entry]];
+    if (account->saved_at != height)
+      *account = (Account){account->live, account->live, height};
+    account->live += pending->bytes[entry];
+  }
+  const int64_t total = PM_PEEK(&live) + pending->total;
+  PM_POKE(&live, total);
+  if (total > height)
+    PM_POKE(&peak, total);
+  pending->total = pending->used = 0;
+}
+
+__attribute__((noinline)) void pm_heap_settle(PmPending* pending) {
+  if (!pending->used || holds_lock || PM_PEEK(&closed))
+    return;
+  holds_lock = true;
+  pm_lock(&ledger_lock);
+  if (!PM_PEEK(&closed))
+    enter_in_ledger(pending);
+  pm_unlock(&ledger_lock);
+  holds_lock = false;
+}
+
+static inline void add_pending(PmPending* pending, uint32_t account, int64_t bytes) {
+  const uint32_t entry = account % pm_pending_accounts;
+  if (PM_UNLIKELY(pending->accounts[entry] != account) && pending->used >> entry & 1U)
+    pm_heap_settle(pending);
+  pending->bytes[entry] = bytes + (pending->used >> entry & 1U ? pending->bytes[entry] : 0);
+  pending->accounts[entry] = account;
+  pending->used |= 1U << entry;
+  pending->total += bytes;
+}
+
+static __attribute__((noinline)) void book_at_once(uint32_t account, int64_t bytes) {
+  PmPending pending = {0};
+  add_pending(&pending, account, bytes);
+  pm_heap_settle(&pending);
+}
+
+static inline void book(PmThread* thread, uint32_t account, int64_t bytes) {
+  if (PM_UNLIKELY(!thread)) {
+    book_at_once(account, bytes);
+    return;
+  }
+  PmPending* pending = &thread->pending;
+  add_pending(pending, account, bytes);
+  if (bytes < 0 ? pending->total < -slack
+                : pending->total > slack || PM_PEEK(&live) + pending->total > PM_PEEK(&peak))
+    pm_heap_settle(pending);
+}
+
+static __attribute__((noinline)) uint32_t open_account(PmNode* node) {
+  if (!node->parent)
+    return 0;
+  const uint32_t account = last_account < account_limit ? ++last_account : account_limit;
+  if (account >= account_limit)
+    return node->parent->account;
+  return node->account = account;
+}
+
+static __attribute__((noinline)) void release(PmThread* thread, PmBlock block) {
+  book(thread, block.account, -(int64_t)block.size);
+}
+
+static inline void add_block(PmThread* thread, uintptr_t address, PmBlock block) {
+  PmZone* zone = pm_zone_of(address, true);
+  if (PM_UNLIKELY(!zone)) {
+    incomplete = true;
+    return;
+  }
+  // A block that is still known here was freed by code without instrumentation.
+  const PmBlock stale = pm_take_block(zone, address);
+  if (PM_UNLIKELY(stale.size))
+    release(thread, stale);
+  const uint64_t packed = block.size << pm_account_bits | block.account;
+  if (block.size >> pm_large_bits) {
+    PmLargeBlock* place = pm_large_place(zone, address);
+    if (PM_PEEK(&place->address))
+      release(thread, pm_take_large(place));
+    PM_POKE(&place->size_and_account, packed);
+    PM_POKE(&place->address, address);
+  } else {
+    _Atomic uint32_t* place = address % 8 ? NULL : pm_small_place(zone, address, true);
+    if (PM_UNLIKELY(!place)) {
+      incomplete = true;
+      return;
+    }
+    PM_POKE(place, (uint32_t)packed);
+  }
+  book(thread, block.account, (int64_t)block.size);
+}
+
+void pm_rt_allocated(const void* address, uint64_t size) {
+  if (PM_UNLIKELY(!address || !size))
+    return;
+  // Allocating does not make a thread one of ours: this may run inside the program's allocator.
+  PmThread* thread = pm_this_thread;
+  uint32_t account = thread ? thread->current->account : 0;
+  if (PM_UNLIKELY(!account) && thread)
+    account = open_account(thread->current);
+  add_block(thread, (uintptr_t)address, (PmBlock){size, account});
+}
+
+uint64_t pm_rt_freeing(const void* address) {
+  PmZone* zone = address ? pm_zone_of((uintptr_t)address, false) : NULL;
+  if (!zone)
+    return 0;
+  const PmBlock block = pm_take_block(zone, (uintptr_t)address);
+  if (block.size)
+    book(pm_this_thread, block.account, -(int64_t)block.size);
+  return block.size;
+}
+
+void pm_rt_static_array(const void* address, uint64_t size) {
+  add_block(NULL, (uintptr_t)address, (PmBlock){size, 0});
+}
+
+void pm_heap_abandon(void) {
+  incomplete = closed = true;
+}
+
+bool pm_heap_close(void) {
+  if (atomic_exchange(&closed, true))
+    return !incomplete;
+  // The lock's holder may be this very thread, or one that never runs again.
+  for (int attempt = 0; attempt < 1000 && atomic_exchange(&ledger_lock, true); ++attempt)
+    sched_yield();
+  pm_unlock(&ledger_lock);
+  // Releases first, so that they do not add up to a peak that never was.
+  for (int grew = 0; grew <= 1; ++grew)
+    for (const PmThread* thread = pm_first_thread(); thread; thread = thread->next) {
+      PmPending pending = thread->pending;
+      if (pending.used && (pending.total > 0) == grew)
+        enter_in_ledger(&pending);
+    }
+  return !incomplete;
+}
+
+uint64_t pm_bytes_at_peak(uint32_t account) {
+  const Account* all = accounts;
+  if (!all)
+    return 0;
+  const int64_t bytes = all[account].saved_at == peak ? all[account].saved : all[account].live;
+  return bytes > 0 ? (uint64_t)bytes : 0;
+}
