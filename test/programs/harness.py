@@ -18,17 +18,6 @@ os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1"
 sys.path.insert(0, str(SOURCE / "test" / "benchmarks"))
 from evaluation import measures  # noqa: E402, F401
 
-# Stands in for an instrumented program. Files named after its first argument steer it.
-FAKE_APP = r"""#!/bin/sh
-[ "${SLURM_PROCID:-0}" = 0 ] || exit 0
-echo "$PM_PARAMS" >>started
-printf '%s\n' "$@" "$GREETING" "${SLURM_NTASKS:-}" >"$PM_OUTPUT_DIR/$$.pm.json"
-echo "output of $1"
-if [ -e "hang-$1" ]; then touch hanging; sleep 300 & echo $! >sleeper; wait; fi
-if [ -e "fork-$1" ]; then echo child >"$PM_OUTPUT_DIR/child.pm.json"; fi
-[ ! -e "fail-$1" ]
-"""
-
 
 class ProgramTest(unittest.TestCase):
     """Each test runs in an empty folder, whose name needs quoting."""
@@ -60,10 +49,6 @@ class ProgramTest(unittest.TestCase):
 
 def dumps(folder="pm-dumps"):
     return sorted(Path(folder).glob("*.pm.json"))
-
-
-def started():
-    return sorted(Path("started").read_text().split())
 
 
 def json_lines(text):

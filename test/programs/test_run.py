@@ -4,17 +4,11 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from harness import FAKE_APP, ProgramTest, dumps, started
+from fake_app import FAKE_APP, arguments, environment, is_running, started
+from harness import ProgramTest, dumps
 
 GRID = ["pm-run", "--no-model", "--param", "n=1:4:1"]
 COMMAND = ["--", "./app", "{n}"]
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
-    except OSError:
-        return False
 
 
 class RunTest(ProgramTest):
@@ -26,16 +20,16 @@ class RunTest(ProgramTest):
         odd = ["two words", "$HOME;`id`", "*", "", "it's", "--param", "--"]
         self.call("pm-run", "--no-model", "--point", "n=1e6", "--derive", "half=n/2",
                   "--env", "GREETING=a $b {n}", "--", "./app", "{half}", *odd)
-        self.assertEqual(dumps()[0].read_text().split("\n")[:-2], ["500000", *odd, "a $b 1000000"])
+        self.assertEqual(arguments("n=1000000"), ["500000", *odd])
+        self.assertEqual(environment("n=1000000")["GREETING"], "a $b 1000000")
         self.assertEqual(started(), ["n=1000000"])
 
     def test_dry_run_prints_what_a_shell_can_run_and_writes_nothing(self):
         lines = self.call(*GRID, "--dry-run", *COMMAND, "it's $x").stdout
         self.assertEqual(os.listdir(), ["app"])
         os.mkdir("pm-dumps")
-        self.call("sh", input=lines)
-        self.assertEqual(sorted(dump.read_text().split("\n")[:2] for dump in dumps()),
-                         [[n, "it's $x"] for n in "1234"])
+        self.call("sh", "-c", lines, input="")
+        self.assertEqual([arguments(f"n={n}") for n in "1234"], [[n, "it's $x"] for n in "1234"])
 
     def test_failed_run_is_reported_and_tried_again(self):
         Path("fail-2").touch()
@@ -50,13 +44,14 @@ class RunTest(ProgramTest):
         self.assertIn("4 done, 0 failed", self.call("pm-run", "status", "pm-dumps").stdout)
         self.assertEqual(len(os.listdir("pm-dumps/logs")), 4)
 
-    def test_time_limit_stops_the_whole_process_group(self):
+    def test_time_limit_stops_every_process(self):
         Path("hang-3").touch()
+        Path("stray-3").touch()
         errors = self.call("pm-run", "--point", "n=3", "--time-limit", "2", *COMMAND,
                            status=1).stderr
         self.assertIn("over the time limit", errors)
         self.assertEqual(dumps(), [])
-        self.wait_until(lambda: not is_running(Path("sleeper").read_text().strip()))
+        self.assertFalse(is_running("sleeper") or is_running("stray"))
 
     def test_resumes_after_any_signal(self):
         for stop in (signal.SIGTERM, signal.SIGKILL):

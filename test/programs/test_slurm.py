@@ -4,7 +4,8 @@ import os
 import unittest
 from pathlib import Path
 
-from harness import BUILD, FAKE_APP, SOURCE, ProgramTest, dumps, exported, started
+from fake_app import FAKE_APP, arguments, environment, is_running, ranks_of, started
+from harness import BUILD, SOURCE, ProgramTest, dumps, exported
 
 GRID = ["--no-model", "--param", "p=1,3", "--param", "n=1,2"]
 COMMAND = ["--", "./app", "{p}-{n}", "two words"]
@@ -21,7 +22,46 @@ class SlurmTest(ProgramTest):
 
     def test_srun_starts_the_ranks(self):
         self.call("pm-run", "--launcher", "srun", "--no-model", "--point", "p=3,n=1", *COMMAND)
-        self.assertEqual(dumps()[0].read_text(), "3-1\ntwo words\n\n3\n")
+        self.assertEqual(arguments("n=1,p=3"), ["3-1", "two words"])
+        self.assertEqual(ranks_of(dumps()[0]), 3)
+
+    def test_tasks_get_sigterm_at_the_time_limit(self):
+        Path("hang-1-1").touch()
+        self.call("pm-run", "--launcher", "srun", "--point", "p=1,n=1", "-t", "5", *COMMAND,
+                  status=1)
+        self.assertTrue(Path("terminated").exists())
+        self.assertFalse(is_running("sleeper"))
+
+    def test_steps_keep_the_jobs_cpus_per_task(self):
+        self.write_script("count", '#!/bin/sh\nscontrol show step >step\nexec ./app\n')
+        self.call("pm-run", "submit", "--wait", "--no-model", "--point", "p=1",
+                  "--sbatch-args=-c3", "--", "./count")
+        self.assertIn("--cpus-per-task=3", next(Path("pm-dumps/logs").glob("p=1*")).read_text())
+        self.assertRegex(Path("step").read_text(), r"CPUs=3 Tasks=1 Name=pm-run")
+
+    def test_threads_and_probes_have_jobs_of_their_own(self):
+        submit = ["pm-run", "submit", "--wait", "--no-model"]
+        jobs = self.call(*submit, "--param", "p=2", "--param", "t=1,3", "--param", "n=1",
+                         "--threads", "{t}", *COMMAND).stdout
+        jobs += self.call(*submit, "pm-dumps", "--probe", "n=9,t=3", "--probe-time", "2").stdout
+        self.assertEqual([job.split(": ")[1] for job in jobs.splitlines()],
+                         ["1 run on 2 ranks of 1 thread", "1 run on 2 ranks of 3 threads",
+                          "1 probe on 2 ranks of 3 threads"])
+        self.assertEqual(started(), ["n=1,p=2,t=1", "n=1,p=2,t=3", "n=9,p=2,t=3"])
+        probe = environment("n=9,p=2,t=3")
+        self.assertEqual([probe[name] for name in ("OMP_NUM_THREADS", "SLURM_JOB_CPUS_PER_NODE",
+                                                   "PM_PROBE_TIME")], ["3", "6", "2"])
+        # This Slurm binds no task, so pinned threads of both ranks would share cores.
+        self.assertNotIn("OMP_PLACES", probe)
+        self.assertIn("1 probe: 1 done", self.call("pm-run", "status").stdout)
+
+    def test_job_over_the_partitions_limit_says_so(self):
+        self.call("scontrol", "create", "PartitionName=brief", "Nodes=localhost", "MaxTime=1")
+        errors = self.call("pm-run", "submit", "--wait", "--point", "p=1,n=1", "-t", "1h",
+                           "--sbatch-args=--partition=brief", *COMMAND, status=1,
+                           env={**os.environ, "SQUEUE_STATES": "running"}).stderr
+        self.assertRegex(errors, r"\(Partition\w+\); it will not start.* a lower --time-limit")
+        self.call(*errors.split("'")[1].split())
 
     def test_submit_status_collect_and_submit_again(self):
         Path("fail-3-2").touch()
@@ -42,7 +82,7 @@ class SlurmTest(ProgramTest):
         self.call("pm-run", "submit", os.path.abspath("pm-dumps"), "-", "--wait", "--no-model",
                   input="sbatch_args = []", cwd="/")
         self.assertEqual(started(), ["n=1,p=1", "n=1,p=3", "n=2,p=1", "n=2,p=3", "n=2,p=3"])
-        self.assertEqual([dump.read_text().split()[-1] for dump in dumps()], list("1313"))
+        self.assertEqual([ranks_of(dump) for dump in dumps()], [1, 3, 1, 3])
 
     @unittest.skipUnless((BUILD / "lib" / "PMPass.so").exists(), "the plugin is not built")
     def test_batch_jobs_measure_an_mpi_program(self):

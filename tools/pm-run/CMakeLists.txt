@@ -1,4 +1,6 @@
 find_package(tomlplusplus 3 REQUIRED)
+find_path(HWLOC_INCLUDE_DIR hwloc.h REQUIRED)
+find_library(HWLOC_LIBRARY hwloc REQUIRED)
 
 add_library(pm_run STATIC
   campaign.cpp
@@ -7,19 +9,23 @@ add_library(pm_run STATIC
   folder.cpp
   launcher.cpp
   pilot.cpp
+  placement.cpp
   plan.cpp
   plan_file.cpp
+  probe.cpp
   process.cpp
   progress.cpp
   run_command.cpp
   schedule.cpp
   slurm.cpp
+  slurm_commands.cpp
   status_command.cpp
   submit_command.cpp
   values.cpp)
 target_link_libraries(pm_run
   PUBLIC pm_core pm_common
-  PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
+  PRIVATE fmt::fmt tomlplusplus::tomlplusplus "${HWLOC_LIBRARY}")
+target_include_directories(pm_run SYSTEM PRIVATE "${HWLOC_INCLUDE_DIR}")
 
 add_executable(pm-run main.cpp)
 target_compile_definitions(pm-run PRIVATE PM_VERSION="${PROJECT_VERSION}")

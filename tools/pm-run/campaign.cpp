@@ -3,6 +3,7 @@
 #include "core/input_error.hpp"
 #include "launcher.hpp"
 #include "plan_file.hpp"
+#include "probe.hpp"
 #include "progress.hpp"
 #include "values.hpp"
 
@@ -11,6 +12,7 @@
 #include <algorithm>
 #include <deque>
 #include <fstream>
+#include <random>
 
 namespace pm::run {
 namespace {
@@ -19,9 +21,18 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t shown_log_lines = 8;
 
-std::vector<Run> validated_runs(const Plan& plan) {
+std::vector<Run> validated_runs(const Plan& plan, bool probes_only) {
   validate(plan);
-  return schedule(plan);
+  std::vector<Run> runs = schedule(plan);
+  if (probes_only)
+    runs.erase(runs.begin(),
+               std::find_if(runs.begin(), runs.end(), [](const Run& run) { return run.probe; }));
+  return runs;
+}
+
+std::string new_attempt_id() {
+  std::random_device random;
+  return fmt::format("{:08x}{:08x}", random(), random());
 }
 
 std::string command_line(const Invocation& invocation) {
@@ -54,12 +65,18 @@ void show_end_of(const fs::path& log) {
 
 } // namespace
 
-std::string count_runs(std::size_t count) {
-  return fmt::format("{} run{}", count, count == 1 ? "" : "s");
+std::string count_runs(const std::vector<Run>& runs) {
+  const std::size_t probes =
+      std::count_if(runs.begin(), runs.end(), [](const Run& run) { return run.probe; });
+  if (probes == 0)
+    return count_of(runs.size(), "run");
+  return (probes < runs.size() ? count_of(runs.size() - probes, "run") + " and " : "") +
+         count_of(probes, "probe");
 }
 
-Campaign::Campaign(Plan plan)
-    : plan_(std::move(plan)), folder_(plan_.output), runs_(validated_runs(plan_)), names_(plan_) {}
+Campaign::Campaign(Plan plan, bool probes_only)
+    : plan_(std::move(plan)), probes_only_(probes_only), folder_(plan_.output),
+      runs_(validated_runs(plan_, probes_only)), names_(plan_) {}
 
 std::vector<Run> Campaign::pending() const {
   const std::set<std::string> done = folder_.done_runs();
@@ -87,27 +104,60 @@ void Campaign::open() const {
                                    "program. Choose another --output, or add to them with --mix");
   warn_of_idle_parameters(runs_);
   folder_.create();
-  Plan stored = plan_;
-  stored.directory = fs::current_path();
-  stored.output = folder_.root();
-  write_file(folder_.state("plan.toml"), plan_text(stored));
+}
+
+Plan Campaign::portable_plan() const {
+  Plan plan = plan_;
+  plan.directory = fs::current_path();
+  plan.output = folder_.root();
+  return plan;
+}
+
+void Campaign::store_plan() const {
+  const fs::path file = folder_.state("plan.toml");
+  Plan stored = portable_plan();
+  if (probes_only_ && fs::exists(file)) {
+    // What else was set for these probes, such as a partition, is not meant for the other runs.
+    stored = {};
+    apply_plan_file(stored, file);
+    stored.probes = plan_.probes;
+    stored.probe_time = plan_.probe_time;
+    stored.probe_after = plan_.probe_after;
+    // Probes beside simulated runs have another command, and so no place in their plan.
+    if (RunNames(stored).of(runs_.front()) != name_of(runs_.front()))
+      return;
+  }
+  write_file(file, plan_text(stored));
+}
+
+Run Campaign::armed(Run run) const {
+  if (run.probe)
+    run.environment.merge(probe_environment(plan_, run));
+  return run;
 }
 
 void Campaign::print(const std::vector<Run>& runs) const {
-  const Launcher launcher(plan_, runs);
+  Launcher launcher(plan_, runs);
   warn_of_idle_parameters(runs);
   for (const Run& run : runs)
-    fmt::print("{}\n", command_line(launcher.invocation(run, plan_.output)));
+    fmt::print("{}\n", command_line(launcher.invocation(armed(run), plan_.output, "")));
 }
 
-std::string Campaign::attempt(const Run& run, const Launcher& launcher) const {
+std::string Campaign::attempt(const Run& run, Launcher& launcher) const {
   const std::string name = name_of(run);
   const fs::path staged = folder_.stage(name);
-  const Invocation invocation = launcher.invocation(run, staged);
+  Invocation invocation = launcher.invocation(run, staged, new_attempt_id());
+  invocation.sweep = run.probe;
   fs::remove(folder_.log(name));
   const OpenFile log(folder_.log(name));
   log.append("# pm-run: " + command_line(invocation) + "\n");
-  Outcome outcome = execute(invocation, log.descriptor(), log.descriptor(), plan_.time_limit);
+  Outcome outcome =
+      execute(invocation, log.descriptor(), log.descriptor(), time_limit_of(plan_, run.probe));
+  if (outcome.overran && run.probe)
+    outcome.failure += plan_.probe_after.empty()
+                           ? ": the probe did not stop; rebuild the program with this release"
+                           : ": the probe did not stop; if " + plan_.probe_after +
+                                 " is a timed function that starts later, raise --time-limit";
   if (outcome.failure.empty() && !folder_.commit(name, staged))
     outcome.failure = "it wrote no dump; compile it with pm-cc or -fpass-plugin=PMPass.so";
   log.append(fmt::format("# pm-run: {} after {}\n",
@@ -126,7 +176,7 @@ std::string Campaign::attempt(const Run& run, const Launcher& launcher) const {
 std::size_t Campaign::perform(const std::vector<Run>& runs) const {
   if (runs.empty())
     return 0;
-  const Launcher launcher(plan_, runs);
+  Launcher launcher(plan_, runs);
   launcher.prepare();
   Progress progress(runs);
   std::set<std::string> shown_failures;
@@ -138,8 +188,9 @@ std::size_t Campaign::perform(const std::vector<Run>& runs) const {
       progress.skip("taken by another pm-run");
       continue;
     }
+    const Run ready = armed(run);
     progress.start();
-    const std::string failure = attempt(run, launcher);
+    const std::string failure = attempt(ready, launcher);
     progress.finish(failure);
     if (failure.empty())
       continue;

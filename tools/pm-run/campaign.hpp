@@ -9,10 +9,13 @@ class Launcher;
 /// A plan's runs beside what its output folder already holds.
 class Campaign {
 public:
-  /// Throws InputError for a plan that cannot be run.
-  explicit Campaign(Plan plan);
+  /// Throws InputError for a plan that cannot be run. With `probes_only`, the design's runs are
+  /// left out.
+  explicit Campaign(Plan plan, bool probes_only = false);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
+  /// The plan with absolute paths, so that it can be run from anywhere.
+  [[nodiscard]] Plan portable_plan() const;
   [[nodiscard]] const Folder& folder() const { return folder_; }
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
   [[nodiscard]] std::string name_of(const Run& run) const { return names_.of(run); }
@@ -21,8 +24,10 @@ public:
   [[nodiscard]] bool has_conflict() const;
 
   /// Checks that the programs exist and that the folder's runs are of the same recipe, then
-  /// creates the folder and stores the plan in it.
+  /// creates the folder.
   void open() const;
+  /// Makes this the plan that the folder stands for.
+  void store_plan() const;
 
   /// Prints the command lines of the runs on standard output.
   void print(const std::vector<Run>& runs) const;
@@ -31,15 +36,18 @@ public:
 
 private:
   /// Why the run failed, or nothing.
-  [[nodiscard]] std::string attempt(const Run& run, const Launcher& launcher) const;
+  [[nodiscard]] std::string attempt(const Run& run, Launcher& launcher) const;
+  /// The run with what makes it a probe, if it is one.
+  [[nodiscard]] Run armed(Run run) const;
 
   Plan plan_;
+  bool probes_only_;
   Folder folder_;
   std::vector<Run> runs_;
   RunNames names_;
 };
 
-/// `1 run`, `2 runs`.
-std::string count_runs(std::size_t count);
+/// `1 run`, `2 probes`, `5 runs and 1 probe`.
+std::string count_runs(const std::vector<Run>& runs);
 
 } // namespace pm::run

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "campaign.hpp"
+#include "slurm.hpp"
 
 /// The subcommands. Each returns the exit status, and throws InputError for bad input.
 namespace pm::run {
@@ -10,8 +10,10 @@ struct Switches {
   bool dry_run = false;
   bool no_model = false;
   bool wait = false;
-  /// Set inside a batch job: do only the runs with this many ranks, and build nothing.
-  long job_ranks = 0;
+  /// Probes are added to an experiment, and its missing runs can wait.
+  bool probes_only = false;
+  /// Has ranks inside a batch job: do only the runs of this kind, and build nothing.
+  JobKind job;
 };
 
 int run_command(const Plan& plan, const Switches& switches);
@@ -22,9 +24,9 @@ int collect_command(const Plan& plan, const Switches& switches);
 /// Runs the plan's build and pilot. False if the user has to rebuild before going on.
 bool prepare_program(const Plan& plan);
 
-/// Has pm-model print the models of the output folder.
-int print_models(const Plan& plan);
-/// The pm-model beside this program, or else the one on PATH.
+/// Has pm-model print the models of the output folder, with predictions at the probes' points.
+int print_models(const Campaign& campaign);
+/// The pm-model beside this program, or else its name, to be found on PATH.
 std::string modeler_program();
 
 } // namespace pm::run

@@ -78,18 +78,23 @@ RunNames::RunNames(const Plan& plan) {
       hash.add_word(text);
     }
   hash.add_word(plan.ranks);
+  // What later releases added counts only where it is used, so that older folders resume.
+  if (!plan.threads.empty())
+    hash.add_word(plan.threads);
   // The program may follow a wrapper such as numactl.
   for (const std::string& word : plan.command)
     if (&word == &plan.command.front() || word.find('/') != std::string::npos)
       hash.add_file(find_program(word));
   recipe_ = std::string(plan.launcher == "smpi" ? simulated_prefix : "") + hash.text();
+  probe_mark_ = fmt::format(".probe-{}s{}", format_seconds(plan.probe_time),
+                            plan.probe_after.empty() ? "" : "-" + short_hash(plan.probe_after));
 }
 
 std::string RunNames::of(const Run& run) const {
   std::string label = format_values(run.point);
   if (label.size() > max_label_length)
     label = label.substr(0, max_label_length) + "-" + short_hash(label);
-  return fmt::format("{}.{}.r{}", label, recipe_, run.repetition);
+  return fmt::format("{}{}.{}.r{}", label, run.probe ? probe_mark_ : "", recipe_, run.repetition);
 }
 
 bool RunNames::conflicts_with(const std::string& name) const {

@@ -9,6 +9,7 @@ namespace pm::run {
 
 /// A run's name in the output folder is `<point>.<recipe>.r<repetition>`. The recipe is a hash of
 /// the command, its environment and the programs that it names, after `smpi-` for simulated runs.
+/// A probe has `.probe-<seconds>s` after its point, so it never passes for a run of the design.
 class RunNames {
 public:
   explicit RunNames(const Plan& plan);
@@ -19,6 +20,7 @@ public:
 
 private:
   std::string recipe_;
+  std::string probe_mark_;
 };
 
 /// The output folder. A run is done exactly when its dump is there, so there is no journal that

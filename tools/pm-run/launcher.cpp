@@ -1,10 +1,12 @@
 #include "launcher.hpp"
 
 #include "core/input_error.hpp"
+#include "slurm_commands.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace pm::run {
 namespace {
@@ -17,14 +19,6 @@ constexpr const char* platform_template = R"(<?xml version='1.0'?>
   <cluster id="cluster" prefix="host" suffix="" radical="0-{}" speed="1Gf" bw="1PBps" lat="500us"/>
 </platform>
 )";
-
-bool is_open_mpi(const std::string& program) {
-  if (find_program(program).empty())
-    return false;
-  const std::string version = capture({{program, "--version"}, {}}).output;
-  return version.find("Open MPI") != std::string::npos ||
-         version.find("OpenRTE") != std::string::npos;
-}
 
 /// smpirun is a shell script that splits and globs the program's arguments once more.
 void check_smpi_words(const Words& words) {
@@ -72,7 +66,6 @@ Launcher::Launcher(const Plan& plan, const std::vector<Run>& runs)
   program_ = plan.launcher_program;
   if (program_.empty())
     program_ = kind_ == "smpi" ? "smpirun" : kind_;
-  open_mpi_ = kind_ == "mpirun" && is_open_mpi(program_);
   for (const Run& run : runs) {
     most_ranks_ = std::max(most_ranks_, run.ranks);
     if (kind_ == "smpi")
@@ -84,7 +77,8 @@ std::filesystem::path Launcher::platform() const {
   return folder_.state(fmt::format("platform-{}.xml", most_ranks_));
 }
 
-void Launcher::prepare() const {
+void Launcher::prepare() {
+  prepared_ = true;
   if (kind_ == "local")
     return;
   require_program(program_, kind_ == "smpi" ? "; install SimGrid (Debian: libsimgrid-dev)"
@@ -93,31 +87,61 @@ void Launcher::prepare() const {
     write_file(platform(), fmt::format(platform_template, most_ranks_ - 1));
 }
 
-Words Launcher::options(const Run& run, const Invocation& invocation) const {
-  const std::string ranks = std::to_string(std::max(run.ranks, 1L));
-  if (kind_ == "srun")
-    return {"--ntasks=" + ranks, "--kill-on-bad-exit", "--export=ALL"};
-  if (kind_ == "smpi")
-    return smpi_options(std::max(run.ranks, 1L), platform());
-  Words words = {"-n", ranks};
-  if (open_mpi_) {
-    // Dumps record oversubscription, and its counts are right.
-    words.emplace_back("--oversubscribe");
-    for (const auto& variable : invocation.environment)
-      words.insert(words.end(), {"-x", variable.first});
-  }
-  return words;
+const Placement& Launcher::placement(const Run& run) {
+  // A command that starts its own ranks has no ranks here, but may have a parameter p.
+  const auto p = run.point.find("p");
+  const long ranks = run.ranks == 0 && p != run.point.end() ? std::lround(p->second) : run.ranks;
+  const auto [entry, is_new] = placements_.try_emplace({ranks, run.threads, run.launcher_args});
+  if (is_new && kind_ == "local")
+    entry->second = place_locally(run);
+  else if (is_new && kind_ == "mpirun")
+    entry->second = place_with_mpirun(program_, run, prepared_);
+  else if (is_new && kind_ == "srun")
+    entry->second = place_with_srun(run, prepared_);
+  return entry->second;
 }
 
-Invocation Launcher::invocation(const Run& run, const std::string& dump_folder) const {
+Words Launcher::options(const Run& run) const {
+  const long ranks = std::max(run.ranks, 1L);
+  if (kind_ == "srun")
+    return {fmt::format("--ntasks={}", ranks), "--kill-on-bad-exit", "--export=ALL"};
+  return kind_ == "smpi" ? smpi_options(ranks, platform()) : Words{"-n", std::to_string(ranks)};
+}
+
+Invocation Launcher::invocation(const Run& run, const std::string& dump_folder,
+                                const std::string& id) {
+  const Placement& placed = placement(run);
   Invocation result{{}, run.environment};
   result.environment["PM_OUTPUT_DIR"] = dump_folder;
+  if (!id.empty())
+    result.environment["PM_RUN_ID"] = id;
+  if (placed.own_cores)
+    result.environment.merge(thread_binding(run));
+
+  const auto append = [&](const Words& words) {
+    result.words.insert(result.words.end(), words.begin(), words.end());
+  };
   if (kind_ != "local") {
-    result.words = options(run, result);
-    result.words.insert(result.words.begin(), program_);
-    result.words.insert(result.words.end(), run.launcher_args.begin(), run.launcher_args.end());
+    append({program_});
+    append(options(run));
+    append(placed.options);
   }
-  result.words.insert(result.words.end(), run.command.begin(), run.command.end());
+  if (kind_ == "srun" && !id.empty()) {
+    // srun answers SIGTERM by sending its tasks SIGKILL, which would cost them their dumps.
+    const std::string step = "pm-run-" + id;
+    append({"--job-name=" + step});
+    result.terminate = [step] { return terminate_step(step); };
+  }
+  if (placed.forwarding == Placement::Forwarding::by_option)
+    for (const auto& variable : result.environment)
+      append({"-x", variable.first});
+  append(run.launcher_args);
+  if (placed.forwarding == Placement::Forwarding::by_env_program) {
+    append({"env"});
+    for (const auto& [name, value] : result.environment)
+      append({fmt::format("{}={}", name, value)});
+  }
+  append(run.command);
   return result;
 }
 

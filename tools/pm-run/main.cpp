@@ -1,6 +1,7 @@
 #include "commands.hpp"
 #include "core/input_error.hpp"
 #include "plan_file.hpp"
+#include "probe.hpp"
 #include "process.hpp"
 #include "values.hpp"
 
@@ -18,6 +19,7 @@ constexpr const char* description = R"(Runs a program at many configurations and
 
   pm-run --param p=2:32:x2 --param n=100:500:100 -- ./app {n}
   pm-run plan.toml                 the same from a file; run it again to resume
+  pm-run FOLDER --probe n=4000     runs that size briefly, to sharpen its prediction
   pm-run submit plan.toml          as Slurm batch jobs
   pm-run status FOLDER             what is done, failed and queued
   pm-run collect FOLDER            the models of what is done
@@ -93,6 +95,13 @@ void add_plan_flags(PlanFlags& flags) {
   flags.add("-t,--time-limit", "TIME", "For each run: 90, 15m, 2h",
             [](Plan& plan, const std::string& text) { plan.time_limit = parse_duration(text); });
   flags.add("--ranks", "EXPR", "Number of MPI ranks (default p)", &Plan::ranks);
+  flags.add("--threads", "EXPR", "OpenMP threads of each rank, each on a core", &Plan::threads);
+  flags.add("--probe", "NAME=VALUE,...", "Run this configuration briefly; may be repeated",
+            [](Plan& plan, const std::string& text) { plan.probes.push_back(parse_point(text)); });
+  flags.add("--probe-time", "TIME", "The most that a probe measures (default 10s)",
+            [](Plan& plan, const std::string& text) { plan.probe_time = parse_duration(text); });
+  flags.add("--probe-after", "FUNCTION", "A probe's time counts from its first call",
+            &Plan::probe_after);
   flags.add("--launcher", "KIND", "auto (default), local, mpirun, srun or smpi", &Plan::launcher);
   flags.add("--launcher-program", "FILE", "Such as mpiexec.mpich", &Plan::launcher_program);
   flags.add("--launcher-args", "WORDS", "More arguments for the launcher", &Plan::launcher_args);
@@ -163,7 +172,9 @@ int run_program(Words arguments) {
   app.add_flag("-n,--dry-run", switches.dry_run, "Print the commands and run nothing");
   app.add_flag("--no-model", switches.no_model, "Do not print the models");
   app.add_flag("--wait", switches.wait, "With submit and collect: wait for the jobs");
-  app.add_option("--job-ranks", switches.job_ranks)->group("");
+  app.add_option("--job-ranks", switches.job.ranks)->group("");
+  app.add_option("--job-threads", switches.job.threads)->group("");
+  app.add_flag("--job-probes", switches.job.probes)->group("");
   try {
     app.parse(Words(std::make_reverse_iterator(dashes), arguments.rend()));
   } catch (const CLI::ParseError& error) {
@@ -171,7 +182,8 @@ int run_program(Words arguments) {
   }
 
   Plan plan;
-  if (sources.empty() && command.empty() && (subcommand == "status" || subcommand == "collect")) {
+  if (sources.empty() && command.empty() &&
+      (subcommand == "status" || subcommand == "collect" || app.count("--probe") > 0)) {
     flags.apply(plan);
     sources = {std::exchange(plan, {}).output};
   }
@@ -183,7 +195,14 @@ int run_program(Words arguments) {
   } else if (app.count("--param") > 0 && plan.design == "points") {
     plan.design = "full";
   }
+  if (app.count("--probe") > 0) {
+    plan.probes.clear();
+    switches.probes_only = app.count("--param") + app.count("--point") == 0 &&
+                           (sources.empty() || fs::is_directory(sources.back()));
+  }
   flags.apply(plan);
+  if (plan.probes.empty() && app.count("--probe-time") + app.count("--probe-after") > 0)
+    throw InputError("there is no probe to time; name one, as in --probe n=4000");
   plan.pilot = plan.pilot || pilot->count() > 0;
   plan.mix = plan.mix || mix->count() > 0;
   if (!command.empty())
@@ -200,6 +219,7 @@ int run_program(Words arguments) {
 
 int main(int argc, char** argv) {
   try {
+    pm::run::forget_inherited_probe();
     return pm::run::run_program({argv + 1, argv + argc});
   } catch (const pm::run::Interrupted& stop) {
     std::cerr << "\npm-run: interrupted; the same command goes on from here\n";

@@ -30,9 +30,10 @@ void build(const Plan& plan, const fs::path& filter) {
 /// The pilot is the first configuration: every parameter at its smallest, on a grid.
 void run_pilot(Plan plan, const std::vector<Run>& runs, const fs::path& filter) {
   plan.points = {std::min_element(runs.begin(), runs.end(), [](const Run& a, const Run& b) {
-                   return a.point < b.point;
+                   return std::tie(a.probe, a.point) < std::tie(b.probe, b.point);
                  })->point};
   plan.design = "points";
+  plan.probes.clear();
   plan.repetitions = 1;
   plan.output = Folder(plan.output).state("pilot");
   fs::remove_all(plan.output);

@@ -13,6 +13,7 @@ namespace pm::run {
 namespace {
 
 constexpr double max_repetitions = 10000;
+constexpr double shortest_probe = 1e-6;
 
 void require_one_of(const char* key, const std::string& value, const Words& choices) {
   if (std::find(choices.begin(), choices.end(), value) == choices.end())
@@ -41,12 +42,21 @@ void validate_parameters(const Plan& plan) {
     if (std::set<double>(values.begin(), values.end()).size() != values.size())
       throw InputError("the parameter " + name + " lists a value twice");
   }
-  for (const Values& point : plan.points)
-    for (const auto& [name, value] : point) {
-      require_name("parameter", name);
-      if (name == repetitions_key)
-        require_repetitions(value);
-    }
+  for (const auto* points : {&plan.points, &plan.probes})
+    for (const Values& point : *points)
+      for (const auto& [name, value] : point) {
+        require_name("parameter", name);
+        if (name == repetitions_key)
+          require_repetitions(value);
+      }
+}
+
+void validate_probes(const Plan& plan) {
+  if (plan.probe_time < shortest_probe)
+    throw InputError("probe_time must be at least a microsecond");
+  if (!plan.probes.empty() && plan.launcher == "smpi")
+    throw InputError("a probe takes real times, which SimGrid cannot give; name another "
+                     "--launcher, and after -- the program that is built for it");
 }
 
 } // namespace
@@ -54,7 +64,7 @@ void validate_parameters(const Plan& plan) {
 void validate(const Plan& plan) {
   if (plan.command.empty())
     throw InputError("no command; give it after --, as in: pm-run --param n=10,20,30 -- ./app {n}");
-  if (plan.parameters.empty() && plan.points.empty())
+  if (plan.parameters.empty() && plan.points.empty() && plan.probes.empty())
     throw InputError("no parameters; give --param n=10,20,30 or --point n=10");
   if (plan.output.empty())
     throw InputError("output is empty; name a folder");
@@ -62,11 +72,13 @@ void validate(const Plan& plan) {
   require_one_of("launcher", plan.launcher, {"auto", "local", "mpirun", "srun", "smpi"});
   require_repetitions(static_cast<double>(plan.repetitions));
   validate_parameters(plan);
+  validate_probes(plan);
   for (const auto& entry : plan.derived)
     require_name("derived", entry.first);
   for (const auto& [name, value] : plan.environment) {
     require_name("environment", name);
-    if (name == "PM_PARAMS" || name == "PM_DERIVED" || name == "PM_OUTPUT_DIR")
+    if (name == "PM_PARAMS" || name == "PM_DERIVED" || name == "PM_OUTPUT_DIR" ||
+        name.rfind("PM_PROBE_", 0) == 0 || (name == "OMP_NUM_THREADS" && !plan.threads.empty()))
       throw InputError("pm-run sets " + name + " itself; remove it from the environment table");
   }
 }

@@ -10,6 +10,7 @@ namespace pm::run {
 using Words = std::vector<std::string>;
 /// Numbers by name: a configuration, or one with its derived values.
 using Values = std::map<std::string, double>;
+using Environment = std::map<std::string, std::string>;
 
 /// What to measure and how. Members are the keys of a plan file, which docs/running.md explains.
 struct Plan {
@@ -18,13 +19,18 @@ struct Plan {
   /// A point's `repetitions` is no parameter: it overrides the plan's.
   std::vector<Values> points;
   std::map<std::string, std::string> derived;
-  std::map<std::string, std::string> environment;
+  Environment environment;
   std::string design = "full";
   std::string where;
   std::string ranks;
+  std::string threads;
   std::int64_t repetitions = 1;
   std::int64_t seed = 1;
   double time_limit = 0; ///< Seconds a run; 0 for none.
+
+  std::vector<Values> probes;
+  double probe_time = 10; ///< Seconds.
+  std::string probe_after;
 
   std::string launcher = "auto";
   std::string launcher_program;

@@ -29,9 +29,13 @@ void for_each_key(AnyPlan& plan, const Visit& visit) {
   visit("design", plan.design);
   visit("where", plan.where);
   visit("ranks", plan.ranks);
+  visit("threads", plan.threads);
   visit("repetitions", plan.repetitions);
   visit("seed", plan.seed);
   visit("time_limit", plan.time_limit);
+  visit("probes", plan.probes);
+  visit("probe_time", plan.probe_time);
+  visit("probe_after", plan.probe_after);
   visit("launcher", plan.launcher);
   visit("launcher_program", plan.launcher_program);
   visit("launcher_args", plan.launcher_args);
@@ -73,7 +77,7 @@ void read(const toml::node& node, std::string& value) {
     throw InputError("a string cannot hold the character U+0000");
 }
 
-/// The only key that holds a real number is a duration.
+/// The only keys that hold a real number are durations.
 void read(const toml::node& node, double& seconds) {
   std::string text;
   read(node, text);

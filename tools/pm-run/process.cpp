@@ -13,8 +13,12 @@
 #include <chrono>
 #include <csignal>
 #include <cstring>
+#include <fstream>
+#include <iterator>
 #include <memory>
+#include <set>
 #include <sstream>
+#include <utility>
 
 namespace pm::run {
 namespace {
@@ -57,14 +61,56 @@ private:
   sigset_t before_{};
 };
 
+/// Launchers give ranks process groups of their own. As a subreaper we inherit those whose parent
+/// has ended, and so can find them.
+class Orphans {
+public:
+  Orphans() : earlier_(children()) { prctl(PR_SET_CHILD_SUBREAPER, 1); }
+  ~Orphans() {
+    for (const pid_t child : children())
+      if (earlier_.count(child) == 0)
+        waitpid(child, nullptr, WNOHANG);
+  }
+  Orphans(const Orphans&) = delete;
+  Orphans& operator=(const Orphans&) = delete;
+
+  /// Kills those that came since this object was made, and their descendants.
+  void sweep() const {
+    for (bool found = true; std::exchange(found, false);)
+      for (const pid_t child : children())
+        if (earlier_.count(child) == 0 && kill(child, SIGKILL) == 0)
+          found = waitpid(child, nullptr, 0) == child;
+  }
+
+private:
+  static std::set<pid_t> children() {
+    std::ifstream list("/proc/thread-self/children");
+    return {std::istream_iterator<pid_t>(list), {}};
+  }
+
+  std::set<pid_t> earlier_;
+};
+
+/// False unless the invocation's own way of sending SIGTERM worked.
+bool terminate_remotely(const Invocation& invocation, int& interruption) {
+  try {
+    return invocation.terminate && invocation.terminate();
+  } catch (const Interrupted& again) {
+    interruption = again.signal;
+    return false;
+  }
+}
+
 [[noreturn]] void become(const Invocation& invocation, int output, int errors) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGTERM);
-  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  dup2(open(invocation.input.c_str(), O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(output, STDOUT_FILENO);
   dup2(errors, STDERR_FILENO);
   // Outside the terminal's foreground group, writing to it could otherwise stop the child.
   std::signal(SIGTTOU, SIG_IGN);
+  for (const std::string& name : invocation.removed_variables)
+    unsetenv(name.c_str());
   for (const auto& [name, value] : invocation.environment)
     setenv(name.c_str(), value.c_str(), 1);
   Words words = invocation.words;
@@ -102,6 +148,7 @@ bool is_program(const fs::path& path) {
 Outcome execute(const Invocation& invocation, int output, int errors, double time_limit) {
   std::fflush(nullptr);
   const BlockedSignals signals;
+  const Orphans orphans;
   const Clock::time_point start = Clock::now();
   const auto elapsed = [&] { return std::chrono::duration<double>(Clock::now() - start).count(); };
   const pid_t child = fork();
@@ -115,36 +162,44 @@ Outcome execute(const Invocation& invocation, int output, int errors, double tim
 
   int interruption = 0;
   double stopped_at = -1;
+  int next_signal = SIGKILL;
   siginfo_t ended{};
   // The child is reaped last, so that its id still names its group for every kill().
   while (waitid(P_PID, child, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid == 0) {
     if (const int signal = signals.wait(); signal > 0 && signal != SIGCHLD)
       interruption = signal;
     if (stopped_at < 0 && (interruption != 0 || (time_limit > 0 && elapsed() > time_limit))) {
-      kill(-child, SIGTERM);
+      if (terminate_remotely(invocation, interruption))
+        next_signal = SIGTERM;
+      else
+        kill(-child, SIGTERM);
       stopped_at = elapsed();
     } else if (stopped_at >= 0 && elapsed() > stopped_at + grace_seconds) {
-      kill(-child, SIGKILL);
+      kill(-child, std::exchange(next_signal, SIGKILL));
+      stopped_at = elapsed();
     }
   }
-  if (stopped_at >= 0)
+  const bool stopped = stopped_at >= 0;
+  if (stopped || invocation.sweep)
     kill(-child, SIGKILL);
   int status = 0;
   waitpid(child, &status, 0);
+  if (stopped || invocation.sweep)
+    orphans.sweep();
   if (interruption != 0)
     throw Interrupted(interruption);
-  return {stopped_at >= 0 ? "over the time limit of " + format_duration(time_limit)
-                          : failure_of(status),
-          elapsed()};
+  return {stopped ? "over the time limit of " + format_duration(time_limit) : failure_of(status),
+          elapsed(), stopped};
 }
 
-Captured capture(const Invocation& invocation) {
+Captured capture(const Invocation& invocation, double time_limit) {
   using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
   const File output(std::tmpfile(), std::fclose);
   const File errors(std::tmpfile(), std::fclose);
   if (!output || !errors)
     throw InputError(std::string("cannot make a temporary file: ") + std::strerror(errno));
-  const Outcome outcome = execute(invocation, fileno(output.get()), fileno(errors.get()));
+  const Outcome outcome =
+      execute(invocation, fileno(output.get()), fileno(errors.get()), time_limit);
   return {outcome.failure, contents_of(output.get()), contents_of(errors.get())};
 }
 

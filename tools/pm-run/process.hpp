@@ -3,18 +3,26 @@
 #include "plan.hpp"
 
 #include <filesystem>
+#include <functional>
 
 namespace pm::run {
 
 /// A program to start, without a shell.
 struct Invocation {
   Words words;
-  std::map<std::string, std::string> environment; ///< Added to ours.
+  Environment environment; ///< Added to ours.
+  Words removed_variables;
+  std::string input = "/dev/null";
+  /// Ends what the program leaves behind, even if it ends by itself.
+  bool sweep = false;
+  /// Optional. Gets SIGTERM to processes that the program would not pass it on to; false if not.
+  std::function<bool()> terminate;
 };
 
 struct Outcome {
   std::string failure; ///< Why it failed; empty if it did not.
   double seconds = 0;
+  bool overran = false;
 };
 
 /// Thrown once a child has been stopped because we were told to stop.
@@ -23,9 +31,9 @@ struct Interrupted : std::exception {
   int signal;
 };
 
-/// Runs a child in a process group of its own, with no input. Its output goes to the two
+/// Runs a child in a process group of its own. Its output goes to the two
 /// descriptors. Past a positive time limit, or when we get SIGINT, SIGTERM or SIGHUP, the group
-/// gets SIGTERM and a little later SIGKILL.
+/// gets SIGTERM, and a little later all its descendants get SIGKILL.
 Outcome execute(const Invocation& invocation, int output, int errors, double time_limit = 0);
 
 struct Captured {
@@ -33,7 +41,7 @@ struct Captured {
   std::string output;
   std::string errors;
 };
-Captured capture(const Invocation& invocation);
+Captured capture(const Invocation& invocation, double time_limit = 0);
 
 /// The executable file that a command's first word names, or an empty path.
 std::filesystem::path find_program(const std::string& name);

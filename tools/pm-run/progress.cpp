@@ -23,8 +23,8 @@ double seconds_left(const std::vector<Run>& runs, std::size_t first,
 
 std::string Progress::heading() const {
   const Run& run = runs_[current_];
-  return fmt::format("[{:{}}/{}] {}{}", current_ + 1, std::to_string(runs_.size()).size(),
-                     runs_.size(), format_values(run.point),
+  return fmt::format("[{:{}}/{}] {}{}{}", current_ + 1, std::to_string(runs_.size()).size(),
+                     runs_.size(), run.probe ? "probe " : "", format_values(run.point),
                      run.repetition > 1 ? fmt::format(" (repetition {})", run.repetition) : "");
 }
 

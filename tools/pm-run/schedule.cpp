@@ -65,14 +65,46 @@ void add_points(Configurations& configurations, const Plan& plan) {
             fmt::format("the point {} has no value for {}", format_values(entry.first), name));
 }
 
+/// A probe may leave out the parameters that have one value in all of the plan's configurations.
+Configurations probes_of(const Plan& plan, const Configurations& configurations) {
+  std::map<std::string, std::set<double>> known;
+  for (const auto& [name, values] : plan.parameters)
+    known[name].insert(values.begin(), values.end());
+  for (const auto& entry : configurations)
+    for (const auto& [name, value] : entry.first)
+      known[name].insert(value);
+
+  Configurations probes;
+  for (Values point : plan.probes) {
+    const auto own = point.extract(repetitions_key);
+    const std::string given = format_values(point);
+    for (const auto& entry : point)
+      if (!known.empty() && known.count(entry.first) == 0)
+        throw InputError(fmt::format("the probe {} names {}, which is no parameter of the plan",
+                                     given, entry.first));
+    for (const auto& [name, values] : known)
+      if (point.emplace(name, *values.begin()).second && values.size() > 1)
+        throw InputError(fmt::format(
+            "the probe {0} needs a value for {1}, which has several in the plan: {0},{1}={2}",
+            given, name, format_number(*values.rbegin())));
+    probes[point] = own ? std::lround(own.mapped()) : 1;
+  }
+  return probes;
+}
+
+/// The expression may stand in braces, as it would in the command.
+long count_from(const std::string& expression, const Values& values, const char* what) {
+  const double count = evaluate(expand(expression, values), values);
+  if (count < 1 || count > 1e9 || std::abs(count - std::round(count)) > 1e-9)
+    throw InputError(fmt::format("{} is no number of {} (at {})", format_number(count), what,
+                                 format_values(values)));
+  return std::lround(count);
+}
+
 long ranks_of(const Plan& plan, const Values& values) {
   if (plan.launcher == "local" || (plan.ranks.empty() && values.count("p") == 0))
     return 0;
-  const double ranks = evaluate(plan.ranks.empty() ? "p" : plan.ranks, values);
-  if (ranks < 1 || ranks > 1e9 || std::abs(ranks - std::round(ranks)) > 1e-9)
-    throw InputError(fmt::format("{} is no number of ranks (at {})", format_number(ranks),
-                                 format_values(values)));
-  return std::lround(ranks);
+  return count_from(plan.ranks.empty() ? "p" : plan.ranks, values, "ranks");
 }
 
 /// `px=4=grid(p,2,1);py=2=grid(p,2,2)`, as PM_DERIVED takes it.
@@ -86,7 +118,13 @@ std::string format_derived(const Plan& plan, const Values& values) {
 
 Run first_run(const Plan& plan, const Values& point) {
   const Values values = with_derived(point, plan.derived);
-  Run run{point, 1, ranks_of(plan, values), {}, {}, {}};
+  Run run;
+  run.point = point;
+  run.ranks = ranks_of(plan, values);
+  if (!plan.threads.empty()) {
+    run.threads = count_from(plan.threads, values, "threads");
+    run.environment["OMP_NUM_THREADS"] = std::to_string(run.threads);
+  }
   for (const std::string& word : plan.command)
     run.command.push_back(expand(word, values));
   for (const std::string& word : plan.launcher_args)
@@ -99,16 +137,7 @@ Run first_run(const Plan& plan, const Values& point) {
   return run;
 }
 
-} // namespace
-
-std::vector<Run> schedule(const Plan& plan) {
-  Configurations configurations;
-  if (plan.design != "points" && !plan.parameters.empty())
-    add_design(configurations, plan);
-  add_points(configurations, plan);
-  if (configurations.empty() && !plan.where.empty() && plan.design != "points")
-    throw InputError("no configuration meets the condition " + plan.where);
-
+std::vector<Run> runs_of(const Plan& plan, const Configurations& configurations) {
   std::vector<Run> runs;
   for (const auto& [point, repetitions] : configurations) {
     if (runs.size() + repetitions > max_runs)
@@ -120,6 +149,24 @@ std::vector<Run> schedule(const Plan& plan) {
   std::shuffle(runs.begin(), runs.end(), std::mt19937_64(plan.seed));
   std::stable_sort(runs.begin(), runs.end(),
                    [](const Run& a, const Run& b) { return a.repetition < b.repetition; });
+  return runs;
+}
+
+} // namespace
+
+std::vector<Run> schedule(const Plan& plan) {
+  Configurations configurations;
+  if (plan.design != "points" && !plan.parameters.empty())
+    add_design(configurations, plan);
+  add_points(configurations, plan);
+  if (configurations.empty() && !plan.where.empty() && plan.design != "points")
+    throw InputError("no configuration meets the condition " + plan.where);
+
+  std::vector<Run> runs = runs_of(plan, configurations);
+  for (Run& run : runs_of(plan, probes_of(plan, configurations))) {
+    run.probe = true;
+    runs.push_back(std::move(run));
+  }
   return runs;
 }
 

@@ -1,13 +1,13 @@
 #include "slurm.hpp"
 
-#include "core/input_error.hpp"
 #include "expression.hpp"
+#include "plan_file.hpp"
+#include "probe.hpp"
 #include "process.hpp"
+#include "slurm_commands.hpp"
 #include "values.hpp"
 
 #include <fmt/format.h>
-
-#include <unistd.h>
 
 #include <cmath>
 #include <fstream>
@@ -21,14 +21,40 @@ namespace fs = std::filesystem;
 /// For starting and stopping each run.
 constexpr double margin_seconds = 15;
 
-std::string slurm_output(const Words& words) {
-  require_program(words.front(), "; this needs Slurm's commands on PATH");
-  const Captured result = capture({words, {}});
-  if (!result.failure.empty())
-    throw InputError(
-        fmt::format("{} failed ({}):\n{}", words.front(), result.failure,
-                    result.errors.substr(0, result.errors.find_last_not_of('\n') + 1)));
-  return result.output;
+/// The reasons to wait that time does not cure, from squeue(1) and Slurm's guide to limits.
+const char* remedy_for(const std::string& reason) {
+  const auto says = [&](const char* part) { return reason.find(part) != std::string::npos; };
+  // PartitionConfig is what Slurm says first of a job that is too long or too large.
+  if (says("PartitionTimeLimit") || says("PartitionConfig") || says("MaxWallDurationPerJob"))
+    return "a lower --time-limit, or another --time or partition in --sbatch-args";
+  const bool is_lasting = says("BadConstraints") || says("DependencyNeverSatisfied") ||
+                          says("InvalidQOS") || (says("Max") && says("PerJob"));
+  return is_lasting ? "other --sbatch-args" : nullptr;
+}
+
+/// The record has a line `id[;cluster] ranks [threads probes]` for each job.
+std::map<std::string, std::map<std::string, JobKind>> submitted_by_cluster(const Folder& folder) {
+  std::map<std::string, std::map<std::string, JobKind>> submitted;
+  std::ifstream record(folder.state("jobs"));
+  for (std::string line; std::getline(record, line);) {
+    std::string name;
+    JobKind kind;
+    std::istringstream(line) >> name >> kind.ranks >> kind.threads >> kind.probes;
+    const Words parts = split(name, ';');
+    if (kind.ranks > 0)
+      submitted[parts.size() > 1 ? parts[1] : ""][parts[0]] = kind;
+  }
+  return submitted;
+}
+
+/// sbatch prints `id` or `id;cluster`, perhaps after what a site's wrapper has to say.
+Job job_named_in(const std::string& answer, const JobKind& kind) {
+  for (const std::string& line : split(answer, '\n')) {
+    const Words parts = split(line, ';');
+    if (!parts[0].empty() && parts[0].find_first_not_of("0123456789") == std::string::npos)
+      return {parts[0], parts.size() > 1 ? parts[1] : "", kind, "PENDING", ""};
+  }
+  throw InputError("sbatch gave no job id, but: " + answer);
 }
 
 /// sbatch gives % a meaning in file names.
@@ -41,57 +67,87 @@ std::string file_pattern(const fs::path& path) {
 
 } // namespace
 
-Words sbatch_words(const Campaign& campaign, long ranks, std::size_t runs) {
+std::string JobKind::size() const {
+  return count_of(ranks, "rank") + (threads > 0 ? " of " + count_of(threads, "thread") : "");
+}
+
+bool Job::is_stuck() const {
+  return state == "PENDING" && remedy_for(reason) != nullptr;
+}
+
+std::string Job::description() const {
+  std::string text = fmt::format("job {}{} ({}{}): {}", id, cluster.empty() ? "" : " on " + cluster,
+                                 kind.probes ? "probes on " : "", kind.size(), state);
+  if (!reason.empty())
+    text += fmt::format(" ({})", reason);
+  if (is_stuck())
+    text +=
+        fmt::format("; it will not start. Run 'scancel {}{}', and submit again with {}",
+                    cluster.empty() ? "" : "--clusters=" + cluster + " ", id, remedy_for(reason));
+  return text;
+}
+
+Words sbatch_words(const Campaign& campaign, const JobKind& kind, std::size_t runs) {
   const Plan& plan = campaign.plan();
-  Words words = {"sbatch", "--parsable", fmt::format("--job-name=pm-run-{}", ranks),
-                 fmt::format("--ntasks={}", plan.launcher == "smpi" ? 1 : ranks),
+  Words words = {"sbatch", "--parsable", fmt::format("--job-name=pm-run-{}", kind.ranks),
+                 fmt::format("--ntasks={}", plan.launcher == "smpi" ? 1 : kind.ranks),
                  "--output=" + file_pattern(campaign.folder().root() / "logs") + "/slurm-%j.log"};
-  if (plan.time_limit > 0) {
-    const double seconds = static_cast<double>(runs) * (plan.time_limit + margin_seconds);
+  if (kind.threads > 0)
+    words.push_back(fmt::format("--cpus-per-task={}", kind.threads));
+  if (const double limit = time_limit_of(plan, kind.probes); limit > 0) {
+    const double seconds = static_cast<double>(runs) * (limit + margin_seconds);
     words.push_back(fmt::format("--time={:.0f}", std::ceil(seconds / 60)));
   }
   for (const std::string& word : plan.sbatch_args)
-    words.push_back(expand(word, {{"p", static_cast<double>(ranks)}}));
+    words.push_back(expand(word, {{"p", static_cast<double>(kind.ranks)},
+                                  {"threads", static_cast<double>(std::max(kind.threads, 1L))}}));
   return words;
 }
 
-Job submit_job(const Campaign& campaign, long ranks, std::size_t runs) {
+Job submit_job(const Campaign& campaign, const JobKind& kind, std::size_t runs) {
   // The job reads a copy of the plan that later commands leave alone.
   const Folder& folder = campaign.folder();
-  std::ostringstream text;
-  text << std::ifstream(folder.state("plan.toml")).rdbuf();
-  const fs::path plan = folder.state("plan-" + short_hash(text.str()) + ".toml");
-  write_file(plan, text.str());
-  const fs::path script = folder.state(fmt::format("job-{}.sh", ranks));
-  write_file(script, "#!/bin/sh\nexec " +
-                         quote_words({own_program(), "run", plan, "--no-model", "--job-ranks",
-                                      std::to_string(ranks)}) +
-                         "\n");
+  const std::string text = plan_text(campaign.portable_plan());
+  const fs::path plan = folder.state("plan-" + short_hash(text) + ".toml");
+  write_file(plan, text);
+  Words command = {own_program(),
+                   "run",
+                   plan,
+                   "--no-model",
+                   "--job-ranks",
+                   std::to_string(kind.ranks),
+                   "--job-threads",
+                   std::to_string(kind.threads)};
+  if (kind.probes)
+    command.emplace_back("--job-probes");
+  const fs::path script = folder.state(fmt::format("job-{}.sh", kind.ranks));
+  write_file(script, "#!/bin/sh\nexec " + quote_words(command) + "\n");
 
-  Words words = sbatch_words(campaign, ranks, runs);
+  Words words = sbatch_words(campaign, kind, runs);
   words.push_back(script);
-  const std::string answer = slurm_output(words);
-  Job job{answer.substr(0, answer.find_first_not_of("0123456789")), ranks, "PENDING"};
-  if (job.id.empty())
-    throw InputError("sbatch gave no job id, but: " + answer);
-  OpenFile(folder.state("jobs")).append(fmt::format("{} {}\n", job.id, ranks));
+  Job job = job_named_in(slurm_output(words), kind);
+  OpenFile(folder.state("jobs"))
+      .append(fmt::format("{}{} {} {} {:d}\n", job.id, job.cluster.empty() ? "" : ";" + job.cluster,
+                          kind.ranks, kind.threads, kind.probes));
   return job;
 }
 
 std::vector<Job> active_jobs(const Folder& folder) {
-  std::map<std::string, long> submitted;
-  std::ifstream record(folder.state("jobs"));
-  for (Job job; record >> job.id >> job.ranks;)
-    submitted[job.id] = job.ranks;
-  if (submitted.empty())
-    return {};
-  // Asking by id would be an error once Slurm has forgotten the job.
-  std::istringstream queue(slurm_output(
-      {"squeue", "--noheader", "--all", "--user=" + std::to_string(getuid()), "--format=%i %T"}));
   std::vector<Job> jobs;
-  for (Job job; queue >> job.id >> job.state;)
-    if (const auto ours = submitted.find(job.id); ours != submitted.end())
-      jobs.push_back({job.id, ours->second, job.state});
+  for (const auto& [cluster, submitted] : submitted_by_cluster(folder)) {
+    // Asking by id would be an error once Slurm has forgotten the job.
+    Words options = {"--format=%i %T %r"};
+    if (!cluster.empty())
+      options.push_back("--clusters=" + cluster);
+    for (const std::string& line : queue_lines(options)) {
+      Job job;
+      std::istringstream fields(line);
+      std::getline(fields >> job.id >> job.state >> std::ws, job.reason);
+      if (const auto ours = submitted.find(job.id); ours != submitted.end())
+        jobs.push_back(
+            {job.id, cluster, ours->second, job.state, job.reason == "None" ? "" : job.reason});
+    }
+  }
   return jobs;
 }
 

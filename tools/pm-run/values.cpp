@@ -41,6 +41,16 @@ std::string format_duration(double seconds) {
                       : fmt::format("{} h {} min", whole / 3600, whole % 3600 / 60);
 }
 
+std::string format_seconds(double seconds) {
+  std::string text = fmt::format("{:.6f}", seconds);
+  text.erase(text.find_last_not_of('0') + 1);
+  return text.substr(0, text.find_last_not_of('.') + 1);
+}
+
+std::string count_of(std::size_t count, const std::string& noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 Values parse_point(const std::string& text) {
   Values point;
   for (const std::string& item : split(text, ',')) {
@@ -52,11 +62,11 @@ Values parse_point(const std::string& text) {
 }
 
 double parse_duration(const std::string& text) {
-  static const std::map<std::string, double> units = {
-      {"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
-  const std::size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
+  static const std::map<std::string, double> units = {{"", 1},   {"ms", 1e-3}, {"s", 1},
+                                                      {"m", 60}, {"min", 60},  {"h", 3600}};
+  const std::size_t end = std::min(text.find_first_not_of("0123456789.e-"), text.size());
   const auto unit = units.find(std::string(trimmed(text.substr(end))));
-  if (end == 0 || unit == units.end())
+  if (end == 0 || text[0] == '-' || unit == units.end())
     throw InputError("'" + text + "' is no duration; write 90, 90s, 15m or 2h");
   return parse_number(text.substr(0, end)) * unit->second;
 }

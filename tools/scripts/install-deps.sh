@@ -18,6 +18,7 @@ build=(
   libpugixml-dev
   libtbb-dev
   libtomlplusplus-dev
+  libhwloc-dev
   libzip-dev
   llvm-dev
   make
