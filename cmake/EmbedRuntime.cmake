@@ -35,7 +35,9 @@ endfunction()
 function(assemble part group result)
   rename_symbols(${part} ir)
   file(WRITE ${part}.ll "${ir}")
-  execute_process(COMMAND "${CLANG}" -O2 -fPIC -ffunction-sections -fdata-sections -fno-addrsig
+  string(REGEX MATCH "target triple = \"([^\"]*)" triple "${ir}")
+  execute_process(COMMAND "${CLANG}" "--target=${CMAKE_MATCH_1}"
+                          -O2 -fPIC -ffunction-sections -fdata-sections -fno-addrsig
                           -fno-verbose-asm -Xclang -disable-llvm-passes -S ${part}.ll -o -
                   OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
   string(REGEX REPLACE "\t\\.(file\t|ident\t|section\t\"?\\.note)[^\n]*\n" "" text "${text}")
@@ -61,6 +63,7 @@ string(REGEX MATCH "\".*\"" triple "${triple}")
 file(WRITE embedded_runtime.cpp "namespace pm {
 extern const char RuntimePrefix[] = \"${prefix}\";
 extern const char RuntimeTriple[] = ${triple};
+extern const char RuntimeMpiFamilies[] = \"${FAMILIES}\";
 extern const char CoreAssembly[] = R\"pm(${core})pm\";
 extern const char MpiAssembly[] = R\"pm(${mpi})pm\";
 }\n")

@@ -22,7 +22,9 @@ function(pm_find_mpi_headers)
     list(REMOVE_ITEM includes -I/usr/include)
     execute_process(COMMAND "${PM_CLANG}" ${includes} -E -dM "${probe}"
                     OUTPUT_VARIABLE macros ERROR_QUIET)
-    if(macros MATCHES "#define OPEN_MPI ")
+    if(macros MATCHES "#define MPI_ABI_VERSION [1-9]")
+      continue() # The runtime knows the standard interface without a header.
+    elseif(macros MATCHES "#define OPEN_MPI ")
       set(family openmpi)
     elseif(macros MATCHES "#define SMPI_H ")
       set(family smpi)
@@ -46,6 +48,6 @@ pm_find_mpi_headers()
 if(PM_MPI_FAMILIES)
   message(STATUS "Counting bytes for these MPI libraries: ${PM_MPI_FAMILIES}")
 else()
-  message(WARNING "No mpi.h was found, so the plugin will time MPI calls but not count bytes. "
-                  "Name your mpicc with -DPM_MPI_COMPILERS=.")
+  message(WARNING "No mpi.h was found, so the plugin will count the bytes of MPI calls only with "
+                  "the standard ABI of MPI 5. Name your mpicc with -DPM_MPI_COMPILERS=.")
 endif()

@@ -2,7 +2,7 @@ set(sources
     Analysis/Bound.cpp Analysis/CallLists.cpp Analysis/Calls.cpp Analysis/CounterPlan.cpp
     Analysis/Filter.cpp Analysis/LoopPlan.cpp Analysis/Memory.cpp Analysis/Names.cpp
     Analysis/Requirements.cpp Analysis/Selection.cpp Analysis/Shape.cpp Analysis/SsaView.cpp
-    Analysis/Variance.cpp
+    Analysis/MpiFamily.cpp Analysis/Variance.cpp
     Rewrite/Allocations.cpp
     Rewrite/CallSites.cpp Rewrite/Counters.cpp Rewrite/Exits.cpp Rewrite/Hooks.cpp
     Rewrite/Lookups.cpp Rewrite/Instrument.cpp Rewrite/RuntimeLinker.cpp Rewrite/Structure.cpp

@@ -10,11 +10,16 @@ set(core_sources
     tree/hooks.c tree/nodes.c tree/regions.c tree/threads.c tree/timing.c)
 set(mpi_sources
     mpi/arguments.c mpi/collectives.c mpi/environment.c mpi/hooks.c mpi/point_to_point.c
-    mpi/request_table.c mpi/requests.c mpi/traffic.c)
+    mpi/rank_cache.c mpi/request_table.c mpi/requests.c mpi/traffic.c mpi/world.c)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.h)
 
 set(flags -std=c11 -D_GNU_SOURCE -fPIC -fno-strict-aliasing -fno-stack-protector -Wall -Wextra
     $<$<BOOL:${PM_WERROR}>:-Werror> "-I${CMAKE_CURRENT_SOURCE_DIR}")
+
+set(PM_RUNTIME_TARGET "" CACHE STRING "The target triple of measured programs, if not clang's own")
+if(PM_RUNTIME_TARGET)
+  list(APPEND flags "--target=${PM_RUNTIME_TARGET}")
+endif()
 
 # Compiles `source` to <name>.bc, with any further arguments as flags, and appends that to `list`.
 function(pm_compile_bitcode list name source)
@@ -31,6 +36,7 @@ function(pm_compile_bitcode list name source)
   set(${list} ${${list}} "${output}" PARENT_SCOPE)
 endfunction()
 
+pm_compile_bitcode(mpi_bitcode standard mpi/library.c -DPM_STANDARD_ABI)
 foreach(family IN LISTS PM_MPI_FAMILIES)
   list(TRANSFORM PM_MPI_${family}_INCLUDES PREPEND "-isystem" OUTPUT_VARIABLE includes)
   pm_compile_bitcode(mpi_bitcode ${family} mpi/library.c ${includes})

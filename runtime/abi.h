@@ -76,6 +76,8 @@ enum PmMpiFlags {
   pm_mpi_fortran = 1,
   pm_mpi_large_counts = 2, ///< The `_c` functions of MPI 4.
   pm_mpi_opaque = 4,       ///< A binding whose arguments the runtime cannot read.
+  pm_mpi_f08 = 8,          ///< The error code may be absent.
+  pm_mpi_descriptors = 16, ///< Buffers are passed by their descriptors.
 };
 
 enum { pm_mpi_max_arguments = 16, pm_mpi_state_words = 48 };

@@ -28,16 +28,27 @@ std::optional<MpiName> parseMpiName(StringRef Symbol) {
   } else if (Symbol.consume_front("mpi_") && Symbol.consume_back("_")) {
     Flags |= pm_mpi_fortran;
     Symbol.consume_back("_");
-    if (Symbol.consume_back("_f08ts") || Symbol.consume_back("_f08"))
-      Flags |= pm_mpi_opaque;
+    // The standard's names are as in mpi_send_c_f08ts. MPICH 4.0 had
+    // mpi_send_f08ts_large.
+    const bool Large = Symbol.consume_back("_large");
+    if (Symbol.consume_back("_f08ts"))
+      Flags |= pm_mpi_f08 | pm_mpi_descriptors;
+    else if (Symbol.consume_back("_f08"))
+      Flags |= pm_mpi_f08;
+    else if (Symbol.consume_back("_fts"))
+      Flags |= pm_mpi_descriptors;
+    if (Large && !(Flags & pm_mpi_f08))
+      return std::nullopt;
+    if (Large || ((Flags & pm_mpi_f08) && Symbol.consume_back("_c")))
+      Flags |= pm_mpi_large_counts;
   } else {
     return std::nullopt;
   }
   const std::string Name =
       Symbol.take_front().upper() + Symbol.drop_front().lower();
-  const StringRef Suffix = StringRef(Name).take_back(4);
-  if (Name.empty() || Name == "Wtime" || Name == "Wtick" || Suffix == "_f2c" ||
-      Suffix == "_c2f")
+  const StringRef Suffix = StringRef(Name).rsplit('_').second;
+  if (Name.empty() || Name == "Wtime" || Name == "Wtick" || Suffix == "f2c" ||
+      Suffix == "c2f" || Suffix == "fromint" || Suffix == "toint")
     return std::nullopt;
   return MpiName{"MPI_" + Name, Flags};
 }

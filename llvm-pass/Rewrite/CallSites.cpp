@@ -74,7 +74,7 @@ static void wrapMpiCall(CallBase &Call, AllocaInst *Record, Hooks &Runtime) {
                {Runtime.describeMpi(Name.Operation), Record, B.getInt32(Count),
                 B.getInt32(Name.Flags)});
   for (const auto &[Argument, Slot] : Pointers)
-    if (Argument->getOperandNo() + 2 >= Count) // Where a status is.
+    if (Argument->getOperandNo() + 2 >= Count) // A status or error code.
       Argument->set(B.CreateLoad(Argument->get()->getType(), Slot));
 
   B.SetInsertPoint(positionAfter(Call));

@@ -1,9 +1,11 @@
 #include "Rewrite/RuntimeLinker.h"
 
+#include "Analysis/MpiFamily.h"
 #include "Analysis/Names.h"
 #include "Rewrite/Allocations.h"
 #include "Rewrite/Hooks.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -15,6 +17,7 @@ namespace pm {
 // Written by cmake/EmbedRuntime.cmake.
 extern const char RuntimePrefix[];
 extern const char RuntimeTriple[];
+extern const char RuntimeMpiFamilies[];
 extern const char CoreAssembly[];
 extern const char MpiAssembly[];
 
@@ -84,6 +87,18 @@ static void appendAssembly(Module &M, StringRef Assembly) {
   M.appendModuleInlineAsm(Kept);
 }
 
+static void warnIfMpiIsUnknown(const Module &M) {
+  const MpiFamily *Family = mpiFamilyOf(M);
+  if (!Family || is_contained(split(RuntimeMpiFamilies, ';'), Family->Key))
+    return;
+  errs() << "PriorModel: warning: " << M.getSourceFileName() << " uses "
+         << Family->Name
+         << ", whose mpi.h was not found when the plugin was built, so its MPI "
+            "calls will have no bytes. Configure PriorModel again with "
+            "-DPM_MPI_COMPILERS=<that library's mpicc>, build it, and compile "
+            "the program again\n";
+}
+
 void embedRuntime(Module &M) {
   const auto Rename = [](GlobalValue &Symbol) {
     Symbol.setName(RuntimePrefix +
@@ -101,8 +116,10 @@ void embedRuntime(Module &M) {
   if (Triple(RuntimeTriple).isX86()) // In case of -masm=intel.
     M.appendModuleInlineAsm(".att_syntax");
   appendAssembly(M, CoreAssembly);
-  if (NeedsMpi)
+  if (NeedsMpi) {
+    warnIfMpiIsUnknown(M);
     appendAssembly(M, MpiAssembly);
+  }
 }
 
 } // namespace pm

@@ -36,14 +36,16 @@ const void* pm_handle_address(const PmCall* call, const void* array, int index) 
 
 PmHandle pm_handle_at(const PmCall* call, const void* array, int index, PmHandleKind kind) {
   if (call->fortran)
-    return pm_mpi.from_fortran(kind, ((const int*)array)[index]);
+    return pm_mpi.fortran->to_handle(kind, ((const int*)array)[index]);
   if (pm_mpi.handle_size == sizeof(int))
     return ((const int*)array)[index];
   return ((const PmHandle*)array)[index];
 }
 
 uint64_t pm_count(const PmCall* call, char role) {
-  const int64_t count = call->fortran ? pm_int(call, role) : argument(call, role).integer;
+  if (call->fortran)
+    return pm_count_at(call, role, 0);
+  const int64_t count = argument(call, role).integer;
   return count > 0 ? (uint64_t)count : 0;
 }
 
@@ -59,7 +61,11 @@ uint64_t pm_bytes(const PmCall* call, uint64_t count, char type_role) {
 }
 
 bool pm_in_place(const PmCall* call, char role) {
-  return pm_mpi.is_in_place(pm_pointer(call, role), call->fortran);
+  const void* buffer = pm_pointer(call, role);
+  if (!call->fortran)
+    return buffer == pm_mpi.in_place;
+  // Every compiler's descriptor starts with the address of the data.
+  return pm_mpi.fortran->is_in_place(call->descriptors ? *(const void* const*)buffer : buffer);
 }
 
 void* pm_scratch(PmCall* call, size_t size) {
@@ -70,6 +76,18 @@ void* pm_scratch(PmCall* call, size_t size) {
 
 void pm_request_statuses(PmCall* call, void* storage) {
   void** statuses = &call->arguments[call->last].pointer;
-  if (pm_mpi.is_ignored_status(*statuses, call->fortran))
+  if (call->fortran
+          ? pm_mpi.fortran->is_ignored_status(*statuses)
+          : *statuses == pm_mpi.ignored_statuses[0] || *statuses == pm_mpi.ignored_statuses[1])
     *statuses = storage;
+}
+
+int pm_first_index(const PmCall* call) {
+  static atomic_int known[2] = {-1, -1};
+  const bool several = pm_has(call, 'x');
+  if (!call->f08 || !pm_mpi.fortran->first_f08_index || !(several || pm_has(call, 'i')))
+    return call->fortran;
+  if (known[several] < 0)
+    known[several] = pm_mpi.fortran->first_f08_index(several);
+  return known[several];
 }

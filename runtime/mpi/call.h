@@ -3,8 +3,15 @@
 #include "mpi/library.h"
 #include "tree/tree.h"
 
+typedef enum PmMpiState {
+  pm_mpi_not_started,
+  pm_mpi_running,
+  pm_mpi_stopped,    ///< A session may start it again.
+  pm_mpi_unreadable, ///< Calls are only timed.
+} PmMpiState;
+
 extern PmMpiLibrary pm_mpi;
-extern PmHandle pm_mpi_world;
+extern _Atomic PmMpiState pm_mpi_state;
 
 /// How an operation's name changes what its last argument is.
 typedef enum PmMode {
@@ -24,6 +31,8 @@ typedef struct PmTransfer {
   uint16_t metrics; ///< A bit for each PmMetric that applies.
   bool sends;       ///< A point-to-point or one-sided message of `bytes`.
   bool receives;
+  bool from_any_rank; ///< A wildcard receive whose source will be a rank of MPI_COMM_WORLD.
+  bool cancellable;
   bool without_status; ///< The receive is taken to fill its buffer.
 } PmTransfer;
 
@@ -35,7 +44,8 @@ typedef struct PmOperation {
   ///   b c t v y  what is sent: buffer, count, type, counts, types     B C T V  what is received
   ///   d s r      destination, source, root      m w o  communicator, window, operation
   ///   n q        number and array of requests   f i k x  flag, index, number and array of indices
-  ///   p          partitions                     .  anything else
+  ///   p          partitions                     S e  session that is opened, that is ended
+  ///   .          anything else
   const char* layout;
   void (*measure)(const PmCall* call, PmTransfer* transfer); ///< After the call has succeeded.
   void (*before)(PmCall* call);
@@ -56,13 +66,17 @@ struct PmCall {
   PmMode mode;
   uint32_t last; ///< Index of the last argument, not counting Fortran's error code.
   bool fortran;
+  bool f08;
+  bool descriptors;
   bool large_counts;
+  bool while_running; ///< MPI was running when the call began.
+  int error_code;     ///< Stands in for the one that mpi_f08 lets the program omit.
   PmHandle* requests; ///< As they were before the call, which may null them.
   void* heap;
   uint64_t entered_at; ///< Ticks.
   uint64_t left_at;
   uint64_t last_post; ///< Among the requests that the call has completed; 0 if none.
-  uint64_t scratch[35];
+  uint64_t scratch[34];
 };
 
 // arguments.c. A `role` is a letter of the layout.
@@ -86,6 +100,23 @@ void* pm_scratch(PmCall* call, size_t size);
 /// Has the call write its statuses to `storage` if the program ignores them.
 void pm_request_statuses(PmCall* call, void* storage);
 
+/// What the call's indices call the first request of an array.
+int pm_first_index(const PmCall* call);
+
+// world.c
+
+/// Finds the library, and notices if MPI_Init has been called.
+void pm_look_for_mpi(void);
+void pm_open_session(PmHandle handle);
+/// To be called while the session is still valid.
+void pm_close_session(PmHandle handle);
+/// To be called after MPI_Finalize and MPI_Session_finalize.
+void pm_note_finalize(void);
+/// To be called when data has moved although MPI was not seen to start.
+void pm_note_unseen_session(void);
+/// The world rank of a group's member; negative if it has none.
+int pm_translate_rank(PmHandle group, int rank);
+
 // traffic.c
 
 /// Null if memory has run out; the functions below accept that.
@@ -99,6 +130,8 @@ void pm_book(PmTraffic* traffic, const PmTransfer* transfer);
 uint64_t pm_book_receipt(PmTraffic* traffic, const PmTransfer* transfer, const void* status);
 
 void pm_add_partner(PmTraffic* traffic, int world_rank);
+
+// rank_cache.c
 
 /// The rank in MPI_COMM_WORLD of a communicator's or window's peer; negative if it has none.
 int pm_world_rank(PmHandleKind kind, PmHandle handle, int rank);

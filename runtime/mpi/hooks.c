@@ -11,17 +11,6 @@
 
 _Static_assert(sizeof(PmCall) <= sizeof(struct PmMpiCall), "the pass reserves too little");
 
-// Only those exist whose mpi.h the build found.
-#pragma weak pm_mpi_find_openmpi
-#pragma weak pm_mpi_find_mpich
-#pragma weak pm_mpi_find_smpi
-
-PmMpiLibrary pm_mpi;
-PmHandle pm_mpi_world;
-
-enum State { not_running, running, unsupported };
-static atomic_int state;
-
 static const PmOperation* const tables[] = {pm_point_to_point_operations, pm_collective_operations,
                                             pm_request_operations, pm_environment_operations};
 
@@ -58,29 +47,15 @@ static uint32_t classify(const char* name) {
   return code ? code : only_timed;
 }
 
-static void attach(void) {
-  static atomic_bool lock;
-  pm_lock(&lock);
-  if (state == not_running && !pm_mpi.running_world &&
-      !(pm_mpi_find_openmpi && pm_mpi_find_openmpi(&pm_mpi)) &&
-      !(pm_mpi_find_mpich && pm_mpi_find_mpich(&pm_mpi)) &&
-      !(pm_mpi_find_smpi && pm_mpi_find_smpi(&pm_mpi))) {
-    state = unsupported;
-    if (pm_run.rank == 0)
-      pm_warn("MPI calls are timed, but their bytes are not counted: the plugin was built without "
-              "the mpi.h of this library (see PM_MPI_COMPILERS), or the library is static and the "
-              "program was compiled with -fPIC");
-  }
-  if (state == not_running)
-    pm_mpi_world = pm_mpi.running_world();
-  if (state == not_running && pm_mpi_world) {
-    const PmCommunicator world = pm_mpi.describe(pm_mpi_world);
-    pm_run.rank = (uint32_t)world.rank;
-    pm_run.ranks = (uint32_t)world.size;
-    pm_run.uses_mpi = true;
-    state = running;
-  }
-  pm_unlock(&lock);
+static bool can_read(const PmCall* call) {
+  static atomic_bool warned;
+  if (pm_mpi_state == pm_mpi_unreadable)
+    return false;
+  if (!call->fortran || pm_mpi.fortran)
+    return true;
+  if (pm_run.rank == 0 && !atomic_exchange(&warned, true))
+    pm_warn("MPI calls from Fortran are timed, but with this library their bytes are not counted");
+  return false;
 }
 
 static void choose_operation(PmCall* call, PmFunction* function) {
@@ -117,14 +92,18 @@ void pm_rt_mpi_before(PmFunction* function, struct PmMpiCall* storage, uint32_t 
   call->requests = call->heap = NULL;
   call->last_post = 0;
   call->fortran = flags & pm_mpi_fortran;
+  call->f08 = flags & pm_mpi_f08;
+  call->descriptors = flags & pm_mpi_descriptors;
   call->large_counts = flags & pm_mpi_large_counts;
   call->last = argument_count - 1 - call->fortran;
-  if (state == not_running)
-    attach();
-  if (state == running && argument_count >= call->fortran && !pm_run.mpi_finalized &&
-      !(flags & pm_mpi_opaque))
+  if (pm_mpi_state == pm_mpi_not_started)
+    pm_look_for_mpi();
+  call->while_running = pm_mpi_state == pm_mpi_running;
+  if (argument_count >= call->fortran && !(flags & pm_mpi_opaque) && can_read(call))
     choose_operation(call, function);
-  if (call->operation && call->operation->before)
+  if (call->operation && call->f08 && !call->arguments[call->last + 1].pointer)
+    call->arguments[call->last + 1].pointer = &call->error_code;
+  if (call->operation && call->while_running && call->operation->before)
     call->operation->before(call);
   pm_rt_enter(function, &call->frame);
   call->entered_at = last_clock_reading(call);
@@ -154,20 +133,30 @@ static void record_transfer(const PmCall* call) {
     pm_put_request(&request);
 }
 
+static void note_success(PmCall* call) {
+  const PmOperation* operation = call->operation;
+  if (!call->while_running && !pm_has(call, 'S')) {
+    if (operation->measure)
+      pm_note_unseen_session();
+    return;
+  }
+  if (operation->measure)
+    record_transfer(call);
+  if (operation->after)
+    operation->after(call);
+}
+
 void pm_rt_mpi_after(struct PmMpiCall* storage, int32_t result) {
   PmCall* call = (PmCall*)storage;
   pm_rt_leave(&call->frame);
   call->left_at = last_clock_reading(call);
   const int saved_errno = errno;
-  if (state == not_running)
-    attach();
+  if (pm_mpi_state == pm_mpi_not_started || pm_mpi_state == pm_mpi_stopped)
+    pm_look_for_mpi();
   if (call->operation) {
     const int* error_code = call->fortran ? call->arguments[call->last + 1].pointer : &result;
-    const bool succeeded = !error_code || *error_code == 0;
-    if (succeeded && call->operation->measure)
-      record_transfer(call);
-    if (succeeded && call->operation->after)
-      call->operation->after(call);
+    if (!error_code || *error_code == 0)
+      note_success(call);
   }
   if (call->heap)
     free(call->heap);

@@ -1,7 +1,10 @@
 #include "mpi/library.h"
 
-#include <mpi.h>
 #include <stdlib.h>
+
+#if !defined(PM_STANDARD_ABI)
+#include <mpi.h>
+#endif
 
 // All references are weak: a program has at most one of the libraries, and perhaps only stubs.
 // The PMPI names keep our queries from other tools.
@@ -14,7 +17,10 @@
 #pragma weak PMPI_Comm_remote_size
 #pragma weak PMPI_Comm_group
 #pragma weak PMPI_Comm_remote_group
+#pragma weak PMPI_Comm_get_parent
 #pragma weak PMPI_Win_get_group
+#pragma weak PMPI_Group_rank
+#pragma weak PMPI_Group_size
 #pragma weak PMPI_Group_free
 #pragma weak PMPI_Group_translate_ranks
 #pragma weak PMPI_Get_elements_x
@@ -27,7 +33,9 @@
 #pragma weak PMPI_Dist_graph_neighbors_count
 #pragma weak PMPI_Dist_graph_neighbors
 
-#if defined(OPEN_MPI)
+#if defined(PM_STANDARD_ABI)
+#include "mpi/families/standard.h"
+#elif defined(OPEN_MPI)
 #include "mpi/families/openmpi.h"
 #elif defined(SMPI_H)
 #include "mpi/families/smpi.h"
@@ -35,39 +43,32 @@
 #include "mpi/families/mpich.h"
 #endif
 
-static PmHandle running_world(void) {
+// The library may be newer than mpi.h. In each family a session is passed as a communicator is.
+extern int group_from_session(MPI_Comm session, const char* process_set,
+                              MPI_Group* group) __asm__("PMPI_Group_from_session_pset")
+    __attribute__((weak));
+
+static bool world_runs(void) {
   int initialized = 0;
   int finalized = 0;
   PMPI_Initialized(&initialized);
   if (initialized)
     PMPI_Finalized(&finalized);
-  return initialized && !finalized ? (PmHandle)MPI_COMM_WORLD : 0;
+  return initialized && !finalized;
 }
 
-static PmHandle from_fortran(PmHandleKind kind, int handle) {
-  switch (kind) {
-  case pm_handle_communicator:
-    return (PmHandle)PMPI_Comm_f2c(handle);
-  case pm_handle_datatype:
-    return (PmHandle)PMPI_Type_f2c(handle);
-  case pm_handle_request:
-    return (PmHandle)PMPI_Request_f2c(handle);
-  case pm_handle_window:
-    return (PmHandle)PMPI_Win_f2c(handle);
-  default:
-    return (PmHandle)PMPI_Op_f2c(handle);
-  }
+static bool is_spawned(void) {
+  MPI_Comm parent = MPI_COMM_NULL;
+  if (has_intercommunicators && PMPI_Comm_get_parent)
+    PMPI_Comm_get_parent(&parent);
+  return parent != MPI_COMM_NULL;
 }
 
-static bool is_in_place(const void* buffer, bool fortran) {
-  return fortran ? buffer && buffer == fortran_in_place() : buffer == MPI_IN_PLACE;
-}
-
-static bool is_ignored_status(const void* status, bool fortran) {
-  if (fortran)
-    return is_fortran_ignored_status(status);
-  const void* const sentinels[] = {MPI_STATUS_IGNORE, MPI_STATUSES_IGNORE};
-  return status == sentinels[0] || status == sentinels[1];
+static PmHandle session_world(PmHandle session) {
+  MPI_Group group = MPI_GROUP_NULL;
+  const bool found = session && group_from_session &&
+                     group_from_session((MPI_Comm)session, "mpi://WORLD", &group) == 0;
+  return found ? (PmHandle)group : 0;
 }
 
 static uint64_t type_size(PmHandle datatype) {
@@ -95,11 +96,19 @@ static PmCommunicator describe(PmHandle handle) {
   return description;
 }
 
-static PmReceipt receipt(const void* stored) {
+static PmCommunicator describe_group(PmHandle group) {
+  PmCommunicator description = {0};
+  PMPI_Group_rank((MPI_Group)group, &description.rank);
+  PMPI_Group_size((MPI_Group)group, &description.size);
+  return description;
+}
+
+static PmReceipt receipt(const void* stored, bool cancellable) {
   MPI_Status status;
   memcpy(&status, stored, sizeof status); // Fortran's is not aligned for C.
   int cancelled = 0;
-  PMPI_Test_cancelled(&status, &cancelled);
+  if (cancellable)
+    PMPI_Test_cancelled(&status, &cancelled);
   const MPI_Count bytes = cancelled ? 0 : received_bytes(&status);
   return (PmReceipt){bytes > 0 ? (uint64_t)bytes : 0, status.MPI_SOURCE, cancelled};
 }
@@ -120,12 +129,9 @@ static void free_group(PmHandle handle) {
   PMPI_Group_free(&group);
 }
 
-static int world_rank(PmHandle group, int rank) {
-  MPI_Group world = MPI_GROUP_NULL;
+static int translate(PmHandle group, int rank, PmHandle world) {
   int translated = MPI_UNDEFINED;
-  PMPI_Comm_group(MPI_COMM_WORLD, &world);
-  PMPI_Group_translate_ranks((MPI_Group)group, 1, &rank, world, &translated);
-  PMPI_Group_free(&world);
+  PMPI_Group_translate_ranks((MPI_Group)group, 1, &rank, (MPI_Group)world, &translated);
   return translated == MPI_UNDEFINED ? -1 : translated;
 }
 
@@ -181,9 +187,10 @@ bool PM_MPI_FIND(PmMpiLibrary* library) {
   if (!is_linked() || !PMPI_Initialized || !PMPI_Finalized || !PMPI_Type_size_x ||
       !PMPI_Comm_rank || !PMPI_Comm_size || !PMPI_Comm_test_inter || !PMPI_Comm_remote_size ||
       !PMPI_Comm_group || !PMPI_Comm_remote_group || !PMPI_Win_get_group || !PMPI_Group_free ||
-      !PMPI_Group_translate_ranks || !PMPI_Get_elements_x || !PMPI_Test_cancelled ||
-      !PMPI_Topo_test || !PMPI_Cartdim_get || !PMPI_Cart_shift || !PMPI_Graph_neighbors_count ||
-      !PMPI_Graph_neighbors || !PMPI_Dist_graph_neighbors_count || !PMPI_Dist_graph_neighbors)
+      !PMPI_Group_rank || !PMPI_Group_size || !PMPI_Group_translate_ranks || !PMPI_Get_elements_x ||
+      !PMPI_Test_cancelled || !PMPI_Topo_test || !PMPI_Cartdim_get || !PMPI_Cart_shift ||
+      !PMPI_Graph_neighbors_count || !PMPI_Graph_neighbors || !PMPI_Dist_graph_neighbors_count ||
+      !PMPI_Dist_graph_neighbors)
     return false;
   *library = (PmMpiLibrary){.proc_null = MPI_PROC_NULL,
                             .any_source = MPI_ANY_SOURCE,
@@ -192,16 +199,20 @@ bool PM_MPI_FIND(PmMpiLibrary* library) {
                             .status_size = sizeof(MPI_Status),
                             .no_op = (PmHandle)MPI_NO_OP,
                             .null_request = (PmHandle)MPI_REQUEST_NULL,
-                            .running_world = running_world,
-                            .from_fortran = from_fortran,
-                            .is_in_place = is_in_place,
-                            .is_ignored_status = is_ignored_status,
+                            .world = (PmHandle)MPI_COMM_WORLD,
+                            .in_place = MPI_IN_PLACE,
+                            .ignored_statuses = {MPI_STATUS_IGNORE, MPI_STATUSES_IGNORE},
+                            .fortran = fortran_binding,
+                            .world_runs = world_runs,
+                            .is_spawned = is_spawned,
+                            .session_world = session_world,
                             .type_size = type_size,
                             .describe = describe,
+                            .describe_group = describe_group,
                             .receipt = receipt,
                             .peer_group = peer_group,
                             .free_group = free_group,
-                            .world_rank = world_rank,
+                            .translate = translate,
                             .neighbours = neighbours};
   return true;
 }

@@ -7,7 +7,7 @@ static const uint16_t message_metrics =
     1U << pm_metric_bytes | 1U << pm_metric_messages | 1U << pm_metric_partners;
 
 static uint64_t buffer_bytes(const PmCall* call, char count, char type) {
-  const uint64_t partitions = pm_has(call, 'p') ? pm_count(call, 'p') : 1;
+  const uint64_t partitions = pm_has(call, 'p') ? (uint64_t)pm_int(call, 'p') : 1;
   return pm_bytes(call, partitions * pm_count(call, count), type);
 }
 
@@ -29,13 +29,17 @@ static void receive(const PmCall* call, PmTransfer* transfer) {
   if (source == pm_mpi.proc_null)
     return;
   transfer->receives = true;
+  // A blocking call may leave that part of its status unset, as SimGrid's does for oneself.
+  transfer->cancellable = call->mode != pm_mode_blocking;
   transfer->capacity =
       pm_has(call, 'C') ? buffer_bytes(call, 'C', 'T') : buffer_bytes(call, 'c', 't');
   const PmHandle communicator =
-      matched ? pm_mpi_world : pm_handle(call, 'm', pm_handle_communicator);
+      matched ? pm_mpi.world : pm_handle(call, 'm', pm_handle_communicator);
   if (source != pm_mpi.any_source)
     transfer->source = pm_world_rank(pm_handle_communicator, communicator, source);
-  else if (communicator != pm_mpi_world) // It may be freed before the receive completes.
+  else if (communicator == pm_mpi.world)
+    transfer->from_any_rank = true;
+  else // It may be freed before the receive completes.
     transfer->sources = pm_mpi.peer_group(pm_handle_communicator, communicator);
 }
 

@@ -62,7 +62,7 @@ static void complete_requests(PmCall* call) {
   if (!traffic || !call->requests)
     return;
   // MPI_UNDEFINED, for no active request, is negative.
-  const int first_index = call->fortran ? 1 : 0;
+  const int first_index = pm_first_index(call);
   if (pm_has(call, 'f') && !*(const int*)pm_pointer(call, 'f')) {
     if (pm_run.simulated && !pm_has(call, 'i'))
       complete_freed(call, traffic);

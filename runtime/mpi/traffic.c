@@ -1,15 +1,6 @@
 #include "mpi/call.h"
 #include "run/run.h"
 
-typedef struct Translation {
-  PmHandle handle;
-  int rank;
-  int world_rank;
-} Translation;
-
-static Translation translations[512];
-static atomic_bool translations_lock;
-
 PmTraffic* pm_traffic(const PmCall* call, uint32_t metrics) {
   PmNode* node = call->frame.node;
   if (!node)
@@ -73,7 +64,7 @@ uint64_t pm_book_receipt(PmTraffic* traffic, const PmTransfer* transfer, const v
     return 0;
   if (transfer->without_status)
     return transfer->capacity;
-  const PmReceipt receipt = pm_mpi.receipt(status);
+  const PmReceipt receipt = pm_mpi.receipt(status, transfer->cancellable);
   traffic->bytes += receipt.bytes - transfer->capacity;
   if (receipt.cancelled || receipt.source < 0) {
     traffic->messages -= 1;
@@ -81,34 +72,8 @@ uint64_t pm_book_receipt(PmTraffic* traffic, const PmTransfer* transfer, const v
   }
   add_message(traffic, receipt.bytes);
   if (transfer->sources)
-    pm_add_partner(traffic, pm_mpi.world_rank(transfer->sources, receipt.source));
-  else if (transfer->source < 0)
+    pm_add_partner(traffic, pm_translate_rank(transfer->sources, receipt.source));
+  else if (transfer->from_any_rank)
     pm_add_partner(traffic, receipt.source);
   return receipt.bytes;
-}
-
-int pm_world_rank(PmHandleKind kind, PmHandle handle, int rank) {
-  if (kind == pm_handle_communicator && handle == pm_mpi_world)
-    return rank;
-  Translation* slot =
-      &translations[(pm_hash_word(0, (uint64_t)handle) + (unsigned)rank) % PM_LENGTH(translations)];
-  pm_lock(&translations_lock);
-  const Translation known = *slot;
-  pm_unlock(&translations_lock);
-  if (known.handle == handle && known.rank == rank)
-    return known.world_rank;
-
-  const PmHandle group = pm_mpi.peer_group(kind, handle);
-  const int world_rank = pm_mpi.world_rank(group, rank);
-  pm_mpi.free_group(group);
-  pm_lock(&translations_lock);
-  *slot = (Translation){handle, rank, world_rank};
-  pm_unlock(&translations_lock);
-  return world_rank;
-}
-
-void pm_forget_ranks(void) {
-  pm_lock(&translations_lock);
-  memset(translations, 0, sizeof translations);
-  pm_unlock(&translations_lock);
 }

@@ -1,6 +1,7 @@
 """Tests that compile with the plugin, run, and check the dump or the model."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -29,6 +30,7 @@ config.environment.update(
     OMPI_ALLOW_RUN_AS_ROOT="1",
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
     OMPI_MCA_rmaps_base_oversubscribe="1",
+    PRTE_MCA_rmaps_default_mapping_policy=":oversubscribe",
     OMPI_MCA_odls_base_sigkill_timeout="0",
     OMPI_MCA_pml="ob1",
     OMPI_MCA_btl="self,vader",
@@ -60,12 +62,34 @@ libomp = next(iter(sorted(llvm.resolve().parent.parent.glob("*/lib/libomp.so")))
 offer("openmp", libomp or links("-fopenmp"))
 openmp = f"-fopenmp -L{libomp.parent} -Wl,-rpath,{libomp.parent}" if libomp else "-fopenmp"
 
-for family, compiler in config.mpi_compilers.items():
-    offer(family, family in config.mpi_families)
-    folder, name = os.path.split(compiler)
-    for tool in ("cc", "run"):
-        path = os.path.join(folder, name.replace("cc", tool, 1))
-        config.substitutions.append((f"%{family}-{tool}", path))
+compilers = {family: Path(config.mpi_compilers[family]) for family in config.mpi_families if family}
+for family, compiler in compilers.items():
+    offer(family, True)
+    # MPICH in a prefix of its own must win over the system's, and its wrapper may not see to that.
+    libraries = compiler.parent.parent / "lib"
+    is_apart = family == "mpich" and (libraries / "libmpi.so").exists()
+    link = f" -L{libraries} -Wl,-rpath,{libraries}" if is_apart else ""
+    launcher = compiler.with_name(compiler.name.replace("cc", "run", 1))
+    config.substitutions.append((f"%{family}-cc", f"{compiler}{link}"))
+    config.substitutions.append((f"%{family}-run", str(launcher)))
+    if family == "mpich":
+        fortran = "-lmpifort -lmpi" if is_apart else "-lmpichfort -lmpich"
+        abi_compiler = compiler.with_name("mpicc_abi")
+        offer("standard-abi", abi_compiler.exists())
+        config.substitutions.append(("%mpich-fortran", f"{link} {fortran}"))
+        config.substitutions.append(("%abi-cc", f"{abi_compiler}{link}"))
+    elif family == "openmpi":
+        version = subprocess.check_output([compiler, "--showme:version"], text=True)
+        if not re.search(r"Open MPI [1-4]\.", version):
+            offer("openmpi-5", True)
+            del config.environment["OMPI_MCA_osc"]
+
+# With a runtime for another processor, the tests' programs run under QEMU.
+target = ""
+if config.runtime_target:
+    target = f" --target={config.runtime_target} -fuse-ld=lld -Wno-unused-command-line-argument"
+    qemu = f"qemu-{config.runtime_target.split('-')[0]} -L /usr/{config.runtime_target}"
+    config.substitutions.append((r"\./app\b", f"{qemu} ./'app'"))
 
 plugin = f"-fpass-plugin={build}/lib/PMPass.so"
 config.substitutions += [
@@ -76,8 +100,10 @@ config.substitutions += [
     ("%loops", f"({sys.executable} {tools}/show_loops.py pm-dumps && rm -r pm-dumps)"),
     ("%models", f"{sys.executable} {tools}/show_models.py"),
     ("%plugin", plugin),
-    ("%cc", f"clang {plugin} -I{build}/include"),
-    ("%cxx", f"clang++ -std=c++17 {plugin} -I{build}/include"),
+    ("%cc", f"clang{target} {plugin} -I{build}/include"),
+    ("%cxx", f"clang++{target} -std=c++17 {plugin} -I{build}/include"),
+    ("%plain-cc", f"clang{target}"),
+    ("%mpi-families", " ".join(compilers)),
     ("%openmp", openmp),
     ("%cmake", config.cmake),
     ("%root", str(source)),

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: tools/scripts/install-deps.sh [--list] [GROUP...]
 # Installs the Debian 12 packages of the groups that are missing, through sudo when not root.
-# The groups are build (the default), test, lint, llvm-19 and llvm-22. --list only prints the packages.
+# The groups are build (the default), test, lint, llvm-19, llvm-22 and aarch64.
+# --list only prints the packages.
 set -euo pipefail
 
 build=(
@@ -71,6 +72,12 @@ llvm_22=(
   llvm-22-dev
   llvm-22-tools
 )
+aarch64=(
+  libc6-dev-arm64-cross
+  libgcc-12-dev-arm64-cross
+  libstdc++-12-dev-arm64-cross
+  qemu-user
+)
 
 say() {
   echo "install-deps: $*" >&2
@@ -90,8 +97,9 @@ for group in "${@:-build}"; do
   lint) wanted+=("${lint[@]}") ;;
   llvm-19) wanted+=("${llvm_19[@]}") ;;
   llvm-22) wanted+=("${llvm_22[@]}") ;;
+  aarch64) wanted+=("${aarch64[@]}") ;;
   *)
-    say "unknown group '$group'; the groups are build, test, lint, llvm-19 and llvm-22"
+    say "unknown group '$group'; the groups are build, test, lint, llvm-19, llvm-22 and aarch64"
     exit 2
     ;;
   esac
