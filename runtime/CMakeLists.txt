@@ -6,6 +6,7 @@ set(core_sources
     dump/collect.c dump/merge.c dump/profile.c dump/publish.c dump/write.c
     memory/blocks.c memory/fortran.c memory/heap.c
     run/derived.c run/host.c run/launch.c run/lifetime.c run/parameters.c
+    run/cores.c run/processes.c
     support/arena.c support/clock.c support/files.c support/text.c
     tree/hooks.c tree/nodes.c tree/regions.c tree/threads.c tree/timing.c)
 set(mpi_sources

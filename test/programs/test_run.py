@@ -96,9 +96,64 @@ class RunTest(ProgramTest):
         self.call(*GRID, "--mix", *COMMAND)
         self.assertEqual(len(dumps()), 8)
 
+    def test_run_that_pm_model_would_leave_out_is_not_done(self):
+        Path("partial-2").touch()
+        errors = self.call(*GRID, *COMMAND, status=1).stderr
+        self.assertIn("n=2  FAILED: its dump is partial: ended without MPI_Finalize", errors)
+        self.assertEqual(len(dumps()), 3)
+        self.call(*GRID, "--model-args=--include-partial", *COMMAND)
+        self.assertEqual(len(dumps()), 4)
+
+    def test_templates_are_filled_and_part_of_the_recipe(self):
+        Path("template").write_bytes(b"size {n}\r\n{{{half}}}")
+        self.write_script("copy", '#!/bin/sh\ncat fixed.in "in/$1" >"seen-$1"\nexec ./app\n')
+        words = [*GRID, "--derive", "half=n/2", "--stdin", "template", "--input",
+                 "fixed.in=template", "--input", "in/{n}=template", "--", "./copy", "{n}"]
+        self.call(*words)
+        self.assertEqual(Path("input-n=3").read_bytes(), b"size 3\r\n{1.5}")
+        self.assertEqual(Path("seen-4").read_bytes(), b"size 4\r\n{2}" * 2)
+        self.assertFalse(Path("fixed.in").exists() or os.listdir("in"))
+        Path("template").write_text("other {n}")
+        self.assertIn("input or build", self.call(*words, status=2).stderr)
+        Path("template").write_text("{n}\n{m}\n")
+        self.assertIn("template:2: cannot evaluate 'm'", self.call(*words, status=2).stderr)
+
+    def test_input_replaces_only_what_pm_run_wrote(self):
+        Path("template").write_text("{n}")
+        Path("data").write_text("mine")
+        words = [*GRID, "--input", "data=template", "--", "./app", "x"]
+        errors = self.call(*words, status=2).stderr
+        self.assertIn("data: exists", errors)
+        self.assertNotIn("warning", errors)
+        self.assertEqual(Path("data").read_text(), "mine")
+        Path("data").unlink()
+        Path("hang-x").touch()
+        Path("sleeper").write_text("")
+        with subprocess.Popen(words, stderr=subprocess.DEVNULL) as process:
+            self.wait_until(lambda: Path("sleeper").read_text())
+            process.kill()
+        os.kill(int(Path("sleeper").read_text()), signal.SIGKILL)
+        Path("hang-x").unlink()
+        self.assertTrue(Path("data").exists())
+        self.call(*words)
+        self.assertEqual(len(dumps()), 4)
+
+    def test_runs_that_share_an_input_file_take_turns(self):
+        Path("template").write_text("{n}")
+        words = ["pm-run", "--no-model", "--param", "n=10:29:1", "--input", "data=template", "--",
+                 "sh", "-c", './app && [ "$(cat data)" = {n} ]']
+        with subprocess.Popen(words, stderr=subprocess.DEVNULL) as other:
+            self.call(*words)
+        self.assertEqual((other.returncode, len(started())), (0, 20))
+        self.assertIn("--dependency=singleton", self.call("pm-run", "submit", "-n", "pm-dumps",
+                                                          "--point", "n=1").stdout)
+
     def test_mistakes_are_named(self):
         for words, status, message in (
                 ([*GRID, "--", "true"], 1, "wrote no dump"),
+                ([*GRID, "--", "sh", "-c", 'echo x >"$PM_OUTPUT_DIR/x.pm.json"'], 1,
+                 "not a PriorModel dump"),
+                ([*GRID, "--stdin", "none", *COMMAND], 2, "none: cannot be read as a template"),
                 ([*GRID, "--", "app"], 2, "write ./app"),
                 ([*GRID, "./missing"], 2, "a command belongs after --"),
                 ([*GRID, "--param", "m=1,x", *COMMAND], 2, "--param m=1,x: 'x' is not a number"),

@@ -88,11 +88,15 @@ class SlurmTest(ProgramTest):
     def test_batch_jobs_measure_an_mpi_program(self):
         self.call("mpicc", SOURCE / "examples/f0/f0.c", "-o", "f0",
                   env={**os.environ, "OMPI_CC": "pm-cc"})
+        self.write_script("single", FAKE_APP.replace("ranks=${SLURM_NTASKS", "ranks=${NONE"))
         self.call("pm-run", "submit", "--wait", "--no-model", "--param", "p=2,3", "--param=n=100",
                   "--launcher-args=--mpi=pmix", "--time-limit", "1m", "--", "./f0", "{n}")
         self.assertEqual(len(dumps()), 2)
         self.assertEqual([value for _, value in exported()["main->F0->MPI_Bcast", "bytes"]],
                          [800, 1200])
+        errors = self.call("pm-run", "--launcher", "srun", "--point", "p=2", "-o", "other", "--",
+                           "./single", status=1).stderr
+        self.assertIn("srun may need --launcher-args=--mpi=", errors)
 
     def test_refused_job_shows_slurms_reason(self):
         errors = self.call("pm-run", "submit", *GRID, "--sbatch-args=--partition=none", *COMMAND,

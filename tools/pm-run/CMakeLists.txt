@@ -7,24 +7,30 @@ add_library(pm_run STATIC
   collect_command.cpp
   expression.cpp
   folder.cpp
+  hash.cpp
+  inputs.cpp
   launcher.cpp
+  performer.cpp
   pilot.cpp
   placement.cpp
   plan.cpp
   plan_file.cpp
   probe.cpp
   process.cpp
+  programs.cpp
   progress.cpp
   run_command.cpp
+  run_names.cpp
   schedule.cpp
   slurm.cpp
   slurm_commands.cpp
   status_command.cpp
   submit_command.cpp
-  values.cpp)
+  values.cpp
+  verdict.cpp)
 target_link_libraries(pm_run
   PUBLIC pm_core pm_common
-  PRIVATE fmt::fmt tomlplusplus::tomlplusplus "${HWLOC_LIBRARY}")
+  PRIVATE pm_io fmt::fmt tomlplusplus::tomlplusplus "${HWLOC_LIBRARY}")
 target_include_directories(pm_run SYSTEM PRIVATE "${HWLOC_INCLUDE_DIR}")
 
 add_executable(pm-run main.cpp)

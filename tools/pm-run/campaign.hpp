@@ -1,10 +1,9 @@
 #pragma once
 
-#include "folder.hpp"
+#include "inputs.hpp"
+#include "run_names.hpp"
 
 namespace pm::run {
-
-class Launcher;
 
 /// A plan's runs beside what its output folder already holds.
 class Campaign {
@@ -18,6 +17,8 @@ public:
   [[nodiscard]] Plan portable_plan() const;
   [[nodiscard]] const Folder& folder() const { return folder_; }
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
+  [[nodiscard]] const Templates& templates() const { return templates_; }
+  [[nodiscard]] const std::string& recipe() const { return names_.recipe(); }
   [[nodiscard]] std::string name_of(const Run& run) const { return names_.of(run); }
   [[nodiscard]] std::vector<Run> pending() const;
   /// Whether the folder holds runs of another command or build, and the plan does not allow it.
@@ -35,15 +36,11 @@ public:
   [[nodiscard]] std::size_t perform(const std::vector<Run>& runs) const;
 
 private:
-  /// Why the run failed, or nothing.
-  [[nodiscard]] std::string attempt(const Run& run, Launcher& launcher) const;
-  /// The run with what makes it a probe, if it is one.
-  [[nodiscard]] Run armed(Run run) const;
-
   Plan plan_;
   bool probes_only_;
   Folder folder_;
   std::vector<Run> runs_;
+  Templates templates_;
   RunNames names_;
 };
 

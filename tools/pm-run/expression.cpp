@@ -2,6 +2,7 @@
 
 #include "core/expression_parser.hpp"
 #include "core/input_error.hpp"
+#include "core/names.hpp"
 #include "values.hpp"
 
 #include <fmt/format.h>
@@ -56,7 +57,8 @@ std::string expand(const std::string& text, const Values& values) {
     } else {
       const std::size_t end = text.find('}', at);
       if (c == '}' || end == std::string::npos)
-        throw InputError("unmatched brace in '" + text + "'; write {{ or }} for a plain one");
+        throw InputError(fmt::format("unmatched brace in '{}'; write {{{{ or }}}} for a plain one",
+                                     trimmed(text)));
       result += format_number(evaluate(text.substr(at + 1, end - at - 1), values));
       at = end;
     }

@@ -1,8 +1,6 @@
 #include "folder.hpp"
 
 #include "core/input_error.hpp"
-#include "process.hpp"
-#include "values.hpp"
 
 #include <fmt/format.h>
 
@@ -11,7 +9,6 @@
 #include <unistd.h>
 
 #include <cstring>
-#include <fstream>
 
 namespace pm::run {
 namespace {
@@ -19,28 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view dump_suffix = ".pm.json";
-constexpr std::string_view simulated_prefix = "smpi-";
-constexpr std::size_t max_label_length = 160;
-
-/// FNV-1a.
-class Hash {
-public:
-  void add(std::string_view bytes) {
-    for (const char byte : bytes)
-      state_ = (state_ ^ static_cast<unsigned char>(byte)) * 16777619U;
-  }
-  void add_word(const std::string& word) { add({word.c_str(), word.size() + 1}); }
-  void add_file(const fs::path& path) {
-    std::ifstream in(path, std::ios::binary);
-    std::string block(1 << 16, '\0');
-    while (in.read(block.data(), static_cast<std::streamsize>(block.size())).gcount() > 0)
-      add({block.data(), static_cast<std::size_t>(in.gcount())});
-  }
-  [[nodiscard]] std::string text() const { return fmt::format("{:08x}", state_); }
-
-private:
-  std::uint32_t state_ = 2166136261U;
-};
 
 /// The names of the dumps in a folder, without their suffix.
 std::set<std::string> dump_stems(const fs::path& folder) {
@@ -55,52 +30,7 @@ std::set<std::string> dump_stems(const fs::path& folder) {
   return stems;
 }
 
-/// The recipe in a run's name, or nothing if pm-run did not give that name.
-std::string recipe_in(const std::string& name) {
-  const std::string repetition = fs::path(name).extension();
-  const std::string recipe = fs::path(name).stem().extension();
-  const std::size_t digits =
-      recipe.find(simulated_prefix) == 1 ? 1 + simulated_prefix.size() : std::size_t{1};
-  const bool ours = repetition.rfind(".r", 0) == 0 && recipe.size() == digits + 8 &&
-                    recipe.find_first_not_of("0123456789abcdef", digits) == std::string::npos;
-  return ours ? recipe.substr(1) : "";
-}
-
 } // namespace
-
-RunNames::RunNames(const Plan& plan) {
-  Hash hash;
-  for (const std::string& word : plan.command)
-    hash.add_word(word);
-  for (const auto* table : {&plan.derived, &plan.environment})
-    for (const auto& [name, text] : *table) {
-      hash.add_word(name);
-      hash.add_word(text);
-    }
-  hash.add_word(plan.ranks);
-  // What later releases added counts only where it is used, so that older folders resume.
-  if (!plan.threads.empty())
-    hash.add_word(plan.threads);
-  // The program may follow a wrapper such as numactl.
-  for (const std::string& word : plan.command)
-    if (&word == &plan.command.front() || word.find('/') != std::string::npos)
-      hash.add_file(find_program(word));
-  recipe_ = std::string(plan.launcher == "smpi" ? simulated_prefix : "") + hash.text();
-  probe_mark_ = fmt::format(".probe-{}s{}", format_seconds(plan.probe_time),
-                            plan.probe_after.empty() ? "" : "-" + short_hash(plan.probe_after));
-}
-
-std::string RunNames::of(const Run& run) const {
-  std::string label = format_values(run.point);
-  if (label.size() > max_label_length)
-    label = label.substr(0, max_label_length) + "-" + short_hash(label);
-  return fmt::format("{}{}.{}.r{}", label, run.probe ? probe_mark_ : "", recipe_, run.repetition);
-}
-
-bool RunNames::conflicts_with(const std::string& name) const {
-  const std::string recipe = recipe_in(name);
-  return recipe.size() == recipe_.size() && recipe != recipe_;
-}
 
 fs::path Folder::log(const std::string& run) const {
   return root_ / "logs" / (run + ".log");
@@ -141,21 +71,29 @@ fs::path Folder::stage(const std::string& run) const {
   return pattern;
 }
 
-bool Folder::commit(const std::string& run, const fs::path& staged) const {
+void Folder::commit(const std::string& run, const fs::path& staged) const {
   const std::set<std::string> stems = dump_stems(staged);
   for (const std::string& stem : done_runs())
     if (stem.rfind(run + ".part", 0) == 0)
       fs::remove(root_ / (stem + std::string(dump_suffix)));
+  // Such as the dumps of spawned ranks, which are no part of the run.
+  for (const fs::path& entry : std::vector<fs::path>(fs::directory_iterator(staged), {}))
+    if (fs::is_directory(entry)) {
+      const fs::path kept = root_ / entry.filename() / run;
+      fs::create_directories(kept.parent_path());
+      fs::remove_all(kept);
+      fs::rename(entry, kept);
+    }
   std::size_t part = stems.size();
   for (const std::string& stem : stems)
     fs::rename(staged / (stem + std::string(dump_suffix)), dump(run, part--));
   std::error_code ignored;
   fs::remove_all(staged, ignored);
-  return !stems.empty();
 }
 
 OpenFile::OpenFile(const fs::path& path)
-    : descriptor_(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
+    : path_(path),
+      descriptor_(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
   if (descriptor_ < 0)
     throw InputError(path.string(), std::string("cannot be written: ") + std::strerror(errno));
 }
@@ -168,9 +106,17 @@ bool OpenFile::try_lock() const {
   return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
+void OpenFile::lock() const {
+  flock(descriptor_, LOCK_EX);
+}
+
 void OpenFile::append(const std::string& text) const {
-  if (write(descriptor_, text.data(), text.size()) != static_cast<ssize_t>(text.size()))
-    throw InputError("cannot write to the output folder; is the disk full?");
+  for (std::size_t done = 0; done < text.size();) {
+    const ssize_t written = write(descriptor_, text.data() + done, text.size() - done);
+    if (written < 0)
+      throw InputError(path_.string(), std::string("cannot be written: ") + std::strerror(errno));
+    done += static_cast<std::size_t>(written);
+  }
 }
 
 void write_file(const fs::path& path, const std::string& text) {
@@ -181,10 +127,11 @@ void write_file(const fs::path& path, const std::string& text) {
   fs::rename(partial, path);
 }
 
-std::string short_hash(const std::string& text) {
-  Hash hash;
-  hash.add(text);
-  return hash.text();
+std::set<fs::path> dumps_in(const fs::path& folder) {
+  std::set<fs::path> dumps;
+  for (const std::string& stem : dump_stems(folder))
+    dumps.insert(folder / (stem + std::string(dump_suffix)));
+  return dumps;
 }
 
 } // namespace pm::run

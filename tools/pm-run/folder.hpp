@@ -7,22 +7,6 @@
 
 namespace pm::run {
 
-/// A run's name in the output folder is `<point>.<recipe>.r<repetition>`. The recipe is a hash of
-/// the command, its environment and the programs that it names, after `smpi-` for simulated runs.
-/// A probe has `.probe-<seconds>s` after its point, so it never passes for a run of the design.
-class RunNames {
-public:
-  explicit RunNames(const Plan& plan);
-
-  [[nodiscard]] std::string of(const Run& run) const;
-  /// Whether the name is that of a run of the same kind, real or simulated, but of another recipe.
-  [[nodiscard]] bool conflicts_with(const std::string& name) const;
-
-private:
-  std::string recipe_;
-  std::string probe_mark_;
-};
-
 /// The output folder. A run is done exactly when its dump is there, so there is no journal that
 /// could disagree with the data, and deleting a dump has its run repeated.
 class Folder {
@@ -43,8 +27,8 @@ public:
 
   /// A new, empty folder for the run to write its dumps to.
   [[nodiscard]] std::filesystem::path stage(const std::string& run) const;
-  /// Moves the dumps in, the one that marks the run as done last. False if there are none.
-  [[nodiscard]] bool commit(const std::string& run, const std::filesystem::path& staged) const;
+  /// Moves the dumps in, the one that marks the run as done last.
+  void commit(const std::string& run, const std::filesystem::path& staged) const;
 
 private:
   [[nodiscard]] std::filesystem::path dump(const std::string& run, std::size_t part) const;
@@ -63,16 +47,19 @@ public:
   [[nodiscard]] int descriptor() const { return descriptor_; }
   /// False if another process holds the lock. File systems without locks always grant it.
   [[nodiscard]] bool try_lock() const;
+  /// Waits for the lock.
+  void lock() const;
   void append(const std::string& text) const;
 
 private:
+  std::filesystem::path path_;
   int descriptor_;
 };
 
 /// Replaces the file in one step.
 void write_file(const std::filesystem::path& path, const std::string& text);
 
-/// Eight hexadecimal digits that are the same in every release.
-std::string short_hash(const std::string& text);
+/// The dumps in a folder, by name.
+std::set<std::filesystem::path> dumps_in(const std::filesystem::path& folder);
 
 } // namespace pm::run

@@ -1,6 +1,7 @@
 #include "launcher.hpp"
 
 #include "core/input_error.hpp"
+#include "programs.hpp"
 #include "slurm_commands.hpp"
 
 #include <fmt/format.h>
@@ -113,8 +114,10 @@ Invocation Launcher::invocation(const Run& run, const std::string& dump_folder,
   const Placement& placed = placement(run);
   Invocation result{{}, run.environment};
   result.environment["PM_OUTPUT_DIR"] = dump_folder;
-  if (!id.empty())
+  if (!id.empty()) {
     result.environment["PM_RUN_ID"] = id;
+    result.environment["PM_PROGRAM_LIST"] = ProgramRecorder::list_in(dump_folder);
+  }
   if (placed.own_cores)
     result.environment.merge(thread_binding(run));
 

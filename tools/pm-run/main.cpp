@@ -88,6 +88,8 @@ void add_plan_flags(PlanFlags& flags) {
             [](Plan& plan, const std::string& text) { plan.points.push_back(parse_point(text)); });
   flags.add("--derive", "NAME=EXPR", "A value for placeholders: px=grid(p,2,1)", &Plan::derived);
   flags.add("--env", "NAME=TEXT", "A variable for each run", &Plan::environment);
+  flags.add("--stdin", "FILE", "A template for each run's standard input", &Plan::standard_input);
+  flags.add("--input", "NAME=FILE", "A file that each run gets, and its template", &Plan::inputs);
   flags.add("--design", "KIND", "full (default), sparse or points", &Plan::design);
   flags.add("--where", "EXPR", "Keep only grid points that meet it", &Plan::where);
   flags.add("-r,--repetitions", "Runs of each configuration (default 1)", &Plan::repetitions);

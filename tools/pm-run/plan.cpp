@@ -73,6 +73,10 @@ void validate(const Plan& plan) {
   require_repetitions(static_cast<double>(plan.repetitions));
   validate_parameters(plan);
   validate_probes(plan);
+  for (const auto& [name, file] : plan.inputs)
+    if (name.empty() || file.empty() || name == file)
+      throw InputError(
+          "an input needs a name and another file as its template: in.dat=in.template");
   for (const auto& entry : plan.derived)
     require_name("derived", entry.first);
   for (const auto& [name, value] : plan.environment) {

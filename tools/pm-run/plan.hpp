@@ -20,6 +20,8 @@ struct Plan {
   std::vector<Values> points;
   std::map<std::string, std::string> derived;
   Environment environment;
+  std::string standard_input; ///< The key `stdin`.
+  std::map<std::string, std::string> inputs;
   std::string design = "full";
   std::string where;
   std::string ranks;

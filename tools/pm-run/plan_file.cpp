@@ -26,6 +26,8 @@ void for_each_key(AnyPlan& plan, const Visit& visit) {
   visit("points", plan.points);
   visit("derived", plan.derived);
   visit("environment", plan.environment);
+  visit("stdin", plan.standard_input);
+  visit("inputs", plan.inputs);
   visit("design", plan.design);
   visit("where", plan.where);
   visit("ranks", plan.ranks);

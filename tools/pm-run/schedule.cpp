@@ -120,6 +120,7 @@ Run first_run(const Plan& plan, const Values& point) {
   const Values values = with_derived(point, plan.derived);
   Run run;
   run.point = point;
+  run.values = values;
   run.ranks = ranks_of(plan, values);
   if (!plan.threads.empty()) {
     run.threads = count_from(plan.threads, values, "threads");
@@ -174,8 +175,8 @@ std::set<std::string> idle_parameters(const std::vector<Run>& runs) {
   std::map<std::string, const Run*> by_start;
   std::set<std::string> idle;
   for (const Run& run : runs) {
-    std::string start = fmt::format("{} {} {}", run.ranks, quote_words(run.launcher_args),
-                                    quote_words(run.command));
+    std::string start = fmt::format("{} {} {} {}", run.ranks, run.input_fingerprint,
+                                    quote_words(run.launcher_args), quote_words(run.command));
     for (const auto& [name, value] : run.environment)
       if (name != "PM_PARAMS" && name != "PM_DERIVED")
         start += " " + quote_words({value});

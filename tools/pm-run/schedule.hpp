@@ -9,6 +9,7 @@ namespace pm::run {
 /// One execution of the command.
 struct Run {
   Values point;
+  Values values; ///< The point and its derived values.
   long repetition = 1;
   long ranks = 0;   ///< 0 for a program without MPI.
   long threads = 0; ///< Of each rank; 0 if the plan leaves them alone.
@@ -17,6 +18,7 @@ struct Run {
   Words command;
   Words launcher_args;
   Environment environment;
+  std::string input_fingerprint; ///< Filled in by whoever reads the templates.
 };
 
 /// Every run of a valid plan. The first repetitions come first, so that an interrupted plan has

@@ -1,6 +1,7 @@
 #include "slurm.hpp"
 
 #include "expression.hpp"
+#include "hash.hpp"
 #include "plan_file.hpp"
 #include "probe.hpp"
 #include "process.hpp"
@@ -9,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <fstream>
 #include <sstream>
@@ -57,6 +59,17 @@ Job job_named_in(const std::string& answer, const JobKind& kind) {
   throw InputError("sbatch gave no job id, but: " + answer);
 }
 
+bool jobs_share_inputs(const Campaign& campaign) {
+  std::map<std::string, JobKind> writers;
+  for (const Run& run : campaign.runs())
+    for (const auto& input : campaign.plan().inputs)
+      if (const JobKind kind = JobKind::of(run);
+          input.first.find('{') == std::string::npos ||
+          !(writers.emplace(expand(input.first, run.values), kind).first->second == kind))
+        return true;
+  return false;
+}
+
 /// sbatch gives % a meaning in file names.
 std::string file_pattern(const fs::path& path) {
   std::string pattern;
@@ -89,9 +102,15 @@ std::string Job::description() const {
 
 Words sbatch_words(const Campaign& campaign, const JobKind& kind, std::size_t runs) {
   const Plan& plan = campaign.plan();
-  Words words = {"sbatch", "--parsable", fmt::format("--job-name=pm-run-{}", kind.ranks),
+  // Jobs that write the same input file must not run at once. Slurm can see to that for jobs
+  // of one name.
+  const bool take_turns = jobs_share_inputs(campaign);
+  const std::string name = take_turns ? short_hash(fs::current_path()) : std::to_string(kind.ranks);
+  Words words = {"sbatch", "--parsable", "--job-name=pm-run-" + name,
                  fmt::format("--ntasks={}", plan.launcher == "smpi" ? 1 : kind.ranks),
                  "--output=" + file_pattern(campaign.folder().root() / "logs") + "/slurm-%j.log"};
+  if (take_turns)
+    words.emplace_back("--dependency=singleton");
   if (kind.threads > 0)
     words.push_back(fmt::format("--cpus-per-task={}", kind.threads));
   if (const double limit = time_limit_of(plan, kind.probes); limit > 0) {

@@ -1,6 +1,7 @@
 #include "io/dump/pilot_filter.hpp"
 
 #include "core/input_error.hpp"
+#include "core/mpi_operation.hpp"
 #include "io/dump/run_set.hpp"
 #include "io/find_inputs.hpp"
 #include "io/text.hpp"
@@ -16,7 +17,7 @@ namespace {
 using namespace io;
 
 bool is_mpi(const CallTree::Region& region) {
-  return starts_with(region.signature, "MPI_");
+  return MpiOperation::parse(region.signature).has_value();
 }
 
 /// What a region's timers add to one run, at most: visits that did not read the clock count too,

@@ -1,9 +1,9 @@
 #include "common/design.hpp"
 #include "core/input_error.hpp"
 #include "pm-run/expression.hpp"
-#include "pm-run/folder.hpp"
 #include "pm-run/plan_file.hpp"
 #include "pm-run/progress.hpp"
+#include "pm-run/run_names.hpp"
 #include "pm-run/values.hpp"
 
 #include <gmock/gmock.h>
