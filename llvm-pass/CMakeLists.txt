@@ -3,7 +3,8 @@ set(sources
     Analysis/Filter.cpp Analysis/LoopPlan.cpp Analysis/Memory.cpp Analysis/Names.cpp
     Analysis/Requirements.cpp Analysis/Selection.cpp Analysis/Shape.cpp Analysis/SsaView.cpp
     Analysis/MpiFamily.cpp Analysis/Variance.cpp
-    Rewrite/Allocations.cpp
+    Analysis/PollPlan.cpp
+    Rewrite/Allocations.cpp Rewrite/Polls.cpp Rewrite/Strips.cpp Rewrite/Waits.cpp
     Rewrite/CallSites.cpp Rewrite/Counters.cpp Rewrite/Exits.cpp Rewrite/Hooks.cpp
     Rewrite/Lookups.cpp Rewrite/Instrument.cpp Rewrite/RuntimeLinker.cpp Rewrite/Structure.cpp
     Host.cpp Options.cpp Plugin.cpp)

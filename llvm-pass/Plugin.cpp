@@ -5,6 +5,7 @@
 #include "Rewrite/Allocations.h"
 #include "Rewrite/Instrument.h"
 #include "Rewrite/Lookups.h"
+#include "Rewrite/Polls.h"
 #include "Rewrite/RuntimeLinker.h"
 #include "abi.h"
 
@@ -119,13 +120,23 @@ struct HoistLookupsPass : PassInfoMixin<HoistLookupsPass> {
   }
 };
 
+struct PreparePollsPass : PassInfoMixin<PreparePollsPass> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
+    return preparePolls(F, Analyses) ? PreservedAnalyses::none()
+                                     : PreservedAnalyses::all();
+  }
+};
+
 /// Runs last, so that a module whose instrumented code is all unused gets no
 /// runtime.
 struct LinkRuntimePass : PassInfoMixin<LinkRuntimePass> {
-  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
     const NamedMDNode *Note = M.getNamedMetadata(ModuleNote);
     if (!Note || M.getFunction("pm.load"))
       return PreservedAnalyses::all();
+    expandPolls(
+        M,
+        Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
     trackAllocations(M);
     if (!callsRuntime(M) && staticArraysOf(M).empty())
       return PreservedAnalyses::all();
@@ -154,6 +165,10 @@ void registerPasses(PassBuilder &Pipeline) {
   Pipeline.registerLateLoopOptimizationsEPCallback(
       [](LoopPassManager &Passes, OptimizationLevel) {
         Passes.addPass(HoistLookupsPass());
+      });
+  Pipeline.registerVectorizerStartEPCallback(
+      [](FunctionPassManager &Passes, OptimizationLevel) {
+        Passes.addPass(PreparePollsPass());
       });
   Pipeline.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel, auto...) {

@@ -3,12 +3,13 @@
 include(MpiHeaders)
 
 set(core_sources
-    dump/collect.c dump/merge.c dump/profile.c dump/publish.c dump/write.c
+    dump/collect.c dump/merge.c dump/profile.c dump/publish.c dump/team_time.c dump/write.c
     memory/blocks.c memory/fortran.c memory/heap.c
+    probe/probe.c probe/ranks.c probe/safe_points.c probe/slices.c probe/steady.c probe/watchdog.c
     run/derived.c run/host.c run/launch.c run/lifetime.c run/parameters.c
     run/cores.c run/processes.c
     support/arena.c support/clock.c support/files.c support/text.c
-    tree/hooks.c tree/nodes.c tree/regions.c tree/threads.c tree/timing.c)
+    tree/hooks.c tree/nodes.c tree/regions.c tree/teams.c tree/threads.c tree/timing.c)
 set(mpi_sources
     mpi/arguments.c mpi/collectives.c mpi/environment.c mpi/hooks.c mpi/point_to_point.c
     mpi/rank_cache.c mpi/request_table.c mpi/requests.c mpi/traffic.c mpi/world.c)

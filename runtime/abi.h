@@ -19,7 +19,7 @@ enum PmCounterKind {
 /// A copy of this many bytes counts as one block; whole arrays of int or double divide evenly.
 enum { pm_copied_bytes_per_block = 4 };
 
-enum { pm_no_slot = 0x7fffffff, pm_most_leaves = 4 };
+enum { pm_no_slot = 0x7fffffff, pm_most_leaves = 4, pm_poll_slots = 3 };
 
 /// A leaf's slot holds its value with this bit flipped, so that the initial 0 is the smallest.
 #define PM_LEAF_BIAS (UINT64_C(1) << 63U)
@@ -41,6 +41,7 @@ enum PmRegionKind {
   pm_region_counted, ///< Not a call path: its counters are shares of the timed caller.
   pm_region_mpi,
   pm_region_marked, ///< Named by the program.
+  pm_region_parallel,
 };
 
 /// Describes a function, an OpenMP region or an MPI operation.
@@ -112,8 +113,19 @@ uint64_t* pm_rt_requirements(void);
 void pm_rt_mark(struct PmFrame* frame);
 /// Returns to the frame's call path after an exception or a longjmp.
 void pm_rt_resume(const struct PmFrame* frame);
-/// Moves an OpenMP thread to the call path of the frame that started its team.
+
+/// Called when a loop has counted `counters[slot]` down below 0. Then come `count` pairs of a
+/// 32-bit slot and the 64-bit value that a register holds for it. A leaf's slot has its top bit
+/// set.
+void pm_rt_poll(uint64_t* counters, uint32_t slot, uint32_t count, ...);
+
+/// Enters a parallel region, and waits. Returns whether the thread was waiting before.
+uint32_t pm_rt_fork(struct PmFunction* function, struct PmFrame* frame);
+void pm_rt_join(const struct PmFrame* frame, uint32_t waited);
+/// Puts an OpenMP thread to work in the call path of the frame that started its team.
 void pm_rt_adopt(const struct PmFrame* frame);
+/// Says whether the thread's time is now spent waiting for its team, and returns whether it was.
+uint32_t pm_rt_wait(uint32_t waits);
 
 /// Follows an allocation, which may have failed.
 void pm_rt_allocated(const void* address, uint64_t size);

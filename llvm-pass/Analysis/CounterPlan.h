@@ -31,6 +31,14 @@ struct Sample {
   const llvm::Loop *Ahead = nullptr; ///< Set if it is in this loop's preheader.
 };
 
+/// Lets a probe see a loop's counts while it runs.
+struct Poll {
+  const llvm::Loop *Within;
+  unsigned Counter; ///< Of the loop's trips.
+  unsigned Slot;    ///< The first of those that pace it.
+  bool InStrips;    ///< Between strips of many trips, and not on each.
+};
+
 /// What the dump tells of a counter, beside its counts.
 struct CounterNote {
   const llvm::Loop *Within; ///< For a loop's counter, that loop.
@@ -49,7 +57,8 @@ struct CounterPlan {
   std::vector<CounterNote> Notes; ///< One for each counter.
   std::vector<Increment> Increments;
   std::vector<Sample> Samples;
-  unsigned Slots = 0; ///< The counters, and after them entries and leaves.
+  std::vector<Poll> Polls;
+  unsigned Slots = 0; ///< The counters, then entries, leaves and polls.
 
   /// Null unless the counter counts trips.
   [[nodiscard]] const llvm::Loop *loopCountedBy(unsigned Counter) const {

@@ -3,6 +3,7 @@
 #include "Analysis/Names.h"
 #include "Analysis/Selection.h"
 #include "Rewrite/Exits.h"
+#include "Rewrite/Waits.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
@@ -97,20 +98,22 @@ static Function *adoptingBody(Function &Body, Hooks &Runtime) {
   Runtime.call(B, "adopt", Arguments.pop_back_val());
   // Inlined here, the body would lose its debug information.
   B.CreateCall(&Body, Arguments)->addFnAttr(Attribute::NoInline);
+  setWaiting(B, B.getInt32(1), Runtime);
   B.CreateRetVoid();
   return Adopting;
 }
 
 static void wrapParallelRegion(CallBase &Fork, unsigned Ordinal,
                                Hooks &Runtime) {
-  Description Region{pm_region_timed, parallelRegionName(Ordinal)};
+  Description Region{pm_region_parallel, parallelRegionName(Ordinal)};
   if (const DebugLoc &Location = Fork.getDebugLoc()) {
     Region.File = Location->getFilename().str();
     Region.Line = Location.getLine();
   }
   Value *Frame = Hooks::allocate(*Fork.getFunction(), sizeof(PmFrame));
   Builder B(&Fork);
-  Runtime.enter(B, Runtime.describe(Region), Frame);
+  Value *Waited = Runtime.call(B, "fork", {Runtime.describe(Region), Frame},
+                               B.getInt32Ty());
 
   SmallVector<Value *> Arguments(Fork.args());
   Arguments[ForkCount] = B.CreateAdd(Arguments[ForkCount], B.getInt32(1));
@@ -120,7 +123,7 @@ static void wrapParallelRegion(CallBase &Fork, unsigned Ordinal,
   Arguments.push_back(B.CreatePointerCast(Frame, Runtime.pointerType()));
   B.CreateCall(Fork.getFunctionType(), Fork.getCalledOperand(), Arguments)
       ->setDoesNotThrow();
-  Runtime.leave(B, Frame);
+  Runtime.call(B, "join", {Frame, Waited});
   Fork.eraseFromParent();
 }
 

@@ -1,6 +1,8 @@
 #include "Rewrite/Counters.h"
 
+#include "Analysis/PollPlan.h"
 #include "Analysis/Selection.h"
+#include "Rewrite/Polls.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
@@ -46,11 +48,17 @@ public:
         AliasTag(counterAliasTag(Flow.Body)) {
     for (BasicBlock *Block : Flow.Order) {
       const Loop *L = Flow.Loops.getLoopFor(Block);
-      if (L && any_of(callsIn(*Block), [&](const CallBase *Call) {
-            return !isHook(*Call) && Chosen.mayEscape(*Call);
-          }))
-        for (; L; L = L->getParentLoop())
-          OpenLoops.insert(L);
+      for (const CallBase *Call : callsIn(*Block)) {
+        const bool Clocks = leadsToClock(*Call, Chosen);
+        if (!Clocks &&
+            (isHook(*Call) || isPollMark(*Call) || !Chosen.mayEscape(*Call)))
+          continue;
+        for (const Loop *Open = L; Open; Open = Open->getParentLoop()) {
+          OpenLoops.insert(Open);
+          if (Clocks)
+            Observed.insert(Open);
+        }
+      }
     }
   }
 
@@ -78,6 +86,29 @@ public:
     update(B, Step.Ahead, Step.Slot,
            B.CreateXor(B.CreateFreeze(Number), PM_LEAF_BIAS),
            Step.IsSteady ? Update::Replace : Update::Raise);
+  }
+
+  /// Keeps the optimiser from moving counts into registers that no poll shows.
+  void observe(const Poll &Step) {
+    if (OpenLoops.count(Step.Within) &&
+        any_of(*Step.Within,
+               [&](const Loop *Inner) { return !Flow.fixedTrips(Inner); }))
+      Observed.insert(Step.Within);
+  }
+
+  void write(const Poll &Step) {
+    const Loop &L = *Step.Within;
+    if (Step.InStrips) {
+      Builder B(L.getLoopPreheader()->getTerminator());
+      markStrips(B, L, countersAt(B, &L), Step.Slot, heldIn(B, Step));
+      return;
+    }
+    SmallVector<BasicBlock *> Latches;
+    L.getLoopLatches(Latches);
+    for (BasicBlock *Latch : Latches) {
+      Builder B(Latch->getTerminator());
+      markPoll(B, countersAt(B, &L), Step.Slot, heldIn(B, Step));
+    }
   }
 
   void finish() {
@@ -129,6 +160,21 @@ private:
         Register);
   }
 
+  /// The slots and values of the nest's registers, with the loop's trips last.
+  SmallVector<Value *> heldIn(Builder &B, const Poll &Step) {
+    SmallVector<Value *> Held;
+    const auto Found = Registers.find(outermostClosedLoop(Step.Within));
+    if (Found == Registers.end())
+      return Held;
+    for (const bool Trips : {false, true})
+      for (const auto &[Slot, Register] : Found->second)
+        if ((Slot == Step.Counter) == Trips)
+          Held.append(
+              {B.getInt32(Slot + (Maxima.count(Slot) ? pm_no_slot + 1U : 0)),
+               B.CreateLoad(B.getInt64Ty(), Register)});
+    return Held;
+  }
+
   static bool isHook(const CallBase &Call) {
     const Function *Callee = calleeOf(Call);
     return Callee && Callee->getName().find(HookPrefix) == 0;
@@ -164,6 +210,9 @@ private:
         combine(B, Old, Amount,
                 Maxima.count(Index) ? Update::Raise : Update::Add),
         Address);
+    const bool IsObserved =
+        Observed.count(Flow.Loops.getLoopFor(B.GetInsertBlock()));
+    New->setVolatile(IsObserved);
     Old->setMetadata(LLVMContext::MD_tbaa, AliasTag);
     New->setMetadata(LLVMContext::MD_tbaa, AliasTag);
   }
@@ -180,7 +229,8 @@ private:
   bool AskOncePerNest;
   MDNode *AliasTag;
   SmallPtrSet<const Loop *, 8> OpenLoops;
-  DenseSet<unsigned> Maxima; ///< The slots that hold leaves.
+  SmallPtrSet<const Loop *, 8> Observed; ///< A probe may stop in these.
+  DenseSet<unsigned> Maxima;             ///< The slots that hold leaves.
   MapVector<const Loop *, RegistersByCounter> Registers;
   DenseMap<const Loop *, Value *> NestCounters;
 };
@@ -189,13 +239,18 @@ private:
 
 void insertCounters(const FunctionFacts &Facts, const Selection &Chosen,
                     ArrayRef<Increment> Increments, ArrayRef<Sample> Samples,
-                    CounterSource Source, bool AskOncePerNest) {
+                    ArrayRef<Poll> Polls, CounterSource Source,
+                    bool AskOncePerNest) {
   if (Increments.empty())
     return;
   CounterWriter Writer(*Facts.Flow, Chosen, Source, AskOncePerNest);
+  for (const Poll &Step : Polls)
+    Writer.observe(Step);
   for (const Increment &Step : Increments)
     Writer.write(Step);
   for (const Sample &Step : Samples)
+    Writer.write(Step);
+  for (const Poll &Step : Polls)
     Writer.write(Step);
   Writer.finish();
 }

@@ -3,6 +3,7 @@
 #include "Analysis/CallLists.h"
 #include "Analysis/LoopPlan.h"
 #include "Analysis/Names.h"
+#include "Analysis/PollPlan.h"
 #include "Analysis/Requirements.h"
 #include "Analysis/Selection.h"
 #include "Options.h"
@@ -10,6 +11,7 @@
 #include "Rewrite/Counters.h"
 #include "Rewrite/Exits.h"
 #include "Rewrite/Structure.h"
+#include "Rewrite/Waits.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -75,16 +77,17 @@ static void instrumentFunction(const FunctionFacts &Facts,
     Shares =
         Runtime.describe(describeFunction(Facts, pm_region_counted, &Plan));
   insertCounters(
-      Facts, Chosen, Plan.Increments, Plan.Samples,
+      Facts, Chosen, Plan.Increments, Plan.Samples, Plan.Polls,
       [&](Builder &B) {
         return Shares ? Runtime.counters(B, Shares) : Counters;
       },
       !Facts.MarksRegions);
   insertCounters(
-      Facts, Chosen, Requirements, {},
+      Facts, Chosen, Requirements, {}, {},
       [&](Builder &B) { return Runtime.requirements(B); }, !Facts.MarksRegions);
 
   // From here on the control flow changes, and the function's Shape is stale.
+  markWaits(F, Runtime);
   rewriteCallSites(F, Chosen, Runtime);
   resumeAfterJumps(Facts, Frame, Runtime);
   if (Frame)
@@ -112,6 +115,7 @@ void instrument(Module &M, const Options &Settings) {
   for (const auto &[F, Facts] : Chosen.functions()) {
     CounterPlan &Plan = Plans.emplace_back(planCounters(Facts, Chosen));
     planLoops(Plan, *Facts.Flow, Chosen, Known, Library);
+    planPolls(Plan, Facts, Chosen);
     Calls.add(Facts, Plan);
   }
   Hooks Runtime(M);

@@ -2,6 +2,7 @@
 
 #include "Analysis/Names.h"
 #include "Rewrite/Hooks.h"
+#include "Rewrite/Polls.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -17,7 +18,7 @@ bool hoistLookups(Loop &L) {
   for (BasicBlock *Block : L.blocks()) {
     for (Instruction &I : *Block) {
       auto *Call = dyn_cast<CallBase>(&I);
-      if (!Call || isa<IntrinsicInst>(Call))
+      if (!Call || isa<IntrinsicInst>(Call) || isPollMark(*Call))
         continue;
       if (!Call->onlyReadsMemory())
         return false;

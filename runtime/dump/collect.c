@@ -1,13 +1,16 @@
 #include "dump/profile.h"
+#include "probe/probe.h"
 #include "run/run.h"
 #include "support/clock.h"
 #include "tree/tree.h"
 
 typedef struct Collector {
   PmProfile* profile;
-  const PmThread* thread;
+  PmThread* thread;
   double nanoseconds_per_tick;
   double clock_cost;
+  bool in_team;      ///< Within a parallel region.
+  double team_ticks; ///< That the thread has worked in it.
 } Collector;
 
 static PmMetric time_metric(void) {
@@ -43,6 +46,11 @@ void pm_describe_run(PmProfile* profile, const char* interruption) {
   profile->host = pm_escape(arena, pm_run.host);
   profile->cores = pm_run.cores;
   profile->threads = pm_max(pm_thread_count(), 1);
+  if (pm_probe_is_stopping()) {
+    const uint64_t start = pm_probe.started_at;
+    profile->probe_stop = pm_probe.stop == pm_stop_steady ? "steady" : "time";
+    profile->probe_time = start && pm_probe.stopped_at > start ? pm_probe.stopped_at - start : 0;
+  }
   profile->caches = pm_host_caches();
   if (!pm_run.simulated) {
     profile->host_memory = pm_host_memory();
@@ -69,17 +77,6 @@ static bool has_counts(const PmNode* node) {
   return any;
 }
 
-static const char* counter_id(PmArena* arena, const PmRegion* region, const PmCounter* counter) {
-  PmText id = {.arena = arena};
-  pm_append(&id, "%s", pm_escape(arena, region->id));
-  if (counter->ordinal)
-    pm_append(&id, counter->kind == pm_counter_copy ? ".copy%u" : ".L%u",
-              (uint64_t)counter->ordinal);
-  if (counter->kind == pm_counter_branches)
-    pm_append(&id, ".if");
-  return id.data ? id.data : "";
-}
-
 static void add_counters(PmProfile* profile, PmPath* path, const PmNode* node) {
   const PmRegion* region = node->region;
   const char* file = pm_escape(&profile->arena, region->file);
@@ -88,19 +85,18 @@ static void add_counters(PmProfile* profile, PmPath* path, const PmNode* node) {
     const char* structure = line_end ? line_end + 1 : region->structure;
     line_end = structure + strcspn(structure, "\n");
     const PmCounter* counter = &region->counters[i];
-    uint64_t blocks = node->counters[i] * counter->weight;
-    if (counter->kind == pm_counter_copy)
-      blocks /= pm_copied_bytes_per_block;
+    const uint64_t blocks = pm_blocks(counter, node->counters[i]);
     const uint64_t entries =
         counter->entries == pm_no_slot ? 0 : node->counters[counter->entries] / counter->per_entry;
     if (!blocks && !entries)
       continue;
     const PmSymbol symbol = {
-        .name = counter_id(&profile->arena, region, counter),
+        .name = pm_counter_id(&profile->arena, region, i),
         .file = file,
         .line = counter->line,
         .structure = pm_copy_span(&profile->arena, structure, (size_t)(line_end - structure))};
-    PmShare* share = pm_share(profile, path, pm_symbol(profile, &profile->counters, symbol));
+    PmShare* share =
+        pm_share(profile, &path->shares, pm_symbol(profile, &profile->counters, symbol));
     if (!share)
       continue;
     share->value.max = share->value.sum += blocks;
@@ -132,12 +128,9 @@ static void add_traffic(PmProfile* profile, PmPath* path, const PmTraffic* traff
 }
 
 /// Threads run side by side, so a path takes as long as it does on its slowest thread.
-static void add_time(const Collector* collector, PmPath* path, double ticks) {
-  if (path->thread != collector->thread)
-    path->thread_time = 0;
-  path->thread = collector->thread;
-  if (ticks > 0)
-    path->thread_time += (uint64_t)(ticks * collector->nanoseconds_per_tick);
+static void add_time(PmPath* path, double nanoseconds) {
+  if (nanoseconds > 0)
+    path->thread_time += (uint64_t)nanoseconds;
   uint64_t* time = &path->values[time_metric()].sum;
   *time = pm_max(*time, path->thread_time);
 }
@@ -147,12 +140,73 @@ static void add_value(PmPath* path, PmMetric metric, uint64_t value) {
   path->values[metric].sum += value;
 }
 
-static PmPath* add_counts(PmProfile* profile, PmPath* parent, const PmNode* node) {
+/// Notes that the thread ran `blocks` of the path.
+static void add_thread(const Collector* collector, PmPath* path, PmSymbol* region,
+                       uint64_t blocks) {
+  if (path->thread != collector->thread)
+    path->thread_time = path->thread_blocks = 0;
+  path->thread = collector->thread;
+  path->thread_blocks += blocks;
+  uint64_t* most = &path->values[pm_metric_thread_blocks].sum;
+  *most = pm_max(*most, path->thread_blocks);
+  if (path->metrics >> pm_metric_blocks & 1U &&
+      (collector->in_team || *most < path->values[pm_metric_blocks].sum))
+    path->metrics |= 1U << pm_metric_thread_blocks;
+  if (blocks && region->thread != collector->thread) {
+    region->thread = collector->thread;
+    ++region->threads;
+  }
+}
+
+static void add_to_slice(PmProfile* profile, PmSlice* slice, const PmNode* owner, uint32_t index) {
+  for (uint32_t i = 0; i < owner->region->counter_count; ++i) {
+    const uint64_t blocks = pm_blocks_in_slice(owner, i, index);
+    if (!blocks)
+      continue;
+    const PmSymbol counter = {.name = pm_counter_id(&profile->arena, owner->region, i), .file = ""};
+    PmShare* share =
+        pm_share(profile, &slice->shares, pm_symbol(profile, &profile->counters, counter));
+    if (share)
+      share->value.sum += blocks;
+  }
+}
+
+/// Whether the node's ticks are those of its own blocks, which sampling would spoil.
+static bool is_fully_clocked(const PmNode* node) {
+  bool fully = node->visits <= node->clocked_visits + node->recursive_visits + 1;
+  for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)
+    fully &= child->visits <= child->clocked_visits + child->recursive_visits + 1;
+  return fully;
+}
+
+/// Keeps the slices of the thread that worked longest on the path.
+static void add_slices(const Collector* collector, PmPath* path, PmNode* node) {
+  const PmHistory* history = node->history;
+  if (!history || !pm_probe_is_stopping() || !is_fully_clocked(node) ||
+      history->ticks[history->slices] <= path->sliced_ticks)
+    return;
+  pm_close_slices(collector->thread, node);
+  path->sliced_ticks = history->ticks[history->slices];
+  PmSlice** link = &path->slices;
+  for (uint32_t i = 0; i < history->slices; ++i, link = &(*link)->next) {
+    *link = pm_allocate(&collector->profile->arena, sizeof(PmSlice));
+    if (!*link)
+      return;
+    (*link)->nanoseconds = (uint64_t)((double)(history->ticks[i + 1] - history->ticks[i]) *
+                                      collector->nanoseconds_per_tick);
+    for (const PmNode* owner = node; owner; owner = pm_next_owner(node, owner))
+      add_to_slice(collector->profile, *link, owner, i);
+  }
+}
+
+static PmPath* add_counts(const Collector* collector, PmPath* parent, const PmNode* node) {
+  PmProfile* profile = collector->profile;
   const PmRegion* region = node->region;
   const PmSymbol symbol = {.name = pm_escape(&profile->arena, region->name),
                            .file = pm_escape(&profile->arena, region->file),
                            .line = region->line};
-  PmPath* path = pm_child_path(profile, parent, pm_symbol(profile, &profile->regions, symbol));
+  PmSymbol* known = pm_symbol(profile, &profile->regions, symbol);
+  PmPath* path = pm_child_path(profile, parent, known);
   if (!path)
     return NULL;
   path->metrics |= 1U << time_metric() | 1U << pm_metric_visits;
@@ -167,17 +221,47 @@ static PmPath* add_counts(PmProfile* profile, PmPath* parent, const PmNode* node
   path->values[pm_metric_memory_bytes].sum += node->requirements[1];
   if (node->account && pm_heap_close())
     add_value(path, pm_metric_heap_bytes, pm_bytes_at_peak(node->account));
-  add_counters(profile, path, node);
-  for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)
-    if (child->region->kind == pm_region_counted)
-      add_counters(profile, path, child);
+  const uint64_t earlier_blocks = path->values[pm_metric_blocks].sum;
+  for (const PmNode* owner = node; owner; owner = pm_next_owner(node, owner))
+    add_counters(profile, path, owner);
+  add_thread(collector, path, known, path->values[pm_metric_blocks].sum - earlier_blocks);
   if (node->traffic)
     add_traffic(profile, path, node->traffic);
   return path;
 }
 
+static double add_children(Collector* collector, PmPath* path, const PmNode* node,
+                           double inclusive);
+
+static void add_subtree(Collector* collector, PmPath* parent, PmNode* node, double inclusive) {
+  const double rate = collector->nanoseconds_per_tick;
+  const bool starts_team = node->region->kind == pm_region_parallel && !collector->in_team;
+  if (starts_team) {
+    collector->in_team = true;
+    collector->team_ticks = 0;
+  }
+  PmPath* path = add_counts(collector, parent, node);
+  if (path) {
+    double ticks = add_children(collector, path, node, inclusive);
+    if (collector->in_team && node->visits)
+      ticks = ticks > (double)node->waited_ticks ? ticks - (double)node->waited_ticks : 0;
+    collector->team_ticks += ticks;
+    add_time(path, ticks * rate);
+    add_slices(collector, path, node);
+    if (node->traffic)
+      path->values[pm_metric_overlap_time].sum +=
+          (uint64_t)((double)node->traffic->overlap_ticks * rate);
+  }
+  if (path && starts_team) {
+    path->busiest_time = pm_max(path->busiest_time, (uint64_t)(collector->team_ticks * rate));
+    if (node->visits)
+      path->team_wall_time = pm_max(path->team_wall_time, (uint64_t)(inclusive * rate));
+  }
+  collector->in_team &= !starts_team;
+}
+
 /// Adds the call paths below `node`, and returns what they leave of its inclusive ticks.
-static double add_children(const Collector* collector, PmPath* path, const PmNode* node,
+static double add_children(Collector* collector, PmPath* path, const PmNode* node,
                            double inclusive) {
   double measured = 0;
   double unclocked = 0;
@@ -188,20 +272,14 @@ static double add_children(const Collector* collector, PmPath* path, const PmNod
   }
   // The estimates for unclocked calls come out of the caller's time, and cannot exceed it.
   const double available = inclusive > measured ? inclusive - measured : 0;
-  const double scale = node->visits && unclocked > available ? available / unclocked : 1;
+  const double scale = node->parent && unclocked > available ? available / unclocked : 1;
 
-  for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling) {
+  for (PmNode* child = pm_first_child(node); child; child = child->next_sibling) {
     if (child->region->kind == pm_region_counted || !has_counts(child))
-      continue;
-    PmPath* child_path = add_counts(collector->profile, path, child);
-    if (!child_path)
       continue;
     const double ticks = (double)pm_measured_ticks(child);
     const double total = ticks + scale * (pm_estimated_ticks(child, collector->clock_cost) - ticks);
-    add_time(collector, child_path, add_children(collector, child_path, child, total));
-    if (child->traffic)
-      child_path->values[pm_metric_overlap_time].sum +=
-          (uint64_t)((double)child->traffic->overlap_ticks * collector->nanoseconds_per_tick);
+    add_subtree(collector, path, child, total);
   }
   return available - scale * unclocked;
 }
@@ -214,6 +292,14 @@ static void finish_rank(PmPath* path) {
     path->values[metric].max = path->values[metric].sum;
   for (PmPath* child = path->first_child; child; child = child->next_sibling)
     finish_rank(child);
+}
+
+/// A main thread that only starts the others is not one of their team.
+static uint64_t most_threads_in_a_region(const PmProfile* profile) {
+  uint64_t most = 1;
+  for (const PmSymbol* region = profile->regions.first; region; region = region->next)
+    most = pm_max(most, region->threads);
+  return most;
 }
 
 /// Makes `main` the first root, and returns the first root or null.
@@ -239,15 +325,21 @@ static void add_process_memory(PmPath* path, uint64_t resident) {
 
 void pm_collect(PmProfile* profile) {
   const uint64_t resident = pm_peak_resident_bytes();
-  Collector collector = {profile, NULL, pm_nanoseconds_per_tick(), pm_clock_cost()};
+  Collector collector = {.profile = profile,
+                         .nanoseconds_per_tick = pm_nanoseconds_per_tick(),
+                         .clock_cost = pm_clock_cost()};
   profile->overhead_per_call =
       (uint64_t)(2 * collector.clock_cost * collector.nanoseconds_per_tick) + 1;
-  for (const PmThread* thread = pm_first_thread(); thread; thread = thread->next) {
+  for (PmThread* thread = pm_first_thread(); thread; thread = thread->next) {
+    profile->team = pm_max(profile->team, thread->team);
     collector.thread = thread;
     add_children(&collector, &profile->root, thread->root, 0);
     if (has_own_counts(thread->root, false))
-      add_counts(profile, &profile->root, thread->root);
+      add_counts(&collector, &profile->root, thread->root);
   }
+  if (!profile->team)
+    profile->team = most_threads_in_a_region(profile);
+  pm_share_team_time(&profile->root);
   PmPath* first = put_main_first(&profile->root);
   if (first)
     add_process_memory(first, resident);

@@ -11,6 +11,7 @@ typedef struct Reader {
   const PmSymbol** regions;
   const PmSymbol** counters;
   PmPath** paths;
+  bool precedes; ///< Its ranks come before the profile's.
 } Reader;
 
 static const char* scan_string(Reader* reader, const char* at, const char* ends,
@@ -80,6 +81,9 @@ static void read_host(Reader* reader, PmProfile* other) {
   scan(reader, "\"line_bytes\":%u", &other->caches.line_bytes);
   scan(reader, "\"host_memory\":%u", &other->host_memory);
   scan(reader, "\"host_ranks\":%u", &other->host_ranks);
+  scan(reader, "\"team\":%u", &other->team);
+  scan(reader, "\"probe\":{\"stopped\":\"%s\",\"seconds\":%u}", &other->probe_stop,
+       &other->probe_time);
 }
 
 static bool merge_run(Reader* reader) {
@@ -124,6 +128,11 @@ static bool merge_run(Reader* reader) {
   profile->times = pm_max(profile->times, index_of(value, pm_times_names, pm_times_count - 1));
   profile->threads = pm_max(profile->threads, other.threads);
   read_host(reader, &other);
+  profile->team = pm_max(profile->team, other.team);
+  profile->probe_time = pm_max(profile->probe_time, other.probe_time);
+  if (other.probe_stop && (precedes || !profile->probe_stop))
+    profile->probe_stop = other.probe_stop;
+  reader->precedes = precedes;
   if (precedes) {
     profile->caches = other.caches;
     profile->host_memory = other.host_memory;
@@ -156,14 +165,15 @@ static void merge_value(PmValue* total, PmValue value) {
   total->max = pm_max(total->max, value.max);
 }
 
-static PmShare* share_at(Reader* reader, PmPath* path, uint64_t index) {
-  return index < reader->capacity ? pm_share(reader->profile, path, reader->counters[index]) : NULL;
+static PmShare* share_at(Reader* reader, PmShare** shares, uint64_t index) {
+  return index < reader->capacity ? pm_share(reader->profile, shares, reader->counters[index])
+                                  : NULL;
 }
 
 static bool merge_loops(Reader* reader, PmPath* path) {
   PmValue entries = {0};
   for (uint64_t index = 0; scan(reader, "[%u,%u,%u", &index, &entries.sum, &entries.max);) {
-    PmShare* share = share_at(reader, path, index);
+    PmShare* share = share_at(reader, &path->shares, index);
     if (!share)
       return false;
     merge_value(&share->entries, entries);
@@ -175,6 +185,27 @@ static bool merge_loops(Reader* reader, PmPath* path) {
       pm_add_leaf(share, leaf, negative ? PM_LEAF_BIAS - size : PM_LEAF_BIAS + size);
     }
   }
+  return scan(reader, "]");
+}
+
+static bool merge_slices(Reader* reader, PmPath* path) {
+  PmSlice* first = NULL;
+  PmSlice** link = &first;
+  for (uint64_t nanoseconds = 0; scan(reader, "[%u", &nanoseconds); link = &(*link)->next) {
+    *link = pm_allocate(&reader->profile->arena, sizeof(PmSlice));
+    if (!*link)
+      return false;
+    (*link)->nanoseconds = nanoseconds;
+    for (uint64_t index = 0, blocks = 0; scan(reader, "%u,%u", &index, &blocks);) {
+      PmShare* share = share_at(reader, &(*link)->shares, index);
+      if (!share)
+        return false;
+      share->value.sum = blocks;
+    }
+    scan(reader, "]");
+  }
+  if (reader->precedes || !path->slices)
+    path->slices = first;
   return scan(reader, "]");
 }
 
@@ -191,7 +222,7 @@ static bool merge_measurements(Reader* reader, PmPath* path) {
   scan(reader, "}");
   if (scan(reader, "\"counters\":[")) {
     for (uint64_t index = 0; scan(reader, "[%u,%u,%u]", &index, &value.sum, &value.max);) {
-      PmShare* share = share_at(reader, path, index);
+      PmShare* share = share_at(reader, &path->shares, index);
       if (!share)
         return false;
       merge_value(&share->value, value);
@@ -199,6 +230,8 @@ static bool merge_measurements(Reader* reader, PmPath* path) {
     scan(reader, "]");
   }
   if (scan(reader, "\"loops\":[") && !merge_loops(reader, path))
+    return false;
+  if (scan(reader, "\"slices\":[") && !merge_slices(reader, path))
     return false;
   if (scan(reader, "\"message_bytes\":[%u,%u]", &value.sum, &value.max))
     pm_add_message_sizes(path, value.sum, value.max);

@@ -3,8 +3,9 @@
 enum { bucket_count = 1024 };
 
 const char* const pm_metric_names[pm_metric_count] = {
-    "time",     "overlap_time", "simulated_time", "comm_size",    "visits",     "blocks",  "bytes",
-    "messages", "partners",     "flops",          "memory_bytes", "heap_bytes", "peak_rss"};
+    "time",   "sync_time",    "overlap_time", "simulated_time", "comm_size",
+    "visits", "blocks",       "bytes",        "messages",       "partners",
+    "flops",  "memory_bytes", "heap_bytes",   "peak_rss",       "thread_blocks"};
 
 const char* const pm_times_names[pm_times_count] = {"real", "oversubscribed", "simulated",
                                                     "requirements"};
@@ -26,7 +27,7 @@ static const char* common_structure(PmArena* arena, const char* kept, const char
                    pm_copy_span(arena, kept, (size_t)(trips - kept)));
 }
 
-const PmSymbol* pm_symbol(PmProfile* profile, PmSymbols* symbols, PmSymbol wanted) {
+PmSymbol* pm_symbol(PmProfile* profile, PmSymbols* symbols, PmSymbol wanted) {
   if (!symbols->buckets)
     symbols->buckets = (PmSymbol**)pm_allocate(&profile->arena, bucket_count * sizeof(PmSymbol*));
   if (!symbols->buckets)
@@ -65,10 +66,10 @@ PmPath* pm_child_path(PmProfile* profile, PmPath* parent, const PmSymbol* region
   return *link;
 }
 
-PmShare* pm_share(PmProfile* profile, PmPath* path, const PmSymbol* counter) {
+PmShare* pm_share(PmProfile* profile, PmShare** shares, const PmSymbol* counter) {
   if (!counter)
     return NULL;
-  PmShare** link = &path->shares;
+  PmShare** link = shares;
   while (*link && (*link)->counter != counter)
     link = &(*link)->next;
   if (!*link)

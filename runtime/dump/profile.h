@@ -11,6 +11,7 @@
 
 typedef enum PmMetric {
   pm_metric_time,
+  pm_metric_sync_time,
   pm_metric_overlap_time, ///< The last that needs real times.
   pm_metric_simulated_time,
   pm_metric_communicator_size,
@@ -23,6 +24,7 @@ typedef enum PmMetric {
   pm_metric_memory_bytes,
   pm_metric_heap_bytes,
   pm_metric_peak_rss,
+  pm_metric_thread_blocks,
   pm_metric_count,
 } PmMetric;
 
@@ -50,6 +52,8 @@ typedef struct PmSymbol {
   uint64_t line;
   const char* structure; ///< More members of a counter, as JSON; null for a region.
   uint64_t index;
+  uint64_t threads; ///< Of this rank that ran the region; the last was `thread`.
+  const void* thread;
   struct PmSymbol* next;
   struct PmSymbol* next_in_bucket;
 } PmSymbol;
@@ -69,11 +73,19 @@ typedef struct PmShare {
   struct PmShare* next;
 } PmShare;
 
+/// A stretch of a path's time on one thread.
+typedef struct PmSlice {
+  uint64_t nanoseconds;
+  PmShare* shares;
+  struct PmSlice* next;
+} PmSlice;
+
 typedef struct PmPath {
   const PmSymbol* region;
   struct PmPath* first_child;
   struct PmPath* next_sibling;
   PmShare* shares;
+  PmSlice* slices;
   uint64_t ranks;
   uint64_t unclocked_visits;
   uint32_t metrics; ///< A bit for each of `values` that applies.
@@ -85,6 +97,10 @@ typedef struct PmPath {
   // Only while the threads of this rank are collected.
   const void* thread;
   uint64_t thread_time;
+  uint64_t thread_blocks;
+  uint64_t sliced_ticks;
+  uint64_t team_wall_time; ///< Inclusive, of an outermost parallel region.
+  uint64_t busiest_time;   ///< The most that one thread worked in it.
   uint64_t collectives;
   uint64_t* partners;
 } PmPath;
@@ -103,6 +119,9 @@ typedef struct PmProfile {
   const char* host;
   uint64_t cores;
   uint64_t threads;
+  uint64_t team;
+  const char* probe_stop; ///< Null unless a probe stopped the run.
+  uint64_t probe_time;    ///< Nanoseconds.
   const char* build;
   uint64_t overhead_per_call; ///< Nanoseconds.
   PmCaches caches;
@@ -115,9 +134,9 @@ typedef struct PmProfile {
 
 // profile.c. These find what they name or add it, and return null only if memory has run out.
 
-const PmSymbol* pm_symbol(PmProfile* profile, PmSymbols* symbols, PmSymbol wanted);
+PmSymbol* pm_symbol(PmProfile* profile, PmSymbols* symbols, PmSymbol wanted);
 PmPath* pm_child_path(PmProfile* profile, PmPath* parent, const PmSymbol* region);
-PmShare* pm_share(PmProfile* profile, PmPath* path, const PmSymbol* counter);
+PmShare* pm_share(PmProfile* profile, PmShare** shares, const PmSymbol* counter);
 
 /// Keeps the earlier value if the name is known.
 void pm_add_parameter(PmProfile* profile, const char* name, const char* value);
@@ -131,6 +150,11 @@ void pm_add_message_sizes(PmPath* path, uint64_t smallest, uint64_t largest);
 void pm_describe_run(PmProfile* profile, const char* interruption);
 /// Fills an empty profile with the trees of this process's threads.
 void pm_collect(PmProfile* profile);
+
+// team_time.c
+
+/// Makes the times in each parallel region below `path` add up to its wall time.
+void pm_share_team_time(PmPath* path);
 
 // write.c and merge.c
 

@@ -40,6 +40,10 @@ static void write_host(const PmProfile* profile, PmText* json) {
   write_member("line_bytes", profile->caches.line_bytes, json);
   write_member("host_memory", profile->host_memory, json);
   write_member("host_ranks", profile->host_ranks, json);
+  write_member("team", profile->team, json);
+  if (profile->probe_stop)
+    pm_append(json, "\"probe\":{\"stopped\":\"%s\",\"seconds\":%f},\n", profile->probe_stop,
+              profile->probe_time);
 }
 
 static void write_symbols(const char* list, const char* key, const PmSymbols* symbols,
@@ -94,6 +98,15 @@ static void write_loops(const PmPath* path, PmText* json) {
   pm_append(json, any ? "]" : "");
 }
 
+static void write_slices(const PmPath* path, PmText* json) {
+  for (const PmSlice* slice = path->slices; slice; slice = slice->next) {
+    pm_append(json, "%s[%f", slice == path->slices ? ",\"slices\":[" : "", slice->nanoseconds);
+    for (const PmShare* share = slice->shares; share; share = share->next)
+      pm_append(json, ",%u,%u", share->counter->index, share->value.sum);
+    pm_append(json, slice->next ? "]," : "]]");
+  }
+}
+
 static void write_measurements(const PmPath* path, bool with_time, PmText* json) {
   const char* separator = "";
   pm_append(json, "\"metrics\":{");
@@ -108,6 +121,8 @@ static void write_measurements(const PmPath* path, bool with_time, PmText* json)
   pm_append(json, "}");
   write_counters(path, json);
   write_loops(path, json);
+  if (with_time)
+    write_slices(path, json);
   if (path->has_message_sizes)
     pm_append(json, ",\"message_bytes\":[%u,%u]", path->smallest_message, path->largest_message);
   if (path->unclocked_visits)

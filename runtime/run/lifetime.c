@@ -1,6 +1,7 @@
 /// The start of measurement, and every way in which a process can end.
 
 #include "dump/profile.h"
+#include "probe/probe.h"
 #include "run/parameters.h"
 #include "run/run.h"
 #include "support/clock.h"
@@ -33,6 +34,20 @@ static bool mpi_says(int (*query)(int*)) {
   return query && !pm_run.simulated && query(&flag) == 0 && flag;
 }
 
+void pm_notice_mpi(void) {
+  if (!pm_run.uses_mpi && pm_run.ranks > 0 && mpi_says(PMPI_Initialized))
+    pm_run.uses_mpi = true;
+}
+
+bool pm_awaits_mpi(void) {
+  if (pm_run.uses_mpi || !PMPI_Initialized)
+    return false;
+  for (const PmThread* thread = pm_first_thread(); thread; thread = thread->next)
+    if (thread->current->region->kind == pm_region_mpi)
+      return true;
+  return pm_run.ranks > 0;
+}
+
 /// Gives another thread that is writing the dump a few seconds before the process ends.
 static void await_dump(void) {
   for (int i = 0; i < 5000 && atomic_load(&phase) == dumping; ++i)
@@ -50,8 +65,7 @@ static void write_dump(const char* interruption) {
     pm_clock_follow_simulation(false);
   else if (pm_this_thread)
     pm_charge(pm_this_thread, pm_this_thread->current);
-  if (!pm_run.uses_mpi && pm_run.ranks > 0)
-    pm_run.uses_mpi = mpi_says(PMPI_Initialized);
+  pm_notice_mpi();
   if (!pm_run.uses_mpi) {
     pm_run.rank = 0;
     pm_run.ranks = 1;
@@ -72,6 +86,8 @@ static void write_dump(const char* interruption) {
   // A rank without counts still reports, or its run would look unfinished.
   if (profile.root.first_child || (pm_run.ranks > 1 && !pm_run.forked))
     pm_publish(&profile);
+  if (profile.rank_count == profile.ranks)
+    pm_release_ranks();
   pm_release(&profile.arena);
 }
 
@@ -83,6 +99,7 @@ void pm_finish(const char* interruption) {
   sigset_t before;
   sigfillset(&all);
   sigprocmask(SIG_BLOCK, &all, &before);
+  pm_probe_end();
   int expected = measuring;
   if (atomic_compare_exchange_strong(&phase, &expected, dumping)) {
     if (!is_configure_check())
@@ -116,6 +133,7 @@ static void on_fork_in_child(void) {
   pm_run.forked = true;
   pm_threads_reset();
   pm_heap_abandon();
+  pm_probe_abandon();
 }
 
 static const char* output_directory(void) {
@@ -146,6 +164,7 @@ static void start(void) {
     pthread_atfork(NULL, NULL, on_fork_in_child);
     replace_handler(SIG_DFL, on_termination);
   }
+  pm_probe_start();
   errno = saved_errno;
 }
 

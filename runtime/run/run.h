@@ -27,5 +27,11 @@ extern PmRun pm_run;
 /// Fills in the identities, the host and what the launcher says.
 void pm_inspect_launch(void);
 
+/// Sets `uses_mpi` if code without instrumentation has started MPI.
+void pm_notice_mpi(void);
+
+/// Whether MPI is starting, or a launcher expects it to.
+bool pm_awaits_mpi(void);
+
 /// Writes the dump, once. `interruption` is why the run ends early, or null.
 void pm_finish(const char* interruption);

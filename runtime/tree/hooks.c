@@ -99,26 +99,3 @@ void pm_rt_resume(const PmFrame* frame) {
   frame->thread->current = frame->node;
   pm_charge(frame->thread, frame->node);
 }
-
-/// This thread's node for the call path of another thread's.
-static PmNode* mirror(PmThread* thread, const PmNode* origin) {
-  if (!origin->parent)
-    return thread->root;
-  PmNode* parent = mirror(thread, origin->parent);
-  return parent ? pm_node_for(thread, parent, origin->region) : NULL;
-}
-
-void pm_rt_adopt(const PmFrame* frame) {
-  PmThread* thread = pm_thread();
-  if (!thread || !frame->thread || frame->thread == thread)
-    return;
-  if (thread->adopted_origin != frame->node) {
-    thread->adopted_origin = frame->node;
-    thread->adopted = mirror(thread, frame->node);
-  }
-  // The thread stays there after the region's body, for the tasks that it runs at the barrier.
-  if (thread->adopted) {
-    thread->current = thread->adopted;
-    pm_charge(thread, thread->adopted);
-  }
-}

@@ -1,3 +1,4 @@
+#include "probe/probe.h"
 #include "support/clock.h"
 #include "support/text.h"
 #include "tree/tree.h"
@@ -49,6 +50,18 @@ const PmRegion* pm_register(PmThread* thread, PmFunction* function) {
   return first ? region : earlier;
 }
 
+const char* pm_counter_id(PmArena* arena, const PmRegion* region, uint32_t index) {
+  const PmCounter* counter = &region->counters[index];
+  PmText id = {.arena = arena};
+  pm_append(&id, "%s", pm_escape(arena, region->id));
+  if (counter->ordinal)
+    pm_append(&id, counter->kind == pm_counter_copy ? ".copy%u" : ".L%u",
+              (uint64_t)counter->ordinal);
+  if (counter->kind == pm_counter_branches)
+    pm_append(&id, ".if");
+  return id.data ? id.data : "";
+}
+
 static PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* region) {
   const uint64_t start = pm_ticks();
   PmNode* node = pm_thread_allocate(thread, sizeof *node + region->slot_count * sizeof(uint64_t));
@@ -62,11 +75,14 @@ static PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* regio
   ++thread->node_count;
 
   // One call of many may wait for long, so a sample would say little.
-  for (PmNode* caller = node; caller && region->kind == pm_region_mpi; caller = caller->parent) {
+  const bool waits = region->kind == pm_region_mpi || region->kind == pm_region_parallel;
+  for (PmNode* caller = node; caller && waits; caller = caller->parent) {
     caller->always_clocked = true;
     caller->sampled = false;
     caller->next_clocked_visit = 0;
   }
+  if (pm_probe.limit)
+    pm_probe_note_entry(region);
   pm_discount(thread, start);
   return node;
 }
@@ -82,7 +98,7 @@ static PmNode* overflow_node(PmThread* thread) {
 }
 
 PmNode* pm_node_for(PmThread* thread, PmNode* parent, const PmRegion* region) {
-  if (region->kind == pm_region_timed)
+  if (region->kind == pm_region_timed || region->kind == pm_region_parallel)
     for (PmNode* ancestor = parent; ancestor; ancestor = ancestor->parent)
       if (ancestor->region == region)
         return ancestor;

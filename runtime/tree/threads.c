@@ -25,6 +25,7 @@ PmThread* pm_first_thread(void) {
 static void retire(void* state) {
   PmThread* thread = state;
   pm_charge(thread, thread->root);
+  thread->waiting = false;
   pm_heap_settle(&thread->pending);
   thread->current = thread->root;
   pm_this_thread = NULL;
@@ -90,7 +91,7 @@ void pm_threads_stop(void) {
 
 static void reset_counts(PmNode* node) {
   node->visits = node->next_clocked_visit = node->clocked_visits = node->recursive_visits = 0;
-  node->ticks = node->stalled_ticks = 0;
+  node->ticks = node->stalled_ticks = node->waited_ticks = 0;
   node->traffic = NULL;
   node->account = 0;
   memset(node->requirements, 0, sizeof node->requirements);

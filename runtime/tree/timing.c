@@ -1,6 +1,7 @@
 /// Reading the clock twice costs more than a short function does. A call path that has proved short
 /// therefore keeps its exact counts but is clocked only on a random sample of its visits.
 
+#include "probe/probe.h"
 #include "support/clock.h"
 #include "tree/tree.h"
 
@@ -9,19 +10,24 @@ enum {
   review_interval = 1024,
   short_call_ticks = 4000, ///< From here on the clock costs about 2 % or less.
   longest_gap = 128,
-  stall_ticks = 1000000, ///< Far beyond any short call; most likely the thread was descheduled.
 };
 
 bool pm_time_every_call;
 
+static __attribute__((noinline)) void charge_at_safe_point(PmThread* thread, PmNode* node,
+                                                           uint64_t now) {
+  pm_safe_point(thread, now);
+  pm_book_time(thread, pm_max(now, thread->charged_since));
+  thread->charged = node;
+}
+
 void pm_charge(PmThread* thread, PmNode* node) {
   const uint64_t now = pm_ticks();
-  // Counters of different cores may disagree slightly.
-  const uint64_t elapsed = now > thread->charged_since ? now - thread->charged_since : 0;
-  thread->charged->ticks += elapsed;
-  if (PM_UNLIKELY(elapsed > stall_ticks))
-    thread->charged->stalled_ticks += elapsed;
-  thread->charged_since = now;
+  if (PM_UNLIKELY(now >= thread->next_safe_point)) {
+    charge_at_safe_point(thread, node, now);
+    return;
+  }
+  pm_book_time(thread, now);
   thread->charged = node;
 }
 
@@ -31,7 +37,7 @@ void pm_discount(PmThread* thread, uint64_t start) {
 
 uint64_t pm_measured_ticks(const PmNode* node) {
   // An OpenMP thread stands in call paths that it never entered, also while it is idle.
-  uint64_t ticks = node->visits ? node->ticks : 0;
+  uint64_t ticks = node->visits ? node->ticks : node->ticks - node->waited_ticks;
   for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)
     ticks += pm_measured_ticks(child);
   return ticks;

@@ -46,31 +46,41 @@ typedef struct PmNode {
   uint32_t depth;
   uint32_t account;    ///< Of its allocations; 0 until it makes one.
   bool sampled;        ///< Its calls are so short that only some read the clock.
-  bool always_clocked; ///< It is, or leads to, an MPI call.
+  bool always_clocked; ///< It is, or leads to, an MPI call or a parallel region.
   uint64_t clocked_visits;
   uint64_t recursive_visits;
   uint64_t ticks;         ///< Exclusive, except that it holds the unclocked calls below it.
   uint64_t stalled_ticks; ///< The part of `ticks` that passed in very long stretches.
+  uint64_t waited_ticks;  ///< The part of `ticks` that passed in forks, joins and barriers.
   _Atomic(struct PmNode*) first_child;
   struct PmNode* next_sibling;
   PmTraffic* traffic;
+  struct PmHistory* history; ///< In probes.
   uint64_t requirements[2];
   uint64_t counters[];
 } PmNode;
 
 enum { pm_shortcut_bits = 11 };
 
+/// How far a probe has come in stopping a thread.
+enum PmHalt { pm_halt_none, pm_halt_begun, pm_halt_done };
+
 typedef struct PmThread {
   PmNode* current;
   PmNode* charged; ///< Gets the time that passes: `current`, or its caller during unclocked calls.
   uint64_t charged_since;
+  uint64_t next_safe_point; ///< Ticks; never, once the run is known not to be a probe.
   uint64_t random;
   PmNode* root;
   PmNode* overflow;
   const PmNode* adopted_origin;
   PmNode* adopted;
   uint32_t node_count;
-  volatile bool busy; ///< Changing the tree; an instrumented signal handler must keep out.
+  uint32_t team; ///< The largest that it has led.
+  atomic_int halt;
+  uint64_t progress;     ///< The watchdog's note of its counts.
+  volatile bool waiting; ///< For its team.
+  volatile bool busy;    ///< Changing the tree; an instrumented signal handler must keep out.
   atomic_bool in_use;
   atomic_bool has_company; ///< The process has other threads in instrumented code.
   struct PmThread* next;
@@ -92,6 +102,24 @@ static inline PmNode* pm_first_child(const PmNode* node) {
   return atomic_load_explicit(&node->first_child, memory_order_acquire);
 }
 
+static inline uint64_t pm_blocks(const PmCounter* counter, uint64_t count) {
+  return counter->kind == pm_counter_copy ? count / pm_copied_bytes_per_block
+                                          : count * counter->weight;
+}
+
+static inline void pm_book_time(PmThread* thread, uint64_t now) {
+  /// Far beyond any short call; most likely the thread was descheduled.
+  enum { stall_ticks = 1000000 };
+  // Counters of different cores may disagree slightly.
+  const uint64_t elapsed = now > thread->charged_since ? now - thread->charged_since : 0;
+  thread->charged->ticks += elapsed;
+  if (PM_UNLIKELY(elapsed > stall_ticks))
+    thread->charged->stalled_ticks += elapsed;
+  if (PM_UNLIKELY(thread->waiting))
+    thread->charged->waited_ticks += elapsed;
+  thread->charged_since = now;
+}
+
 // nodes.c. These return null when memory has run out, or in a signal handler that interrupted them.
 
 /// The node that a call of `region` from `parent` leads to: a child, or for recursion an ancestor.
@@ -101,6 +129,9 @@ PmNode* pm_node_for(PmThread* thread, PmNode* parent, const PmRegion* region);
 PmNode* pm_node_for_function(PmThread* thread, PmFunction* function);
 
 const PmRegion* pm_register(PmThread* thread, PmFunction* function);
+
+/// Escaped for JSON.
+const char* pm_counter_id(PmArena* arena, const PmRegion* region, uint32_t index);
 
 /// Zeroed memory that lasts as long as the process.
 void* pm_thread_allocate(PmThread* thread, size_t size);

@@ -98,6 +98,7 @@ config.substitutions += [
     ("%fresh", "rm -rf %t && mkdir -p %t && cd %t && export TMPDIR=%t"),
     ("%dump", f"({sys.executable} {tools}/show_dump.py pm-dumps && rm -r pm-dumps)"),
     ("%loops", f"({sys.executable} {tools}/show_loops.py pm-dumps && rm -r pm-dumps)"),
+    ("%probed", f"{sys.executable} {tools}/check_probe.py"),
     ("%models", f"{sys.executable} {tools}/show_models.py"),
     ("%plugin", plugin),
     ("%cc", f"clang{target} {plugin} -I{build}/include"),

@@ -1,7 +1,7 @@
 // Counts are exact under contention, and finished threads hand their trees on.
 // RUN: %fresh && %cc -O2 -pthread %s -o app && ./app && %dump | FileCheck %s
 
-// CHECK: run files=1 {{.*}} threads={{[2-5]$}}
+// CHECK: run files=1 {{.*}} threads={{[2-5]}} team={{[1-4]$}}
 // CHECK: {{^}}worker visits=100
 // CHECK: {{^}}worker->work visits=100000 {{.*}}work.L1={{[1-9]}}0000000 |
 

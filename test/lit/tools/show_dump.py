@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 METRICS = ["visits", "bytes", "messages", "partners", "comm_size", "flops", "memory_bytes"]
-LATE_METRICS = ["heap_bytes"]
+LATE_METRICS = ["thread_blocks", "heap_bytes"]
 
 
 def demangle(names):
@@ -46,6 +46,8 @@ def show_run(dumps):
         f"run files={len(dumps)} ranks={covered}/{first['ranks']}",
         json.dumps(parameters, sort_keys=True, ensure_ascii=False),
         f"notes={sorted(notes)} times={first['times']} threads={first['threads']}",
+        f"team={first['team']}",
+        *([f"probe={first['probe']['stopped']}"] if "probe" in first else []),
     )
     paths = defaultdict(Counter)
     for dump in dumps:

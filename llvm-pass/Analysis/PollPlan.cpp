@@ -1,0 +1,67 @@
+#include "Analysis/PollPlan.h"
+
+#include "Analysis/Selection.h"
+
+using namespace llvm;
+
+namespace pm {
+
+bool leadsToClock(const CallBase &Call, const Selection &Chosen) {
+  const FunctionFacts *Callee = Chosen.factsOf(Call);
+  return Callee && (Callee->Timed || Callee->LeadsToTimed);
+}
+
+/// Levels of counted loops inside the loop.
+static unsigned heightOf(const Loop &L, const Shape &Flow) {
+  unsigned Height = 0;
+  for (const Loop *Inner : L)
+    if (!Flow.fixedTrips(Inner))
+      Height = std::max(Height, 1 + heightOf(*Inner, Flow));
+  return Height;
+}
+
+static bool hasCall(const Loop &L, function_ref<bool(const CallBase &)> Test) {
+  return any_of(L.blocks(), [&](BasicBlock *Block) {
+    return any_of(callsIn(*Block),
+                  [&](const CallBase *Call) { return Test(*Call); });
+  });
+}
+
+/// Whether the number of its trips tells all that an innermost loop counts.
+static bool countsOnlyTrips(const CounterPlan &Plan, unsigned Counter,
+                            const Selection &Chosen) {
+  const Loop &L = *Plan.loopCountedBy(Counter);
+  return L.getLoopPreheader() && L.hasDedicatedExits() &&
+         !hasCall(
+             L, [&](const CallBase &Call) { return Chosen.mayEscape(Call); }) &&
+         all_of(Plan.Increments, [&](const Increment &Step) {
+           return Step.Counter == Counter || !L.contains(Step.Before);
+         });
+}
+
+void planPolls(CounterPlan &Plan, const FunctionFacts &Facts,
+               const Selection &Chosen) {
+  const Shape &Flow = *Facts.Flow;
+  // Other functions are short, or are inlined into loops that may vectorise.
+  if (!Facts.Timed && Facts.Region.empty())
+    return;
+  for (unsigned I = 0; I < Plan.Counters.size(); ++I) {
+    const Loop *L = Plan.loopCountedBy(I);
+    if (!L)
+      continue;
+    // Deep in a nest trips are short, and a loop further out polls soon enough.
+    const unsigned Height = heightOf(*L, Flow);
+    if (Height < 2 && L->getLoopDepth() > Height + 1)
+      continue;
+    if (Height == 0 && hasCall(*L, [&](const CallBase &Call) {
+          return leadsToClock(Call, Chosen);
+        }))
+      continue;
+    const bool InStrips = Height == 0 && !Flow.Body.hasOptNone() &&
+                          countsOnlyTrips(Plan, I, Chosen);
+    Plan.Polls.push_back({L, I, Plan.Slots, InStrips});
+    Plan.Slots += pm_poll_slots;
+  }
+}
+
+} // namespace pm
