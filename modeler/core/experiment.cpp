@@ -66,6 +66,11 @@ std::optional<double> Experiment::ranks_at(const Point& at) const {
   return fixed_ranks;
 }
 
+double Experiment::threads_at(const Point& at) const {
+  const auto parameter = find_parameter(threads_parameter);
+  return parameter ? at[*parameter] : fixed_threads;
+}
+
 void Experiment::keep_points(const std::vector<bool>& is_kept) {
   PointMap new_index(points.size());
   std::vector<Point> kept;

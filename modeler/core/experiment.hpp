@@ -2,6 +2,7 @@
 
 #include "core/metrics.hpp"
 #include "core/mpi_operation.hpp"
+#include "core/probe.hpp"
 
 #include <cstdint>
 #include <map>
@@ -47,6 +48,8 @@ struct Loop {
   Series entries;
   /// The largest value of each leaf in a run; no sample where the loop did not run.
   std::vector<Series> leaves;
+  /// Accesses a trip whose addresses lie a cache line or more apart from trip to trip.
+  double strided_accesses = 0;
 };
 
 /// One share of a call path's blocks.
@@ -105,6 +108,21 @@ struct Derived {
   std::string definition;
 };
 
+/// A data cache, as one core sees it.
+struct Cache {
+  std::uint32_t level = 1;
+  double bytes = 0;
+  std::uint32_t cpus = 1; ///< That share it.
+};
+
+/// The node that the timed runs had, as far as the input tells.
+struct Host {
+  std::vector<Cache> caches; ///< The nearest first.
+  double memory = 0;         ///< Bytes.
+  std::uint32_t cores = 0;
+  double line_bytes = 64; ///< Of the simulated caches.
+};
+
 /// What the values of a parallel run stand for.
 enum class RankReduction : std::uint8_t { mean, max, sum };
 
@@ -121,6 +139,11 @@ struct Experiment {
   std::optional<std::size_t> ranks_parameter; ///< The parameter that is the number of ranks.
   std::optional<double> fixed_ranks; ///< Its value, once it is dropped because it never varies.
 
+  std::string threads_parameter; ///< The parameter that is a rank's threads, if any.
+  double fixed_threads = 1;      ///< A rank's threads where no parameter that varies says so.
+  Host host;
+  std::vector<Probe> probes;
+
   [[nodiscard]] Metric metric(const std::string& name) const;
   [[nodiscard]] std::optional<std::size_t> find_parameter(std::string_view name) const;
   /// `p`, `ranks` or the like.
@@ -128,6 +151,8 @@ struct Experiment {
 
   /// The number of ranks at any point: the parameter's value, or else that of the last run.
   [[nodiscard]] std::optional<double> ranks_at(const Point& at) const;
+
+  [[nodiscard]] double threads_at(const Point& at) const;
 
   /// Drops the other points, with their samples. Call paths stay, even without any.
   void keep_points(const std::vector<bool>& is_kept);

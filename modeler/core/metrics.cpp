@@ -1,6 +1,6 @@
 #include "core/metrics.hpp"
 
-#include <utility>
+#include <tuple>
 
 namespace pm {
 
@@ -14,6 +14,10 @@ const std::vector<Metric>& Metric::known() {
       {"min_time", Kind::time, no_prior},
       {"max_time", Kind::time, no_prior},
       {metric::overlap_time, Kind::time, no_prior},
+      {metric::sync_time, Kind::time, no_prior},
+      {metric::peak_rss, Kind::other, no_prior | memory},
+      {metric::heap_bytes, Kind::count, memory},
+      {metric::thread_blocks, Kind::count, own_only},
       {metric::blocks, Kind::count, any_case | column, 3},
       {metric::bytes, Kind::count, any_case | column, 2},
       {metric::visits, Kind::count, any_case | column | own_only, 1},
@@ -31,6 +35,8 @@ const std::vector<Metric>& Metric::known() {
 Metric Metric::of(std::string_view name) {
   if (metric::is_counter(name))
     return {std::string(name), Kind::counter};
+  if (name.substr(0, metric::misses_prefix.size()) == metric::misses_prefix)
+    return {std::string(name), Kind::count};
   for (const Metric& entry : known())
     if (entry.name == name)
       return entry;
@@ -41,7 +47,8 @@ bool Metric::is_better_cost_than(const Metric& other) const {
   const auto merit = [](const Metric& candidate) {
     // A run time that is declared free of noise is still a run time.
     const bool is_run_time = candidate.cost_preference > 0 && of(candidate.name).is_time();
-    return std::pair(is_run_time || !candidate.is_count(), candidate.cost_preference);
+    return std::tuple(!candidate.has(memory), is_run_time || !candidate.is_count(),
+                      candidate.cost_preference);
   };
   return merit(*this) > merit(other);
 }

@@ -27,6 +27,18 @@ inline constexpr const char* messages = "messages";
 /// Seconds from the posting of requests to the wait that completes them.
 inline constexpr const char* overlap_time = "overlap_time";
 
+/// A call path's share of a rank's heap at its peak.
+inline constexpr const char* heap_bytes = "heap_bytes";
+/// A rank's peak resident bytes, on the first root of the call tree.
+inline constexpr const char* peak_rss = "peak_rss";
+/// `misses:<level>` are those of a simulated cache.
+inline constexpr std::string_view misses_prefix = "misses:";
+
+/// The blocks of the thread that ran most.
+inline constexpr const char* thread_blocks = "thread_blocks";
+/// The part of `time` in fork, join and barriers.
+inline constexpr const char* sync_time = "sync_time";
+
 /// SimGrid's clock, which counts chained messages and has no noise.
 inline constexpr const char* simulated_time = "simulated_time";
 
@@ -55,7 +67,8 @@ struct Metric {
     no_prior = 1U << 1U, ///< Does not follow the call path's counts.
     average = 1U << 2U,  ///< A mean over calls, so never summed over ranks.
     any_case = 1U << 3U, ///< Files may spell it in any letter case.
-    column = 1U << 4U    ///< A table's column of this title holds values, not a parameter.
+    column = 1U << 4U,   ///< A table's column of this title holds values, not a parameter.
+    memory = 1U << 5U    ///< Bytes that a rank holds; no work, and no cost by default.
   };
 
   std::string name;

@@ -1,5 +1,9 @@
 #include "core/names.hpp"
 
+#include <fmt/format.h>
+
+#include <array>
+
 #include <cctype>
 
 namespace pm {
@@ -110,6 +114,14 @@ std::string_view trimmed(std::string_view text) {
   return first == std::string_view::npos
              ? std::string_view()
              : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
+}
+
+std::string bytes_text(double bytes) {
+  constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
+  std::size_t unit = 0;
+  for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit)
+    bytes /= 1024;
+  return fmt::format("{:.3g} {}", bytes, units.at(unit));
 }
 
 } // namespace pm

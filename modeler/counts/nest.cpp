@@ -78,8 +78,9 @@ Nest::Nest(const Experiment& experiment, const CallPath& path, const Nest* calle
   // Small counts first: an outer loop makes fewer trips than those inside it.
   std::vector<std::pair<double, Metric>> pending;
   for (const auto& [name, series] : path.metrics)
-    if (Metric metric = experiment.metric(name);
-        metric.is_count() && name != metric::visits && name != metric::blocks)
+    if (Metric metric = experiment.metric(name); metric.is_count() && name != metric::visits &&
+                                                 name != metric::blocks &&
+                                                 name != metric::thread_blocks)
       pending.emplace_back(name == metric::messages ? -HUGE_VAL : largest_of(series), metric);
   std::stable_sort(pending.begin(), pending.end(), [](const auto& a, const auto& b) {
     return std::pair(!a.second.is_counter(), a.first) < std::pair(!b.second.is_counter(), b.first);
@@ -90,6 +91,7 @@ Nest::Nest(const Experiment& experiment, const CallPath& path, const Nest* calle
     else
       model_other(metric, *path.find(metric.name));
   model_blocks();
+  model_busiest_thread(experiment);
   limit_partners();
 }
 
@@ -324,7 +326,8 @@ void Nest::model_other(const Metric& metric, const Series& series) {
   const auto messages = by_metric_.find(metric::messages);
   const Level* site =
       messages != by_metric_.end() && metric.name == metric::bytes ? messages->second : visits_;
-  if (site != nullptr && metric.adds_up())
+  const bool is_flow = metric.adds_up() && !metric.has(Metric::memory);
+  if (site != nullptr && is_flow)
     surroundings = inside(site, observations);
   // The bytes that a call sends are often those that its caller's loops pack.
   if (const Nest* loops = metric.name == metric::bytes ? caller_ : this;
@@ -365,6 +368,29 @@ void Nest::model_blocks() {
   }
   if (count)
     counts_.emplace(metric::blocks, std::make_shared<const CountModel>(*std::move(count)));
+}
+
+/// The busiest thread has a share of all blocks: at best that of one thread, at worst all.
+void Nest::model_busiest_thread(const Experiment& experiment) {
+  const Series* series = path_.find(metric::thread_blocks);
+  const CountModel* blocks = find_count(counts_, metric::blocks);
+  if (series == nullptr || blocks == nullptr)
+    return;
+  Surroundings surroundings{
+      {{blocks, "the blocks of all threads"}, {nullptr, {}, choose_.options().term}}};
+  if (const auto threads = experiment.find_parameter(experiment.threads_parameter)) {
+    const Expression share = 1 / Expression::parameter(*threads);
+    surroundings.factors.push_back({{share}});
+    for (const Level* level : counters_)
+      if (level->count->meets()) {
+        Known all = as_known(*level->count, 0);
+        surroundings.parts.push_back(all);
+        all.summand.formula = all.summand.formula * share;
+        surroundings.parts.push_back({all.summand});
+      }
+  }
+  if (auto count = choose_(Observations::of(*series), surroundings))
+    counts_.emplace(metric::thread_blocks, std::make_shared<const CountModel>(*std::move(count)));
 }
 
 /// A rank has no more partners than messages, even where they have not yet stopped growing.

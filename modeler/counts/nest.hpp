@@ -51,6 +51,7 @@ private:
   const Level* model_loop(const std::string& metric, const Counter& counter, const Level* site);
   void model_other(const Metric& metric, const Series& series);
   void model_blocks();
+  void model_busiest_thread(const Experiment& experiment);
   void limit_partners();
 
   const CallPath& path_;

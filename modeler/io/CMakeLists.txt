@@ -19,6 +19,7 @@ pm_add_modeler_library(io
     dump/dump_file.cpp
     dump/dump_reader.cpp
     dump/pilot_filter.cpp
+    dump/probes.cpp
     dump/run_checks.cpp
     dump/run_set.cpp
     dump/structure.cpp

@@ -1,3 +1,15 @@
+// Fits costs c >= 0 to times t by maximum a posteriori estimation, with a hierarchical Student-t
+// prior. For counts x, it maximises over c, the common multiple m and the factors g:
+//
+//   sum_i log noise(t_i / (g_level(i) * sum_j c_j x_ij))     the runs, some of them disturbed
+//   + sum_j log student(log(c_j / (m usual_j)) / spread_j)   a call path's loops cost alike
+//   + log student(log m / usual_spread)                      and as the rest of the program does
+//   + sum_l log student(log(g_l+1 / g_l) / spread_l)         costs drift as a random walk
+//
+// Expectation maximisation weighs the runs, and Gauss-Newton steps move the costs. The start comes
+// from the times alone and the tails are heavy, so beliefs decide only what the times leave open.
+// The evidence is the Laplace approximation, with each determined cost charged its precision.
+
 #include "numerics/cost_fit.hpp"
 
 #include <Eigen/Cholesky>
@@ -28,11 +40,33 @@ double student_precision(double deviation, double spread) {
   return (belief_dof + 1) / (belief_dof * spread * spread + deviation * deviation);
 }
 
-/// The beliefs as a quadratic in relative changes of the costs.
-struct Pull {
-  MatrixXd precision;
-  VectorXd force;
+/// A negative log-density to second order, in relative changes of the costs and then the factors.
+struct Quadratic {
+  MatrixXd hessian;
+  VectorXd descent; ///< The negative gradient.
 };
+
+/// Costs rise with the footprint more readily than they fall.
+double step_spread(const Drift& drift, std::size_t level, double step) {
+  return drift.spreads[level] * (step > 0 ? 1 : 0.5);
+}
+
+double drift_penalty(const Drift& drift, const Column& factors) {
+  double penalty = 0;
+  for (std::size_t l = 0; l < drift.spreads.size(); ++l) {
+    const double step = std::log(factors[l + 1] / factors[l]);
+    penalty += (belief_dof + 1) / 2 *
+               std::log1p(std::pow(step / step_spread(drift, l, step), 2) / belief_dof);
+  }
+  return penalty;
+}
+
+Column predictions(const Columns& columns, const Drift& drift, const CostFit& fit) {
+  Column fitted = combine(columns, fit.costs);
+  for (std::size_t i = 0; i < drift.level_of.size(); ++i)
+    fitted[i] *= fit.factors[drift.level_of[i]];
+  return fitted;
+}
 
 class Beliefs {
 public:
@@ -48,9 +82,34 @@ public:
     }
   }
 
+  /// The believed costs in the scale of the times. Those that are tied explain them, if they can.
+  [[nodiscard]] Column start(const Columns& columns, const Column& times) const {
+    Column tied(centres_.size());
+    for (std::size_t j = 0; j < tied.size(); ++j)
+      tied[j] = beliefs_[j].usual;
+    const Column believed = combine(columns, tied);
+    Column ratios;
+    for (std::size_t i = 0; i < times.size(); ++i)
+      if (believed[i] > 0 && times[i] > 0)
+        ratios.push_back(times[i] / believed[i]);
+    Column costs = centres_;
+    if (ratios.empty()) {
+      const Column fitted =
+          solve_non_negative({columns, times, relative_weights(times)}).coefficients;
+      for (std::size_t j = 0; j < costs.size(); ++j)
+        costs[j] = std::max(costs[j], fitted[j]);
+      return costs;
+    }
+    const double scale = median(std::move(ratios));
+    for (std::size_t j = 0; j < costs.size(); ++j)
+      costs[j] *= tied[j] > 0 ? scale : 1;
+    return costs;
+  }
+
   [[nodiscard]] const Column& centres() const { return centres_; }
 
-  [[nodiscard]] Pull pull(const Column& costs) const {
+  [[nodiscard]] Quadratic at(const Drift& drift, const CostFit& fit) const {
+    const Column& costs = fit.costs;
     const auto size = static_cast<Index>(costs.size());
     VectorXd deviations(size);
     for (Index j = 0; j < size; ++j)
@@ -67,14 +126,28 @@ public:
       total = tie.sum() + student_precision(common, usual_spread);
       common = tie.dot(deviations) / total;
     }
-    Pull pull{-tie.lazyProduct(tie.transpose()) / total, VectorXd(size)};
+    const Index all = size + static_cast<Index>(drift.spreads.size());
+    Quadratic prior{MatrixXd::Zero(all, all), VectorXd::Zero(all)};
+    prior.hessian.topLeftCorner(size, size) = -tie.lazyProduct(tie.transpose()) / total;
     for (Index j = 0; j < size; ++j) {
       const bool is_tied = beliefs_[j].usual > 0;
       const double own = is_tied ? tie[j] : student_precision(deviations[j], unknown_spread);
-      pull.precision(j, j) += own;
-      pull.force[j] = -own * (deviations[j] - (is_tied ? common : 0));
+      prior.hessian(j, j) += own;
+      prior.descent[j] = -own * (deviations[j] - (is_tied ? common : 0));
     }
-    return pull;
+    for (Index j = size; j < all; ++j) {
+      const auto level = static_cast<std::size_t>(j - size);
+      const double step = std::log(fit.factors[level + 1] / fit.factors[level]);
+      const double precision = student_precision(step, step_spread(drift, level, step));
+      prior.hessian(j, j) += precision;
+      prior.descent[j] += precision * step;
+      if (j + 1 < all) {
+        prior.hessian(j + 1, j + 1) += precision;
+        prior.hessian(j, j + 1) = prior.hessian(j + 1, j) = -precision;
+        prior.descent[j + 1] -= precision * step;
+      }
+    }
+    return prior;
   }
 
 private:
@@ -82,20 +155,23 @@ private:
   Column centres_;
 };
 
-/// The times as a quadratic in relative changes of the costs.
-Pull pull_of_times(const Columns& columns, const CostFit& fit) {
+Quadratic likelihood_at(const Columns& columns, const Drift& drift, const CostFit& fit) {
   const auto size = static_cast<Index>(columns.size());
   const auto rows = static_cast<Index>(fit.fitted.size());
   const Column weights = fit.cleaned.weights();
-  MatrixXd shares(rows, size);
+  MatrixXd jacobian = MatrixXd::Zero(rows, size + static_cast<Index>(drift.spreads.size()));
   VectorXd residuals(rows);
   for (Index i = 0; i < rows; ++i) {
     const double weight = weights[i] / fit.noise.scatter;
     residuals[i] = weight * (fit.cleaned.values[i] - fit.fitted[i]);
+    const std::uint32_t level = drift.level_of.empty() ? 0 : drift.level_of[i];
+    const double factor = drift.level_of.empty() ? 1 : fit.factors[level];
     for (Index j = 0; j < size; ++j)
-      shares(i, j) = weight * fit.costs[j] * columns[j][i];
+      jacobian(i, j) = weight * factor * fit.costs[j] * columns[j][i];
+    if (level < drift.spreads.size())
+      jacobian(i, size + level) = weight * fit.fitted[i];
   }
-  return {shares.transpose().lazyProduct(shares), shares.transpose().lazyProduct(residuals)};
+  return {jacobian.transpose().lazyProduct(jacobian), jacobian.transpose().lazyProduct(residuals)};
 }
 
 MatrixXd inverse(const MatrixXd& precision) {
@@ -106,27 +182,29 @@ MatrixXd inverse(const MatrixXd& precision) {
   return result;
 }
 
-/// Steps of a fit with beliefs. Each returns how many parameters the times determined.
-class PositiveSteps {
-public:
-  PositiveSteps(const Columns& columns, const Beliefs& beliefs)
-      : columns_(columns), beliefs_(beliefs) {}
+/// A Gauss-Newton step. Returns how many parameters the times determined.
+double positive_step(const Columns& columns, const Beliefs& beliefs, const Drift& drift,
+                     CostFit& fit) {
+  const Quadratic times = likelihood_at(columns, drift, fit);
+  const Quadratic prior = beliefs.at(drift, fit);
+  const MatrixXd covariance = inverse(times.hessian + prior.hessian);
+  VectorXd change = covariance.lazyProduct(times.descent + prior.descent);
+  // A shorter step in the same direction keeps every cost above zero.
+  change *= std::min(1.0, 0.9 / std::max(-change.minCoeff(), 1e-9));
+  const auto size = static_cast<Index>(fit.costs.size());
+  for (Index j = 0; j < change.size(); ++j)
+    (j < size ? fit.costs[j] : fit.factors[j - size]) *= 1 + change[j];
+  return covariance.cwiseProduct(times.hessian).sum();
+}
 
-  double operator()(CostFit& fit) const {
-    const Pull times = pull_of_times(columns_, fit);
-    const Pull belief = beliefs_.pull(fit.costs);
-    const MatrixXd covariance = inverse(times.precision + belief.precision);
-    VectorXd change = covariance.lazyProduct(times.force + belief.force);
-    // A shorter step in the same direction keeps every cost above zero.
-    change *= std::min(1.0, 0.9 / std::max(-change.minCoeff(), 1e-9));
-    for (Index j = 0; j < change.size(); ++j)
-      fit.costs[j] *= 1 + change[j];
-    return covariance.cwiseProduct(times.precision).sum();
-  }
-
-private:
-  const Columns& columns_;
-  const Beliefs& beliefs_;
+/// What is fitted, and how one step moves the costs.
+template <typename Step>
+struct Problem {
+  const Columns& columns;
+  const Observations& observations;
+  const Drift& drift;
+  Step step;
+  int most_rounds;
 };
 
 double largest_change(const Column& before, const Column& after) {
@@ -140,32 +218,33 @@ double largest_change(const Column& before, const Column& after) {
 
 /// Alternates between weighing the runs and moving the costs, from the costs and noise in `fit`.
 template <typename Step>
-CostFit iterate(const Columns& columns, const Observations& observations, CostFit fit,
-                const Step& step, int most_rounds) {
+CostFit iterate(const Problem<Step>& problem, CostFit fit) {
+  int most_rounds = problem.most_rounds;
   double parameters = 1;
   for (int round = 0;; ++round) {
     const double scatter = fit.noise.scatter;
-    fit.fitted = combine(columns, fit.costs);
-    fit.cleaned = clean(observations, fit.fitted, fit.noise);
+    fit.fitted = predictions(problem.columns, problem.drift, fit);
+    fit.cleaned = clean(problem.observations, fit.fitted, fit.noise);
     if (round > 0)
       fit.noise = fit.cleaned.implied_noise(parameters, fit.noise.disturbed_share);
     if (round >= most_rounds)
       break;
     const Column before = fit.costs;
-    parameters = step(fit);
+    parameters = problem.step(fit);
     if (round > 0 && largest_change(before, fit.costs) < 5e-3 &&
         std::abs(fit.noise.scatter / scatter - 1) < 0.02)
       most_rounds = round + 1;
   }
   fit.degrees_of_freedom = std::max(fit.cleaned.total_runs - parameters, 2.0);
-  fit.evidence = fit.cleaned.log_likelihood + parameters * std::log(fit.noise.scatter);
+  fit.evidence = fit.cleaned.log_likelihood + parameters * std::log(fit.noise.scatter) -
+                 drift_penalty(problem.drift, fit.factors);
   return fit;
 }
 
 /// Moves a fit to the faster side of the runs, where the undisturbed ones are.
 template <typename Step>
-CostFit lower_start(const Columns& columns, const Observations& observations, CostFit fit,
-                    const Step& step) {
+CostFit lower_start(const Problem<Step>& problem, CostFit fit) {
+  const Observations& observations = problem.observations;
   for (int round = 0; round < 3; ++round) {
     fit.noise = {robust_scatter(observations, fit.fitted) / 2, 0.5};
     fit.cleaned = clean(observations, fit.fitted, fit.noise);
@@ -175,8 +254,8 @@ CostFit lower_start(const Columns& columns, const Observations& observations, Co
         fit.cleaned.values[i] = observations.repetitions[i].front();
         fit.cleaned.runs[i] = 1;
       }
-    step(fit);
-    fit.fitted = combine(columns, fit.costs);
+    problem.step(fit);
+    fit.fitted = predictions(problem.columns, problem.drift, fit);
   }
   fit.noise = {robust_scatter(observations, fit.fitted), busy_share};
   return fit;
@@ -184,20 +263,20 @@ CostFit lower_start(const Columns& columns, const Observations& observations, Co
 
 /// Fits under even scatter and under disturbed runs, and keeps what explains the data better.
 template <typename Step>
-CostFit fit_under_noise(const Columns& columns, const Observations& observations, Column start,
-                        const Step& step, int most_rounds) {
-  CostFit calm;
-  calm.costs = std::move(start);
-  calm.noise = {0.3, 0};
-  calm = iterate(columns, observations, std::move(calm), step, most_rounds);
-  if (!observations.may_be_disturbed || calm.degrees_of_freedom < 2.5)
-    return calm;
-  CostFit busy = iterate(columns, observations, lower_start(columns, observations, calm, step),
-                         step, most_rounds);
+CostFit fit_under_noise(const Problem<Step>& problem, Column start) {
+  const Observations& observations = problem.observations;
+  CostFit even;
+  even.costs = std::move(start);
+  even.factors.assign(problem.drift.level_of.empty() ? 0 : problem.drift.spreads.size() + 1, 1);
+  even.noise = {0.3, 0};
+  even = iterate(problem, std::move(even));
+  if (!observations.may_be_disturbed || even.degrees_of_freedom < 2.5)
+    return even;
+  CostFit busy = iterate(problem, lower_start(problem, even));
   // Runs are disturbed at random. A model that needs many of them gone is the wrong model.
   const bool is_plausible =
       busy.cleaned.total_runs >= 0.55 * static_cast<double>(observations.samples());
-  return is_plausible && busy.evidence > calm.evidence + busy_margin ? busy : calm;
+  return is_plausible && busy.evidence > even.evidence + busy_margin ? busy : even;
 }
 
 /// Times without noise leave nothing to believe: a cost may then be exactly zero.
@@ -223,16 +302,18 @@ std::optional<CostFit> fit_without_noise(const Columns& columns, const Observati
   return fit;
 }
 
-Columns cost_covariance(const Columns& columns, const Beliefs& beliefs, CostFit fit) {
+Columns cost_covariance(const Columns& columns, const Beliefs& beliefs, const Drift& drift,
+                        CostFit fit) {
   for (std::size_t j = 0; j < columns.size(); ++j)
     if (fit.costs[j] == 0)
       fit.costs[j] = beliefs.centres()[j];
-  const MatrixXd relative =
-      inverse(pull_of_times(columns, fit).precision +
-              beliefs.pull(fit.costs).precision / (belief_skew * belief_skew));
+  const auto size = static_cast<Index>(columns.size());
+  MatrixXd prior = beliefs.at(drift, fit).hessian;
+  prior.topLeftCorner(size, size) /= belief_skew * belief_skew;
+  const MatrixXd relative = inverse(likelihood_at(columns, drift, fit).hessian + prior);
   Columns covariance(columns.size(), Column(columns.size()));
-  for (Index i = 0; i < relative.rows(); ++i)
-    for (Index j = 0; j < relative.cols(); ++j)
+  for (Index i = 0; i < size; ++i)
+    for (Index j = 0; j < size; ++j)
       covariance[i][j] = relative(i, j) * fit.costs[i] * fit.costs[j];
   return covariance;
 }
@@ -240,22 +321,18 @@ Columns cost_covariance(const Columns& columns, const Beliefs& beliefs, CostFit 
 } // namespace
 
 CostFit fit_costs(const Columns& columns, const std::vector<CostBelief>& beliefs,
-                  const Observations& times) {
+                  const Observations& times, const Drift& drift) {
   const Column typical = times.medians();
   const Beliefs belief(columns, beliefs, typical);
-  std::optional<CostFit> fit = fit_without_noise(columns, times);
-  if (!fit) {
-    Column start = belief.centres();
-    Column ratios = combine(columns, start);
-    for (std::size_t i = 0; i < ratios.size(); ++i)
-      ratios[i] = ratios[i] > 0 ? typical[i] / ratios[i] : 1;
-    if (const double scale = median(ratios); scale > 0)
-      for (double& cost : start)
-        cost *= scale;
-    fit = fit_under_noise(columns, times, start, PositiveSteps(columns, belief), 40);
+  if (std::optional<CostFit> exact = fit_without_noise(columns, times)) {
+    exact->covariance = cost_covariance(columns, belief, {}, *exact);
+    return *std::move(exact);
   }
-  fit->covariance = cost_covariance(columns, belief, *fit);
-  return *std::move(fit);
+  const auto step = [&](CostFit& fit) { return positive_step(columns, belief, drift, fit); };
+  CostFit fit = fit_under_noise(Problem<decltype(step)>{columns, times, drift, step, 40},
+                                belief.start(columns, typical));
+  fit.covariance = cost_covariance(columns, belief, drift, fit);
+  return fit;
 }
 
 CostFit fit_coefficients(const Columns& columns, const Observations& observations) {
@@ -265,9 +342,10 @@ CostFit fit_coefficients(const Columns& columns, const Observations& observation
     return static_cast<double>(columns.size());
   };
   const Column typical = observations.medians();
+  const Drift none;
   CostFit fit = fit_under_noise(
-      columns, observations,
-      solve_least_squares({columns, typical, relative_weights(typical)}).coefficients, step, 6);
+      Problem<decltype(step)>{columns, observations, none, step, 6},
+      solve_least_squares({columns, typical, relative_weights(typical)}).coefficients);
   fit.covariance = unit_covariance({columns, fit.cleaned.values, fit.cleaned.weights()});
   for (Column& row : fit.covariance)
     for (double& entry : row)

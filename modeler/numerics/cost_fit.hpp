@@ -14,9 +14,16 @@ struct CostBelief {
   double spread = 1;
 };
 
+/// Lets all costs change together from one group of points to the next, as with their footprint.
+struct Drift {
+  std::vector<std::uint32_t> level_of; ///< For each point. Empty: the costs never change.
+  Column spreads; ///< Standard deviation of the logarithm of the change after each level.
+};
+
 struct CostFit {
-  Column costs;
+  Column costs; ///< At the last level of the drift.
   Columns covariance;
+  Column factors; ///< For each level, its costs relative to the last; empty without drift.
   Column fitted;
   Noise noise;
   Cleaned cleaned;
@@ -28,7 +35,7 @@ struct CostFit {
 /// Non-negative costs of non-negative columns, under relative errors and disturbed runs.
 /// Where the times cannot tell columns apart, the beliefs decide, and no column is dropped.
 CostFit fit_costs(const Columns& columns, const std::vector<CostBelief>& beliefs,
-                  const Observations& times);
+                  const Observations& times, const Drift& drift = {});
 
 /// Coefficients of either sign under the same noise, for columns that are independent.
 CostFit fit_coefficients(const Columns& columns, const Observations& observations);

@@ -85,6 +85,28 @@ Expression Estimate::model() const {
   return sum_of(parts);
 }
 
+double total_weight(const std::vector<Estimate>& estimates) {
+  double total = 0;
+  for (const Estimate& estimate : estimates)
+    total += estimate.weight;
+  return total;
+}
+
+FittedModel operator*(FittedModel fitted, const Expression& factor) {
+  std::vector<Expression> terms;
+  for (const Expression::Product& term : fitted.model.terms())
+    terms.push_back(Expression(term) * factor);
+  fitted.model = sum_of(terms);
+  for (Estimate& estimate : fitted.estimates)
+    for (Regressor& regressor : estimate.regressors)
+      regressor.model = regressor.model * factor;
+  for (auto& summand : fitted.summands)
+    summand = std::make_shared<const FittedModel>(*summand * factor);
+  if (fitted.ceiling)
+    fitted.ceiling = *fitted.ceiling * factor;
+  return fitted;
+}
+
 Interval FittedModel::predict(const Point& at) const {
   return Predictor(at)(*this);
 }
@@ -143,19 +165,25 @@ Interval Predictor::mixture(const FittedModel& fitted) {
   return {value, Outcome::quantile(outcomes, 0.025), Outcome::quantile(outcomes, 0.975)};
 }
 
+Interval Predictor::widened(Interval interval, const std::vector<Leeway>& leeways) const {
+  if (leeways.empty() || !(interval.value > 0))
+    return interval;
+  double down = std::log(interval.value / std::clamp(interval.low, 0.0, interval.value));
+  double up = std::log(std::max(interval.high / interval.value, 1.0));
+  for (const Leeway& leeway : leeways) {
+    const double extent = leeway.extent(at_);
+    down = std::hypot(down, extent * leeway.down);
+    up = std::hypot(up, extent * leeway.up);
+  }
+  return {interval.value, interval.value * std::exp(-down), interval.value * std::exp(up)};
+}
+
 Interval Predictor::operator()(const FittedModel& fitted) {
-  if (!fitted.summands.empty()) {
-    Interval sum;
-    for (const auto& summand : fitted.summands)
-      sum += (*this)(*summand);
-    return sum;
-  }
-  auto [value, low, high] = mixture(fitted);
-  if (fitted.unmeasured) {
-    const double factor = (*fitted.unmeasured)(at_);
-    low /= factor;
-    high *= factor;
-  }
+  Interval sum;
+  for (const auto& summand : fitted.summands)
+    sum += (*this)(*summand);
+  auto [value, low, high] =
+      widened(fitted.summands.empty() ? mixture(fitted) : sum, fitted.leeways);
   if (fitted.ceiling)
     high = std::min(high, (*fitted.ceiling)(at_));
   return {value, std::min(value, value >= 0 ? std::max(low, 0.0) : low), std::max(value, high)};

@@ -43,12 +43,22 @@ struct Estimate {
   [[nodiscard]] Expression model() const;
 };
 
+double total_weight(const std::vector<Estimate>& estimates);
+
 /// Doubt about searched terms, which grows with the distance from the measurements.
 struct UnseenGrowth {
   Point corner;     ///< The largest measured values; 0 for a parameter that does not matter.
   double share = 0; ///< Standard deviation of an unseen term there, relative to the model.
 
   [[nodiscard]] double relative_doubt(const Point& at) const;
+};
+
+/// Room for what no run has shown. The logarithm of the value may lie `extent` times `down` below
+/// the model's, or times `up` above.
+struct Leeway {
+  Expression extent;
+  double down = 1;
+  double up = 1;
 };
 
 /// A model and what is known about its error.
@@ -61,13 +71,15 @@ struct FittedModel {
   UnseenGrowth unseen;
   /// A bound that the true value keeps to.
   std::optional<Expression> ceiling;
-  /// The factor by which the value may be off because no run went in the point's direction.
-  std::optional<Expression> unmeasured;
-  /// For a sum of models, which has no estimates of its own.
+  std::vector<Leeway> leeways; ///< Independent of each other and of the estimates.
+                               /// For a sum of models, which has no estimates of its own.
   std::vector<std::shared_ptr<const FittedModel>> summands;
 
   [[nodiscard]] Interval predict(const Point& at) const;
 };
+
+/// The model times a factor that is certain.
+FittedModel operator*(FittedModel fitted, const Expression& factor);
 
 /// Predicts at one point, and works out each count that models share once.
 class Predictor {
@@ -83,6 +95,7 @@ private:
   Outcome outcome_of(const Estimate& estimate, double misfit);
   Interval inherited(const FittedModel& count);
   Interval mixture(const FittedModel& fitted);
+  [[nodiscard]] Interval widened(Interval interval, const std::vector<Leeway>& leeways) const;
 
   Point at_;
   std::unordered_map<const FittedModel*, Interval> known_;

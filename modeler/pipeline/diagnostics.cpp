@@ -2,11 +2,13 @@
 
 #include "core/expression_writer.hpp"
 #include "core/metrics.hpp"
+#include "core/names.hpp"
 #include "core/pieces.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace pm {
 namespace {
@@ -96,7 +98,7 @@ std::string regime_message(const std::vector<std::string>& parameters, const Exp
       continue;
     const Expression size = piece.argument + start;
     start += piece.cap;
-    changes.push_back(fmt::format("{:.2g}-fold at {} = {:.3g}",
+    changes.push_back(fmt::format("{:.2g}-fold at {} = {:.4g}",
                                   next->scale.ratio_to(piece.scale).value_or(1), write(size),
                                   start));
   }
@@ -105,15 +107,42 @@ std::string regime_message(const std::vector<std::string>& parameters, const Exp
                      fmt::join(changes, ", and "));
 }
 
-std::string remainder_message(const TimeModel& time) {
+std::string step_message(const std::vector<std::string>& parameters, const CostCurve& curve) {
+  const ExpressionWriter write(parameters, Notation::readable);
+  std::vector<std::string> changes;
+  for (std::size_t k = 1; k < curve.knots.size(); k += 2)
+    changes.push_back(fmt::format("{:.2g}-fold between {} = {:.4g} and {:.4g}",
+                                  curve.knots[k].factor / curve.knots[k - 1].factor,
+                                  write(curve.size), curve.knots[k - 1].size, curve.knots[k].size));
+  return fmt::format(
+      "The cost per unit steps {}, as when data outgrows a cache. Predictions use the last cost.",
+      fmt::join(changes, ", and "));
+}
+
+std::string drift_message(const CostCurve& curve) {
+  const CostCurve::Knot& last = curve.knots.back();
+  const CostCurve::Knot& other =
+      *std::max_element(curve.knots.begin(), curve.knots.end(), [](auto& a, auto& b) {
+        return std::abs(std::log(a.factor)) < std::abs(std::log(b.factor));
+      });
+  return fmt::format("A block costs {:.2g} times as much with {} of data as with {}. Predictions "
+                     "use the cost at the nearest size.",
+                     last.factor / other.factor, bytes_text(std::exp2(last.size)),
+                     bytes_text(std::exp2(other.size)));
+}
+
+std::string remainder_message(const TimeModel& time, CostKind cause) {
   const std::string start = fmt::format(
       "The counts do not explain this time: the prior is off by {}.", percent(time.prior_error));
-  if (time.remainder == Cause::imbalance)
-    return start + " The rest follows the wait for the busiest rank" +
-           (time.is_remainder_modelled ? ", which the model includes." : ".");
-  return start + (time.is_remainder_modelled
+  const char* included = time.exceeds_prior() ? ", which the model includes." : ".";
+  if (cause == CostKind::imbalance)
+    return start + " The rest follows the wait for the busiest rank" + included;
+  if (cause == CostKind::threads)
+    return start + " The threads slow each other down, as when they share the memory's bandwidth" +
+           included;
+  return start + (time.exceeds_prior()
                       ? " The model's terms were searched on the times instead."
-                      : " Caches, contention or waiting may be the cause.");
+                      : " Caches, contention, waiting or a library may be the cause.");
 }
 
 } // namespace
@@ -153,17 +182,54 @@ void diagnose_counts(const PathCounts& counts, const Prior* prior, CallPathModel
                      first_few(unchecked))});
 }
 
+void diagnose_threads(const Experiment& experiment, const PathCounts& counts,
+                      CallPathModels& models) {
+  const CountModel* busiest = find_count(counts, metric::thread_blocks);
+  const CountModel* all = find_count(counts, metric::blocks);
+  if (busiest == nullptr || all == nullptr)
+    return;
+  // The last of the runs with most threads.
+  const Point* at = &experiment.points[busiest->points.front()];
+  double blocks = 0;
+  double most = 0;
+  for (std::size_t i = 0; i < busiest->points.size(); ++i) {
+    const Point& point = experiment.points[busiest->points[i]];
+    const auto same = std::find(all->points.begin(), all->points.end(), busiest->points[i]);
+    if (same != all->points.end() && experiment.threads_at(point) >= experiment.threads_at(*at)) {
+      at = &point;
+      most = busiest->values[i];
+      blocks = all->values[same - all->points.begin()];
+    }
+  }
+  const double threads = experiment.threads_at(*at);
+  if (blocks > 0 && most * threads > notable_imbalance * blocks)
+    models.diagnostics.push_back(
+        {"thread_imbalance",
+         most >= blocks
+             ? fmt::format("Serial: at {} one of {} threads runs all its blocks.",
+                           point_text(experiment.parameters, *at), threads)
+             : fmt::format(
+                   "At {} the busiest of {} threads runs {} of the blocks, {:.2g} times its share.",
+                   point_text(experiment.parameters, *at), threads, percent(most / blocks),
+                   most * threads / blocks)});
+}
+
 void diagnose_time(const std::vector<std::string>& parameters, const TimeModel& time,
                    const Observations& times, CallPathModels& models) {
-  if (has_regimes(time.fitted.model))
-    models.diagnostics.push_back({"regimes", regime_message(parameters, time.fitted.model)});
-  else if (time.remainder)
-    models.diagnostics.push_back({"unexplained_time", remainder_message(time)});
+  const std::optional<CostKind> cause = time.exceeds_prior() ? time.kind : time.suspected;
+  if (time.kind == CostKind::regimes)
+    models.diagnostics.push_back({"regimes", time.curve.is_level()
+                                                 ? regime_message(parameters, time.fitted.model)
+                                                 : step_message(parameters, time.curve)});
+  else if (cause)
+    models.diagnostics.push_back({"unexplained_time", remainder_message(time, *cause)});
+  else if (!time.curve.is_level())
+    models.diagnostics.push_back({"regimes", drift_message(time.curve)});
   if (time.is_undetermined)
     models.diagnostics.push_back(
         {"undetermined", "The timed runs cannot determine every coefficient; the open ones are "
                          "estimates, and the intervals are wider for it."});
-  if (time.noise > notable_noise && !time.remainder)
+  if (time.noise > notable_noise && !cause)
     models.diagnostics.push_back(
         {"noise", fmt::format("Times scatter around the model by {}.{}", percent(time.noise),
                               times.samples() == times.size()

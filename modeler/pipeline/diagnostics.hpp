@@ -13,6 +13,10 @@ void diagnose_coverage(const Experiment& experiment, const CallPath& path,
 /// Says which counts vary between repetitions or have no confirmed formula.
 void diagnose_counts(const PathCounts& counts, const Prior* prior, CallPathModels& models);
 
+/// Says how unevenly the threads share a call path.
+void diagnose_threads(const Experiment& experiment, const PathCounts& counts,
+                      CallPathModels& models);
+
 /// Says what is doubtful about the fit of the cost metric.
 void diagnose_time(const std::vector<std::string>& parameters, const TimeModel& time,
                    const Observations& times, CallPathModels& models);

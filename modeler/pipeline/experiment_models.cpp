@@ -5,16 +5,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace pm {
-namespace {
 
-/// The medians of a metric over some call paths, added up at each point.
-Observations summed_medians(const ExperimentModels& models, const std::string& metric,
+Observations summed_medians(const Experiment& experiment, const std::string& metric,
                             std::size_t begin, std::size_t end) {
   std::map<std::uint32_t, double> sums;
   for (std::size_t i = begin; i < end; ++i)
-    if (const Series* series = models.experiment.call_paths[i].find(metric)) {
+    if (const Series* series = experiment.call_paths[i].find(metric)) {
       const Observations observations = Observations::of(*series, Measure::median);
       for (std::size_t j = 0; j < observations.size(); ++j)
         sums[observations.points[j]] += observations.repetitions[j].front();
@@ -27,12 +26,24 @@ Observations summed_medians(const ExperimentModels& models, const std::string& m
   return total;
 }
 
-} // namespace
-
 const MetricModel* CallPathModels::find(const std::string& metric) const {
   const auto found = std::find_if(metrics.begin(), metrics.end(),
                                   [&](const MetricModel& model) { return model.metric == metric; });
   return found == metrics.end() ? nullptr : &*found;
+}
+
+std::map<std::string, double> CallPathModels::seconds_by_counter(const MetricModel& time,
+                                                                 const Point& at) const {
+  std::map<std::string, double> seconds;
+  for (const CostShare& share : time.shares) {
+    Column blocks;
+    for (const std::string& counter : share.counters)
+      blocks.push_back(find(counter)->fitted.model(at));
+    const double all = std::accumulate(blocks.begin(), blocks.end(), 0.0);
+    for (std::size_t k = 0; k < blocks.size() && all > 0; ++k)
+      seconds[share.counters[k]] += share.seconds(at) * blocks[k] / all;
+  }
+  return seconds;
 }
 
 std::size_t ExperimentModels::subtree_end(std::size_t root) const {
@@ -57,6 +68,8 @@ std::vector<const MetricModel*> ExperimentModels::summands(const std::string& me
 
 std::optional<MetricModel> ExperimentModels::inclusive(const std::string& metric,
                                                        std::optional<std::size_t> root) const {
+  if (metric == metric::heap_bytes && !root && heap)
+    return heap;
   const std::vector<const MetricModel*> parts = summands(metric, root);
   if (parts.size() < 2)
     return parts.empty() ? std::nullopt : std::optional(*parts.front());
@@ -79,7 +92,7 @@ std::optional<MetricModel> ExperimentModels::inclusive(const std::string& metric
   sum.fitted.model = sum_of(formulas);
   sum.growth = growth_of_sum(growths);
   sum.quality = quality_of(sum.fitted.model, experiment.points,
-                           summed_medians(*this, metric, root.value_or(0),
+                           summed_medians(experiment, metric, root.value_or(0),
                                           root ? subtree_end(*root) : call_paths.size()));
   return sum;
 }

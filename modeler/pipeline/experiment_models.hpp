@@ -1,6 +1,6 @@
 #pragma once
 
-#include "counts/count_model.hpp"
+#include "time/time_model.hpp"
 
 namespace pm {
 
@@ -36,6 +36,8 @@ struct MetricModel {
   Quality quality;
   /// For one count: its values, and the formulas that were in the running.
   std::shared_ptr<const CountModel> count;
+  std::vector<CostShare> shares;          ///< For a time under a prior.
+  std::optional<Sensitivity> sensitivity; ///< For a time whose costs follow the footprint.
 };
 
 /// Something that the user should know before trusting a call path's models.
@@ -44,13 +46,24 @@ struct Diagnostic {
   std::string message; ///< A sentence for people.
 };
 
+/// What a probe did to a call path's time.
+struct Probing {
+  Point at;
+  double factor = 1;                  ///< On the time that the runs alone give there.
+  std::vector<std::string> unreached; ///< The places of the dear loops that it could not price.
+};
+
 struct CallPathModels {
   std::vector<MetricModel> metrics; ///< One with too few points is left out.
   std::vector<Diagnostic> diagnostics;
   /// False for a call path that stops running as a parameter grows; sums leave it out.
   bool persists = true;
+  std::vector<Probing> probings;
 
   [[nodiscard]] const MetricModel* find(const std::string& metric) const;
+  /// What each counter adds to a time by its prior.
+  [[nodiscard]] std::map<std::string, double> seconds_by_counter(const MetricModel& time,
+                                                                 const Point& at) const;
 };
 
 /// An experiment and all its models.
@@ -63,6 +76,10 @@ struct ExperimentModels {
   std::vector<CallPathModels> call_paths; ///< As in the experiment.
   /// The largest measured value of each parameter: "now", as against a prediction.
   Point largest_point;
+  std::optional<MetricModel> heap; ///< The whole program's.
+  std::optional<Footprint> footprint;
+  std::pair<double, double> timed_sizes; ///< The range of the footprint's size in the timed runs.
+  std::vector<Point> probed_points;
 
   /// The exclusive models of a metric that add up to a call path's inclusive one, or, without a
   /// call path, to the whole program's.
@@ -83,6 +100,10 @@ struct ExperimentModels {
   /// A call path's exclusive cost; 0 if it has no model or no longer runs.
   [[nodiscard]] double cost(std::size_t call_path, const Point& at) const;
 };
+
+/// The medians of a metric over a range of call paths, added up at each point.
+Observations summed_medians(const Experiment& experiment, const std::string& metric,
+                            std::size_t begin, std::size_t end);
 
 Quality quality_of(const Expression& model, const std::vector<Point>& points,
                    const Observations& observations);

@@ -5,7 +5,9 @@
 #include "counts/decomposition.hpp"
 #include "counts/experiment_counts.hpp"
 #include "pipeline/diagnostics.hpp"
+#include "pipeline/memory.hpp"
 #include "pipeline/preparation.hpp"
+#include "pipeline/probing.hpp"
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -57,7 +59,8 @@ MetricModel time_result(const std::string& metric, const TimeModel& time) {
   model.prior = time.prior;
   model.is_guessed = time.is_guessed;
   model.noise = time.noise;
-  model.exceeds_prior = time.is_remainder_modelled;
+  model.exceeds_prior = time.exceeds_prior();
+  model.shares = time.shares;
   return model;
 }
 
@@ -100,6 +103,7 @@ public:
       find_usual_costs();
       if (const auto gap = counter_.model_imbalance())
         imbalance_ = priors_.part_of(*gap);
+      model_memory();
     }
     for_each_path([&](std::size_t i) { model_metrics(i); });
   }
@@ -108,6 +112,62 @@ private:
   template <typename Work>
   void for_each_path(const Work& work) const {
     tbb::parallel_for(std::size_t{0}, states_.size(), work);
+  }
+
+  /// Memory comes before times, whose costs follow the footprint.
+  void model_memory() {
+    std::vector<const CountModel*> shares;
+    for (const PathState& state : states_)
+      if (const CountModel* share = find_count(state.counts, metric::heap_bytes))
+        shares.push_back(share);
+    if (auto heap = model_heap(experiment_, counter_.chooser(), shares)) {
+      resident_prior_ = priors_.resident(*heap);
+      models_.heap =
+          count_result(metric::heap_bytes, std::make_shared<const CountModel>(*std::move(heap)));
+      models_.heap->quality =
+          quality_of(models_.heap->fitted.model, experiment_.points,
+                     summed_medians(experiment_, metric::heap_bytes, 0, states_.size()));
+      add_common_leeway(*models_.heap);
+    }
+    std::optional<MetricModel> resident;
+    Column sizes;
+    for (const CallPath& path : experiment_.call_paths)
+      if (const Series* series = path.find(metric::peak_rss); series != nullptr && !resident) {
+        CallPathModels ignored;
+        resident = model_noisy(path, {}, metric::peak_rss, *series, ignored);
+      }
+    models_.footprint = footprint_of(models_, resident ? &*resident : nullptr);
+    for (const CallPath& path : experiment_.call_paths)
+      if (const Series* series = path.find(metric::time);
+          series != nullptr && models_.footprint && !path.parent)
+        for (const std::uint32_t point : times_of(*series, true).observations.points)
+          sizes.push_back(models_.footprint->size()(experiment_.points[point]));
+    if (sizes.empty())
+      models_.footprint.reset();
+    else
+      models_.timed_sizes = {quantile(sizes, 0), quantile(sizes, 1)};
+  }
+
+  void add_common_leeway(MetricModel& model) const {
+    if (unmeasured_)
+      model.fitted.leeways.push_back({log2(*unmeasured_) * std::log(2.0)});
+  }
+
+  /// Widens a time's interval beyond the footprints at which it was measured.
+  void bound_by_footprint(const CallPath& path, const PathState& state, const Observations& times,
+                          MetricModel& model) const {
+    const Footprint& footprint = *models_.footprint;
+    const Point* largest = &experiment_.points[times.points.back()];
+    double smallest = HUGE_VAL;
+    for (const std::uint32_t point : times.points) {
+      const Point& at = experiment_.points[point];
+      smallest = std::min(smallest, footprint.size()(at));
+      if (footprint.size()(at) > footprint.size()(*largest))
+        largest = &at;
+    }
+    model.sensitivity = sensitivity_of(path, state.counts, model.fitted, *largest);
+    model.fitted.leeways =
+        footprint.leeways(smallest, footprint.size()(*largest), *model.sensitivity);
   }
 
   void require_priors() const {
@@ -167,6 +227,8 @@ private:
   }
 
   [[nodiscard]] const Prior* prior_for(const PathState& state, const std::string& metric) const {
+    if (metric == metric::peak_rss && resident_prior_)
+      return &*resident_prior_;
     if (!state.prior || !Metric::of(metric).may_have_prior())
       return nullptr;
     return metric == models_.cost_metric || !state.prior->visits ? &*state.prior : nullptr;
@@ -198,6 +260,7 @@ private:
     if (times.observations.size() == 0)
       return std::nullopt;
 
+    const bool follows_footprint = metric == metric::time && models_.footprint && !path.mpi;
     std::optional<TimeModel> time;
     if (prior != nullptr) {
       const auto usual = usual_costs_.find({metric, prior->kind});
@@ -205,6 +268,7 @@ private:
       options.may_search = !is_cost || !is_negligible(times.observations);
       options.usual_cost = usual == usual_costs_.end() ? 0 : usual->second;
       options.imbalance = imbalance_ ? &*imbalance_ : nullptr;
+      options.footprint = follows_footprint ? &*models_.footprint : nullptr;
       // Starting MPI or asking for a rank knows nothing of the problem.
       if ((experiment_.ranks_parameter || !path.spreads.empty()) && path.mpi &&
           path.mpi->is_management)
@@ -224,6 +288,8 @@ private:
     MetricModel model = time_result(metric, *time);
     model.is_assumed = prior != nullptr && prior->is_assumed;
     model.quality = quality_of(model.fitted.model, experiment_.points, times.observations);
+    if (follows_footprint)
+      bound_by_footprint(path, state, times.observations, model);
     return model;
   }
 
@@ -252,7 +318,7 @@ private:
         unmodelled.push_back(metric);
     }
     for (MetricModel& model : result.metrics)
-      model.fitted.unmeasured = unmeasured_;
+      add_common_leeway(model);
     if (models_.cost_metric == metric::time && !path.spreads.empty() &&
         path.find(metric::time) == nullptr)
       result.diagnostics.push_back(
@@ -264,6 +330,7 @@ private:
                        fmt::join(unmodelled, ", "), least_levels)});
     diagnose_counts(state.counts, state.prior ? &*state.prior : nullptr, result);
     diagnose_coverage(experiment_, path, counted_, result);
+    diagnose_threads(experiment_, state.counts, result);
   }
 
   ExperimentModels& models_;
@@ -278,6 +345,7 @@ private:
 
   std::map<std::pair<std::string, PriorKind>, double> usual_costs_;
   std::optional<PriorPart> imbalance_;
+  std::optional<Prior> resident_prior_;
   std::optional<Expression> unmeasured_ = distance_from_runs(design_);
 };
 
@@ -335,6 +403,8 @@ void warn_about_gaps(ExperimentModels& models, const std::string& source) {
 ExperimentModels model_experiment(Experiment experiment, const ModelOptions& options) {
   ExperimentModels models = prepare(std::move(experiment), options.source, options.ranks_parameter);
   Modeler(models, options).run();
+  if (options.method != Method::classic)
+    apply_probes(models);
   warn_about_gaps(models, options.source);
   warn_about_inclusive_timers(models);
   if (options.oversubscribed == OversubscribedTimes::automatic)

@@ -35,6 +35,8 @@ void drop_fixed_parameters(ExperimentModels& models) {
       continue;
     }
     const auto offset = static_cast<std::ptrdiff_t>(i);
+    if (experiment.parameters[i] == experiment.threads_parameter)
+      experiment.fixed_threads = experiment.points.front()[i];
     models.fixed_parameters.emplace_back(experiment.parameters[i], experiment.points.front()[i]);
     experiment.parameters.erase(experiment.parameters.begin() + offset);
     for (Point& point : experiment.points)
@@ -98,6 +100,12 @@ void keep_points(Experiment& experiment, const std::map<std::string, double>& wh
       throw InputError(fmt::format("no measurement has {}={}; its values are {}", name, value,
                                    fmt::join(levels_of(experiment, parameter), ", ")));
     experiment.keep_points(is_kept);
+    const auto is_elsewhere = [key = name, wanted = value](const Probe& probe) {
+      const auto found = probe.parameters.find(key);
+      return found == probe.parameters.end() || found->second != wanted;
+    };
+    std::vector<Probe>& probes = experiment.probes;
+    probes.erase(std::remove_if(probes.begin(), probes.end(), is_elsewhere), probes.end());
   }
 }
 

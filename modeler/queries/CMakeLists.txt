@@ -6,7 +6,9 @@ pm_add_modeler_library(queries
     expectations.cpp
     growth_check.cpp
     holdout.cpp
+    memory_forecast.cpp
     prediction.cpp
+    probe_offer.cpp
     run_choice.cpp
     selection.cpp
     validation.cpp

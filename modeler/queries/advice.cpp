@@ -94,10 +94,13 @@ std::vector<WeightedDoubt> doubts_of(const ExperimentModels& models, const Point
     const double weight =
         whole_program_weight * costs[path] / total + 1 / static_cast<double>(paths.size());
     const MetricModel& time = *models.call_paths[path].find(models.cost_metric);
-    add(time.fitted, time.noise.value_or(0), weight, false);
-    if (time.fitted.estimates.empty())
+    // A probed model is a sum, whose first part has the probe's costs and the doubts of the counts.
+    const FittedModel& fitted =
+        time.fitted.summands.empty() ? time.fitted : *time.fitted.summands.front();
+    add(fitted, time.noise.value_or(0), weight, false);
+    if (fitted.estimates.empty())
       continue;
-    const Estimate& own = time.fitted.estimates.front();
+    const Estimate& own = fitted.estimates.front();
     for (std::size_t j = 0; j < own.regressors.size(); ++j)
       for (const auto& count : own.regressors[j].doubts)
         if (count->estimates.size() > 1)
@@ -117,7 +120,8 @@ Advice advise(const ExperimentModels& models, const AdviceOptions& options) {
   const auto core_hours = [&](const Point& at, double seconds) {
     const Experiment& experiment = models.experiment;
     const bool is_summed = experiment.ranks == RankReduction::sum;
-    return (is_summed ? 1 : experiment.ranks_at(at).value_or(1)) * seconds / seconds_per_hour;
+    return (is_summed ? 1 : experiment.ranks_at(at).value_or(1)) * experiment.threads_at(at) *
+           seconds / seconds_per_hour;
   };
   std::map<Point, std::size_t> earlier = runs_so_far(models.experiment);
   Advice advice;
@@ -148,6 +152,7 @@ Advice advise(const ExperimentModels& models, const AdviceOptions& options) {
   }
   advice.most_core_hours = choice.highest_cost;
   advice.remaining_doubt = choice.remaining_doubt;
+  advice.probe = offer_probe(models, options.target);
   return advice;
 }
 

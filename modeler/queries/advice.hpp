@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/experiment_models.hpp"
+#include "queries/probe_offer.hpp"
 
 namespace pm {
 
@@ -29,6 +29,7 @@ struct Advice {
   double cheapest_run = 0;    ///< Core hours; explains an empty advice.
   /// The doubt at the target that the runs are expected to leave, as a share of today's.
   double remaining_doubt = 1;
+  std::optional<ProbeOffer> probe; ///< For the doubt that no small run removes.
 };
 
 /// Picks the runs that remove most doubt at the target for their cost. The models must have

@@ -91,6 +91,8 @@ Point parse_target(const ExperimentModels& models, const std::string& text) {
 
 Forecast forecast(const ExperimentModels& models, const Point& at) {
   Forecast result{at};
+  result.memory = forecast_memory(models, at);
+  result.probe = offer_probe(models, at);
   double total_now = 0;
   double dearest = -HUGE_VAL;
   for (std::size_t i = 0; i < models.call_paths.size(); ++i) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "pipeline/experiment_models.hpp"
+#include "queries/memory_forecast.hpp"
+#include "queries/probe_offer.hpp"
 
 namespace pm {
 
@@ -26,6 +27,8 @@ struct Forecast {
   Interval total;
   std::size_t dearest_now = 0;
   std::vector<Bottleneck> ranking; ///< Dearest first.
+  std::optional<MemoryForecast> memory;
+  std::optional<ProbeOffer> probe;
 };
 
 /// Intervals hold the doubt about terms only under ModelOptions::for_predictions.

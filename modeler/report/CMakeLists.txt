@@ -3,6 +3,7 @@ pm_add_modeler_library(report
     explanation_text.cpp
     findings_json.cpp
     findings_text.cpp
+    forecast_notes.cpp
     listing.cpp
     models_code.cpp
     models_csv.cpp

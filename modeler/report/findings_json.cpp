@@ -119,7 +119,8 @@ void write_advice_json(std::ostream& out, const ExperimentModels& models,
                     {"core_hours", advice.core_hours},
                     {"most_core_hours", advice.most_core_hours},
                     {"remaining_doubt", advice.remaining_doubt},
-                    {"points", points}},
+                    {"points", points},
+                    {"probe", advice.probe ? Json(advice.probe->probe) : Json()}},
                    1)
       << '\n';
 }

@@ -1,5 +1,6 @@
 #include "core/expression_writer.hpp"
 #include "report/findings.hpp"
+#include "report/forecast_notes.hpp"
 #include "report/text_layout.hpp"
 
 #include <fmt/format.h>
@@ -161,6 +162,13 @@ void write_advice_plan(std::ostream& out, const ExperimentModels& models,
     out << "# Only measured values were considered. Others, larger or smaller, often tell more "
            "for\n"
            "# their cost: name those that the program accepts with --allow.\n";
+  if (advice.probe) {
+    for (const std::string& line : wrap(footprint_text(*advice.probe) +
+                                            " No small run can tell; a probe of a few seconds can:",
+                                        96))
+      out << "# " << line << '\n';
+    out << "#   " << probe_command(models, *advice.probe) << '\n';
+  }
   out << "version = 1\n" << (advice.points.empty() ? "points = []\n" : "");
   for (const AdvisedPoint& point : advice.points) {
     out << fmt::format("\n[[points]] # {} more run(s), {:.3g} core hours; {}\n", point.new_runs,

@@ -1,10 +1,12 @@
 #include "core/expression_writer.hpp"
 #include "core/pieces.hpp"
+#include "report/forecast_notes.hpp"
 #include "report/json_values.hpp"
 #include "report/listing.hpp"
 
 #include <tbb/parallel_for.h>
 
+#include <array>
 #include <ostream>
 
 namespace pm {
@@ -44,8 +46,13 @@ public:
       if (const auto counter = path.counters.find(metric.metric);
           counter != path.counters.end() && !counter->second.location.empty())
         json["counter_location"] = counter->second.location;
+      if (metric.metric == metric::time && !listing_.inclusive)
+        for (const Probing& probing : listing_.models.call_paths[index].probings)
+          json["probes"].push_back({{"at", point_json(experiment_.parameters, probing.at)},
+                                    {"factor", probing.factor},
+                                    {"unreached", probing.unreached}});
       if (metric.metric == listing_.models.cost_metric)
-        json["diagnostics"] = diagnostics(index);
+        json["diagnostics"] = diagnostics(listing_.models.call_paths[index].diagnostics);
       lines += (lines.empty() ? "" : ",\n  ") + json_text(json);
     }
     return lines;
@@ -63,8 +70,9 @@ public:
     Json paths = Json::array();
     for (const std::size_t index : listing_.call_paths)
       if (listing_.models.call_paths[index].find(listing_.models.cost_metric) == nullptr)
-        paths.push_back({{"callpath", experiment_.call_paths[index].name},
-                         {"diagnostics", diagnostics(index)}});
+        paths.push_back(
+            {{"callpath", experiment_.call_paths[index].name},
+             {"diagnostics", diagnostics(listing_.models.call_paths[index].diagnostics)}});
     return paths;
   }
 
@@ -77,6 +85,11 @@ public:
       for (const Bottleneck& entry : forecast.ranking)
         if (listed.count(entry.call_path) > 0)
           json["bottlenecks"].push_back(bottleneck(entry));
+      json["diagnostics"] = diagnostics(notes_of(listing_.models, forecast));
+      if (forecast.memory)
+        json["memory"] = memory(*forecast.memory);
+      if (forecast.probe)
+        json["probe"] = forecast.probe->probe;
     }
     return all;
   }
@@ -109,9 +122,26 @@ private:
     return json;
   }
 
-  [[nodiscard]] Json diagnostics(std::size_t index) const {
+  [[nodiscard]] Json memory(const MemoryForecast& forecast) const {
+    constexpr std::array answers{"unknown", "yes", "perhaps", "no"};
+    Json json;
+    if (forecast.heap)
+      add_interval(*forecast.heap, json[metric::heap_bytes]);
+    if (forecast.resident)
+      add_interval(*forecast.resident, json[metric::peak_rss]);
+    json["fits"] = answers.at(static_cast<std::size_t>(forecast.fit));
+    if (forecast.fit != MemoryForecast::Fit::unknown) {
+      json["node_bytes"] = forecast.node_bytes;
+      json["ranks_a_node"] = forecast.ranks_a_node;
+    }
+    if (forecast.fastest)
+      json["grows_most"] = experiment_.call_paths[*forecast.fastest].name;
+    return json;
+  }
+
+  [[nodiscard]] static Json diagnostics(const std::vector<Diagnostic>& notes) {
     Json all = Json::array();
-    for (const Diagnostic& diagnostic : listing_.models.call_paths[index].diagnostics)
+    for (const Diagnostic& diagnostic : notes)
       all.push_back({{"kind", diagnostic.kind}, {"message", diagnostic.message}});
     return all;
   }

@@ -2,6 +2,7 @@
 #include "core/metrics.hpp"
 #include "core/simplify.hpp"
 #include "queries/selection.hpp"
+#include "report/forecast_notes.hpp"
 #include "report/listing.hpp"
 #include "report/text_layout.hpp"
 
@@ -79,7 +80,14 @@ public:
     const bool has_cost =
         listing_.inclusive || models_.call_paths[index].find(models_.cost_metric) != nullptr;
     table_.add({has_cost ? percent_text(share) : "-", located_call_path(path)});
-    add_models(listing_.metrics_of(index), &path);
+    std::vector<MetricModel> metrics = listing_.metrics_of(index);
+    // It is the whole program's, and stands there.
+    const auto is_resident = [](const MetricModel& model) {
+      return model.metric == metric::peak_rss;
+    };
+    if (models_.call_paths.size() > 1)
+      metrics.erase(std::remove_if(metrics.begin(), metrics.end(), is_resident), metrics.end());
+    add_models(std::move(metrics), &path);
     for (const Diagnostic& diagnostic : models_.call_paths[index].diagnostics) {
       // These hold for much of an experiment at once, and are summed up under the table.
       if (diagnostic.kind == "disturbed_runs" || diagnostic.kind == "oversubscribed") {
@@ -95,7 +103,8 @@ public:
   void add_whole_program() {
     std::vector<MetricModel> sums;
     for (const std::string& metric :
-         std::set<std::string>{metric::blocks, metric::bytes, models_.cost_metric})
+         std::set<std::string>{metric::blocks, metric::bytes, metric::heap_bytes, metric::peak_rss,
+                               models_.cost_metric})
       if (auto sum = models_.inclusive(metric))
         sums.push_back(*std::move(sum));
     table_.add({});
@@ -181,14 +190,18 @@ private:
     return write_.prior(parts);
   }
 
-  [[nodiscard]] static bool is_cut(const MetricModel& model) {
+  [[nodiscard]] Expression whole(const MetricModel& model) const {
+    return with_costs_at(model.fitted.model, listing_.ranking_point());
+  }
+
+  [[nodiscard]] bool is_cut(const MetricModel& model) const {
     return (model.basis == Basis::sum || model.is_guessed) &&
-           model.fitted.model.terms().size() > most_terms;
+           whole(model).terms().size() > most_terms;
   }
 
   [[nodiscard]] Expression shown(const MetricModel& model) const {
-    return without_single_iterations(
-        is_cut(model) ? main_terms(model.fitted.model, models_.largest_point) : model.fitted.model);
+    return without_single_iterations(is_cut(model) ? main_terms(whole(model), models_.largest_point)
+                                                   : whole(model));
   }
 
   const Listing& listing_;
@@ -255,6 +268,8 @@ void write_forecast(std::ostream& out, const Listing& listing, const Forecast& f
   table.write(out);
   if (any_doubts)
     out << "\n? The notes above cast doubt on this prediction beyond its interval.\n";
+  for (const Diagnostic& note : notes_of(models, forecast))
+    out << fmt::format("\n{}\n", fmt::join(wrap(note.message, 100), "\n"));
 }
 
 } // namespace

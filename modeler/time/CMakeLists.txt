@@ -1,8 +1,14 @@
 pm_add_modeler_library(time
   SOURCES
+    cost_curve.cpp
+    footprint.cpp
+    imbalance.cpp
+    plain.cpp
     prior.cpp
+    probe_costs.cpp
     regimes.cpp
-    remainder.cpp
+    searched.cpp
+    threads.cpp
     time_model.cpp
   PUBLIC pm_counts)
 

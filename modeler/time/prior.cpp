@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace pm {
 namespace {
@@ -16,10 +17,20 @@ using Role = PriorPart::Role;
 constexpr double nominal_latency = 1e-6;
 constexpr double nominal_byte = 2e-10;
 
+/// Memory that is held, and simulated misses, are counted but are no term of a time.
+bool is_done_by_code(const std::string& metric) {
+  return !Metric::of(metric).has(Metric::memory) && metric.rfind(metric::misses_prefix, 0) != 0;
+}
+
 PriorPart in_role(PriorPart part, Role role, double nominal) {
   part.role = role;
   part.nominal = nominal;
   return part;
+}
+
+PriorPart as_work(PriorPart part, std::vector<std::string> counters) {
+  part.counters = std::move(counters);
+  return in_role(std::move(part), Role::work, 1);
 }
 
 PriorPart product(PriorPart part, const PriorPart& factor) {
@@ -48,6 +59,7 @@ void add_part(Prior& prior, PriorPart part) {
     if (!(ratio > 0) || (twin.nominal > 0) != (part.nominal > 0))
       continue;
     twin.nominal += ratio * part.nominal;
+    twin.counters.insert(twin.counters.end(), part.counters.begin(), part.counters.end());
     return;
   }
   prior.parts.push_back(std::move(part));
@@ -203,6 +215,7 @@ void PriorBuilder::add_computation(const PathCounts& counts, Prior& prior) const
   const bool has_blocks = has_counters || counts.count(metric::blocks) > 0;
   // The times cannot tell many guesses apart, so those share one cost.
   std::vector<const CountModel*> guesses;
+  std::vector<std::string> guessed;
   for (const auto& [metric, model] : counts) {
     const CountModel& count = *model;
     const bool is_summed = metric == metric::blocks && !has_counters;
@@ -215,21 +228,67 @@ void PriorBuilder::add_computation(const PathCounts& counts, Prior& prior) const
       prior.left_out.push_back(metric);
     else if (is_summed)
       add_summed_blocks(count, prior);
-    else if (metric::is_counter(metric) && !count.meets())
+    else if (!metric::is_counter(metric))
+      add_part(prior, part_of(count));
+    else if (count.meets())
+      add_part(prior, as_work(part_of(count), {metric}));
+    else {
       guesses.push_back(&count);
-    else
-      add_part(prior, metric::is_counter(metric) ? in_role(part_of(count), Role::work, 1)
-                                                 : part_of(count));
+      guessed.push_back(metric);
+    }
   }
   if (!guesses.empty())
-    add_part(prior, in_role(part_of(sum_of(choose_.design(), guesses)), Role::work, 1));
+    add_part(prior, as_work(part_of(sum_of(choose_.design(), guesses)), guessed));
+}
+
+/// A parallel region takes as long as its busiest thread, and then fork and join.
+void PriorBuilder::follow_busiest_thread(const PathCounts& counts, Prior& prior) const {
+  constexpr double even_load = 1.02;
+  const auto parameter = experiment_.find_parameter(experiment_.threads_parameter);
+  const CountModel* busiest = find_count(counts, metric::thread_blocks);
+  const CountModel* blocks = find_count(counts, metric::blocks);
+  if (!parameter || busiest == nullptr || blocks == nullptr)
+    return;
+  const auto part_for = [&](const Expression& formula) {
+    return PriorPart{Role::overhead, {formula}, choose_.design().column(formula)};
+  };
+  const PriorPart threads = part_for(Expression::parameter(*parameter));
+  const PriorPart share = part_for(1 / threads.regressor.model);
+  const PriorPart one_thread = part_of(*busiest);
+  prior.all_threads = part_of(*blocks);
+  const Column even = product(*prior.all_threads, share).values;
+  const bool is_even = std::equal(even.begin(), even.end(), one_thread.values.begin(),
+                                  [](double a, double b) { return b <= even_load * a; });
+
+  std::vector<std::string> counters;
+  for (PriorPart& part : std::exchange(prior.parts, {})) {
+    counters.insert(counters.end(), part.counters.begin(), part.counters.end());
+    if (part.role != Role::work)
+      add_part(prior, std::move(part));
+    else if (is_even)
+      add_part(prior, product(std::move(part), share));
+  }
+  if (!is_even)
+    add_part(prior, as_work(one_thread, counters));
+  if (const CountModel* visits = find_count(counts, metric::visits);
+      visits != nullptr && !visits->is_unsteady)
+    add_part(prior, product(part_of(*visits), share));
+}
+
+Prior PriorBuilder::resident(const CountModel& heap) const {
+  Prior prior;
+  prior.parts.push_back(constant_part());
+  if (!heap.formula().is_constant())
+    add_part(prior, as_work(part_of(heap), {}));
+  return prior;
 }
 
 std::optional<Prior> PriorBuilder::operator()(const CallPath& path,
                                               const PathCounts& counts) const {
   // A prior without a count that could not be modelled would lack terms.
   for (const auto& [metric, series] : path.metrics)
-    if (experiment_.metric(metric).is_count() && counts.count(metric) == 0)
+    if (experiment_.metric(metric).is_count() && is_done_by_code(metric) &&
+        counts.count(metric) == 0)
       return std::nullopt;
   if (counts.empty())
     return std::nullopt;
@@ -247,9 +306,11 @@ std::optional<Prior> PriorBuilder::operator()(const CallPath& path,
     return prior;
   }
   add_computation(counts, prior);
+  follow_busiest_thread(counts, prior);
   const auto is_work = [&](const auto& entry) {
-    return entry.first != metric::visits && entry.first != metric::simulated_time &&
-           !entry.second->formula().is_zero() && !entry.second->is_unsteady;
+    return is_done_by_code(entry.first) && entry.first != metric::visits &&
+           entry.first != metric::simulated_time && !entry.second->formula().is_zero() &&
+           !entry.second->is_unsteady;
   };
   if (std::any_of(counts.begin(), counts.end(), is_work))
     return prior;

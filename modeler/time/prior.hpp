@@ -21,6 +21,7 @@ struct PriorPart {
   double nominal = 0;
   bool is_guessed = false; ///< Whether the formula only approximates the count.
   NormalForm growth{1};
+  std::vector<std::string> counters; ///< The metrics of those that it stands for.
 };
 
 /// The terms that a call path's time may have.
@@ -30,6 +31,9 @@ struct Prior {
   std::optional<CountModel> visits;  ///< For a prior per visit.
   std::vector<std::string> left_out; ///< Counts too irregular to be terms.
   bool is_assumed = false;           ///< The user set the trips of a loop in it.
+
+  /// The blocks of all threads together, where the parts follow the busiest.
+  std::optional<PriorPart> all_threads;
 
   /// The distinct parts as they are shown: without their scale, slowest first, and of an
   /// approximation only the leading terms.
@@ -51,7 +55,11 @@ public:
   /// A count as a part whose cost is unknown.
   [[nodiscard]] PriorPart part_of(const CountModel& count) const;
 
+  /// Resident memory: a constant, and the share of the heap that is touched.
+  [[nodiscard]] Prior resident(const CountModel& heap) const;
+
 private:
+  void follow_busiest_thread(const PathCounts& counts, Prior& prior) const;
   void add_communication(const CallPath& path, const PathCounts& counts, Prior& prior) const;
   void add_summed_blocks(const CountModel& blocks, Prior& prior) const;
   void add_computation(const PathCounts& counts, Prior& prior) const;

@@ -1,3 +1,10 @@
+// Segmented regression. The cost of a unit of work changes at some sizes, in one of two ways:
+//
+//   bend:  others + scale * (t1 * min(s, size) + t2 * max(0, size - s))   the excess costs more
+//   step:  (others + scale * size * t) * (size <= s ? g : 1)              everything costs more
+//
+// Breaks are placed one at a time by least squares, and each must earn its place by evidence.
+
 #include "time/regimes.hpp"
 
 #include "classic/catalog.hpp"
@@ -19,6 +26,20 @@ constexpr double break_complexity = 0.5;
 
 /// What choosing the size costs when no count gives it, like choosing any term.
 constexpr double size_complexity = 3.6;
+
+/// Log-odds against regimes where the counts give a prior.
+constexpr double regime_odds = 3;
+/// Standard deviation of the logarithm of a step.
+constexpr double step_spread = 2;
+
+enum class Break : std::uint8_t { bend, step };
+
+/// Work whose cost per unit may change with its size: `scale * size` units in all.
+struct SizedWork {
+  Expression scale;
+  Expression size;
+  Doubts doubts;
+};
 
 /// The formula with the parameters for which `is_fixed` holds set to their values at a point.
 template <typename Predicate>
@@ -45,8 +66,8 @@ Column distinct_sizes(Column sizes) {
 class BreakSearch {
 public:
   BreakSearch(const Design& design, const Observations& times, const SizedWork& work,
-              const std::vector<Regressor>& others)
-      : sizes_(design.column(work.size)), scales_(design.column(work.scale)),
+              const std::vector<Regressor>& others, Break form)
+      : form_(form), sizes_(design.column(work.size)), scales_(design.column(work.scale)),
         levels_(distinct_sizes(sizes_)), weights_(relative_weights(times.medians())),
         fit_(Column(sizes_.size(), 1.0)) {
     for (const Regressor& other : others)
@@ -74,12 +95,19 @@ private:
     auto from = levels_.begin();
     for (const double at : sorted) {
       const auto to = std::upper_bound(levels_.begin(), levels_.end(), at);
-      // A steep step between two plateaus may hold a single size.
-      if (to - from < static_cast<std::ptrdiff_t>(from == levels_.begin() ? sizes_per_regime : 1))
+      // A steep bend between two plateaus may hold a single size.
+      const bool is_plateau = from == levels_.begin() || form_ == Break::step;
+      if (to - from < static_cast<std::ptrdiff_t>(is_plateau ? sizes_per_regime : 1))
         return false;
       from = to;
     }
     return levels_.end() - from >= static_cast<std::ptrdiff_t>(sizes_per_regime);
+  }
+
+  [[nodiscard]] double units(double size, double start, double end) const {
+    if (form_ == Break::bend)
+      return std::clamp(size, start, end) - start;
+    return size > start && size <= end ? size : 0;
   }
 
   double squares(Column breaks) {
@@ -93,7 +121,7 @@ private:
       double start = 0;
       for (const double end : breaks) {
         for (std::size_t i = 0; i < sizes_.size(); ++i)
-          fit_.next()[i] = weights_[i] * scales_[i] * (std::clamp(sizes_[i], start, end) - start);
+          fit_.next()[i] = weights_[i] * scales_[i] * units(sizes_[i], start, end);
         fit_.add();
         start = end;
       }
@@ -127,7 +155,7 @@ private:
       try_at(levels_[i]);
       try_at((levels_[i] + levels_[i + stride]) / 2);
     }
-    for (int halving = 2; halving < 16 && least < HUGE_VAL; ++halving) {
+    for (int halving = 2; halving < 16 && least < HUGE_VAL && form_ == Break::bend; ++halving) {
       const double centre = best;
       try_at(centre * (1 + std::ldexp(1.0, -halving)));
       try_at(centre * (1 - std::ldexp(1.0, -halving)));
@@ -136,6 +164,7 @@ private:
     return least < HUGE_VAL;
   }
 
+  Break form_;
   Column sizes_;
   Column scales_;
   Column levels_;
@@ -144,44 +173,70 @@ private:
   SmallFit fit_;
 };
 
-std::optional<SearchedFit> fit_breaks(const Design& design, const Observations& times,
-                                      const SizedWork& work, std::vector<Regressor> regressors,
-                                      const Column& breaks) {
-  const std::size_t first = regressors.size();
-  std::vector<CostBelief> beliefs(first);
-  const Column sizes = design.column(work.scale * work.size);
-  const double usual = mean(times.medians()) / mean(sizes);
-  double start = 0;
-  for (std::size_t regime = 0; regime <= breaks.size(); ++regime) {
-    const double end = regime < breaks.size() ? breaks[regime] : HUGE_VAL;
-    regressors.push_back(
-        {Piece{work.scale, work.size - start, end - start}.expression(), work.doubts});
-    beliefs.push_back({usual, 2});
-    start = end;
+bool are_changes(const Column& costs, std::size_t first) {
+  for (std::size_t j = first + 1; j < costs.size(); ++j)
+    if (!(std::abs(std::log(costs[j] / costs[j - 1])) > std::log(least_cost_change)))
+      return false;
+  return true;
+}
+
+/// Groups the points by regime. The curve runs level through each, with factors yet to be fitted.
+Drift steps_at(const Column& sizes, const Column& breaks, CostCurve& curve) {
+  Drift drift{{}, Column(breaks.size(), step_spread)};
+  for (const double size : sizes)
+    drift.level_of.push_back(std::lower_bound(breaks.begin(), breaks.end(), size) - breaks.begin());
+  const Column levels = distinct_sizes(sizes);
+  for (const double at : breaks) {
+    const auto next = std::upper_bound(levels.begin(), levels.end(), at);
+    curve.knots.push_back({*std::prev(next)});
+    curve.knots.push_back({*next});
   }
+  return drift;
+}
+
+std::optional<Explanation> fit_breaks(const Design& design, const Observations& times,
+                                      const SizedWork& work, std::vector<Regressor> regressors,
+                                      Break form, const Column& breaks) {
+  const std::size_t first = regressors.size();
+  Explanation result{CostKind::regimes, {}, {work.size, {}}};
+  Drift drift;
+  if (form == Break::step) {
+    regressors.push_back({work.scale * work.size, work.doubts});
+    drift = steps_at(design.column(work.size), breaks, result.curve);
+  } else {
+    double start = 0;
+    for (std::size_t regime = 0; regime <= breaks.size(); ++regime) {
+      const double end = regime < breaks.size() ? breaks[regime] : HUGE_VAL;
+      regressors.push_back(
+          {Piece{work.scale, work.size - start, end - start}.expression(), work.doubts});
+      start = end;
+    }
+  }
+  std::vector<CostBelief> beliefs(first);
+  beliefs.resize(regressors.size(),
+                 {mean(times.medians()) / mean(design.column(work.scale * work.size)), 2});
   Columns columns;
   for (const Regressor& regressor : regressors)
     columns.push_back(design.column(regressor.model));
-  SearchedFit result;
-  result.fit = fit_costs(columns, beliefs, times);
-  for (std::size_t j = first + 1; j < regressors.size(); ++j)
-    if (!(std::abs(std::log(result.fit.costs[j] / result.fit.costs[j - 1])) >
-          std::log(least_cost_change)))
-      return std::nullopt;
+  CostFit& fit = result.fit.fit;
+  fit = fit_costs(columns, beliefs, times, drift);
+  if (form == Break::step ? fit.factors.empty() || !are_changes(fit.factors, 0)
+                          : !are_changes(fit.costs, first))
+    return std::nullopt;
+  for (std::size_t k = 0; k < result.curve.knots.size(); ++k)
+    result.curve.knots[k].factor = fit.factors[(k + 1) / 2];
 
   // A break is one more unknown, which the fit of the costs has not counted.
   const auto count = static_cast<double>(breaks.size());
-  const double spare = result.fit.degrees_of_freedom;
-  result.penalty = count * (break_complexity - std::log(result.fit.noise.scatter));
-  result.fit.degrees_of_freedom = std::max(spare - count, 1.0);
-  result.fitted.estimates.push_back(estimate_of(std::move(regressors), result.fit));
-  result.fitted.model = result.fitted.estimates.front().model();
-  result.fitted.misfit = result.fit.noise.scatter / 2;
+  result.fit.penalty = count * (break_complexity - std::log(fit.noise.scatter));
+  fit.degrees_of_freedom = std::max(fit.degrees_of_freedom - count, 1.0);
+  FittedModel fitted{{}, {estimate_of(std::move(regressors), fit)}, fit.noise.scatter / 2};
+  fitted.model = fitted.estimates.front().model();
+  result.fit.fitted = fitted * result.curve.expression();
   return result;
 }
 
-} // namespace
-
+/// The ways to see work as a size times the rest: all of it, or its part in one parameter.
 std::vector<SizedWork> sizes_of(const Design& design, const Expression& whole) {
   std::vector<SizedWork> sizes{{1, whole}};
   // The normal form has lost the limits.
@@ -202,28 +257,70 @@ std::vector<SizedWork> sizes_of(const Design& design, const Expression& whole) {
   return sizes;
 }
 
-std::optional<SearchedFit> fit_regimes(const Design& design, const Observations& times,
+void keep_better(std::optional<Explanation>& best, std::optional<Explanation> other) {
+  if (other && (!best || other->fit.evidence() > best->fit.evidence()))
+    best = std::move(other);
+}
+
+/// Nothing without enough sizes or a real change in cost.
+std::optional<Explanation> fit_regimes(const Design& design, const Observations& times,
                                        const SizedWork& work,
                                        const std::vector<Regressor>& others) {
-  BreakSearch search(design, times, work, others);
-  std::optional<SearchedFit> best;
-  Column breaks;
+  std::optional<Explanation> best;
   if (!stays_non_negative(work.scale.normal_form(), design.range()))
     return best;
-  while (breaks.size() < most_breaks && search.has_room_for(breaks.size() + 1) &&
-         search.add_break(breaks)) {
-    auto candidate = fit_breaks(design, times, work, others, breaks);
-    if (candidate && (!best || candidate->evidence() > best->evidence()))
-      best = std::move(candidate);
-    else if (breaks.size() > 1)
-      break;
+  for (const Break form : {Break::bend, Break::step}) {
+    BreakSearch search(design, times, work, others, form);
+    double evidence = -HUGE_VAL;
+    Column breaks;
+    while (breaks.size() < most_breaks && search.has_room_for(breaks.size() + 1) &&
+           search.add_break(breaks)) {
+      auto candidate = fit_breaks(design, times, work, others, form, breaks);
+      if (candidate && candidate->fit.evidence() > evidence)
+        evidence = candidate->fit.evidence();
+      else if (breaks.size() > 1)
+        break;
+      keep_better(best, std::move(candidate));
+    }
   }
   return best;
 }
 
-std::optional<SearchedFit> search_regimes(const Design& design, const Observations& times,
+} // namespace
+
+void propose_regimes(const CostProblem& problem, const CostFit& plain, Explanations& all) {
+  const std::vector<PriorPart>& parts = problem.prior.parts;
+  Column seconds;
+  for (std::size_t j = 0; j < parts.size(); ++j)
+    seconds.push_back(plain.costs[j] * mean(pick(parts[j].values, problem.times.points)));
+  const PriorPart& dearest =
+      parts[std::max_element(seconds.begin(), seconds.end()) - seconds.begin()];
+  const Expression& work = dearest.regressor.model;
+  if (work.normal_form().is_constant())
+    return;
+  std::vector<Regressor> others{Regressor{1}};
+  Expression rest;
+  for (std::size_t j = 0; j < parts.size(); ++j)
+    if (&parts[j] != &dearest && !parts[j].regressor.model.normal_form().is_constant())
+      rest += parts[j].regressor.model * plain.costs[j];
+  if (!rest.is_zero())
+    others.push_back({rest});
+
+  // Sizes are told in the parameters, not in blocks, so that a break reads as a problem size.
+  const std::vector<Term> leading = work.normal_form().leading_terms();
+  std::optional<Explanation> best;
+  for (SizedWork& sized :
+       sizes_of(problem.timed, work * (leading.empty() ? 1 : 1 / leading.back().coefficient))) {
+    sized.doubts = dearest.regressor.doubts;
+    keep_better(best, fit_regimes(problem.timed, problem.times, sized, others));
+  }
+  if (best)
+    all.emplace_back(*std::move(best)).fit.penalty += regime_odds;
+}
+
+std::optional<Explanation> search_regimes(const Design& design, const Observations& times,
                                           const NormalForm& smooth) {
-  std::optional<SearchedFit> best;
+  std::optional<Explanation> best;
   const Point& corner = design.range().high;
   const auto& terms = smooth.terms();
   const auto dearest = std::max_element(terms.begin(), terms.end(), [&](auto& a, auto& b) {
@@ -241,9 +338,8 @@ std::optional<SearchedFit> search_regimes(const Design& design, const Observatio
           fit_regimes(design, times, {Expression(rest), Expression(size)}, {Regressor{1}});
       if (!candidate)
         continue;
-      candidate->penalty += complexity_of(rest * size) + size_complexity;
-      if (!best || candidate->evidence() > best->evidence())
-        best = std::move(candidate);
+      candidate->fit.penalty += complexity_of(rest * size) + size_complexity;
+      keep_better(best, std::move(candidate));
     }
   }
   return best;

@@ -1,3 +1,6 @@
+// Chooses among the kinds of cost by Bayesian model comparison: the explanation with the highest
+// evidence is the model, and those near it stay in the interval.
+
 #include "time/time_model.hpp"
 
 #include "core/simplify.hpp"
@@ -9,27 +12,15 @@
 namespace pm {
 namespace {
 
-// Spread of a cost's logarithm around the call path's common cost.
-constexpr double work_spread = 0.9;
-constexpr double network_spread = 1.3;
-
-// Log-odds against the prior at which a remainder is named, and modelled if it has a reason;
-// those at which searched terms are modelled; and the least relative error that is worth it.
-constexpr double suspicious_odds = 3;
-constexpr double convincing_odds = 7;
-constexpr double least_prior_error = 0.02;
-constexpr double least_searched_error = 0.08;
+/// Explanations whose evidence is within this of the best are its rivals.
+constexpr double rival_window = 4;
+/// Evidence from few runs overstates itself, so a rival's weight falls this much more slowly.
+constexpr double rival_temperature = 3;
+// Real times follow no formula more closely than this, so a smaller gain explains nothing.
+constexpr double least_gain = 0.02;
+constexpr double least_searched_gain = 0.08;
 
 constexpr double regime_odds = 1;
-
-TimeModel summarise(FittedModel fitted, const CostFit& fit, const Observations& times) {
-  TimeModel model;
-  model.growth = fitted.model.normal_form().leading();
-  model.fitted = std::move(fitted);
-  model.noise = fit.noise.scatter;
-  model.disturbed_runs = std::round(static_cast<double>(times.samples()) - fit.cleaned.total_runs);
-  return model;
-}
 
 /// Root mean square of the relative differences.
 double typical_difference(const Column& fitted, const Column& reference) {
@@ -51,6 +42,18 @@ double lack_of_fit(const CostFit& fit, const Observations& times) {
   const double chance =
       variance_ratio_tail(between / within, count, static_cast<double>(times.samples()) - count);
   return chance < 1e-3 ? std::sqrt(between - within) : 0;
+}
+
+TimeModel summarise(Explanation chosen, const Observations& times) {
+  const CostFit& fit = chosen.fit.fit;
+  TimeModel model{std::move(chosen.fit.fitted)};
+  model.fitted.misfit = std::max(model.fitted.misfit, lack_of_fit(fit, times));
+  model.growth = model.fitted.model.normal_form().leading();
+  model.noise = fit.noise.scatter;
+  model.disturbed_runs = std::round(static_cast<double>(times.samples()) - fit.cleaned.total_runs);
+  model.kind = chosen.kind;
+  model.curve = std::move(chosen.curve);
+  return model;
 }
 
 /// Ignores the idle parameters and those with too few values for a search; their runs become
@@ -77,13 +80,12 @@ std::pair<const Design*, Observations> pool_sparse_parameters(const Design& star
 }
 
 TimeModel search_terms(const Design& design, const Observations& values, bool with_rivals) {
-  SearchedFit best = fit_classic(design, values, with_rivals);
-  if (best.fit.noise.scatter > 1e-3)
-    if (auto regimes = search_regimes(design, values, best.fitted.model.normal_form());
-        regimes && regimes->evidence() > best.evidence() + regime_odds)
-      best = *std::move(regimes);
-  best.fitted.misfit = std::max(best.fitted.misfit, lack_of_fit(best.fit, values));
-  return summarise(std::move(best.fitted), best.fit, values);
+  Explanation chosen{CostKind::searched, fit_classic(design, values, with_rivals), {}};
+  if (chosen.fit.fit.noise.scatter > 1e-3)
+    if (auto regimes = search_regimes(design, values, chosen.fit.fitted.model.normal_form());
+        regimes && regimes->fit.evidence() > chosen.fit.evidence() + regime_odds)
+      chosen = *std::move(regimes);
+  return summarise(std::move(chosen), values);
 }
 
 /// Values that may come from a formula rather than from a clock.
@@ -125,42 +127,84 @@ TimeModel fit_per_visit(const Design& design, const Observations& times, const C
   return model;
 }
 
-bool leaves_costs_open(const Prior& prior, const Columns& timed) {
+bool leaves_costs_open(const Prior& prior, const Indices& points) {
   Columns everywhere;
-  for (const PriorPart& part : prior.parts)
+  Columns timed;
+  for (const PriorPart& part : prior.parts) {
     everywhere.push_back(part.values);
-  return timed.front().size() < everywhere.front().size() && rank_of(timed) < rank_of(everywhere);
+    timed.push_back(pick(part.values, points));
+  }
+  return points.size() < everywhere.front().size() && rank_of(timed) < rank_of(everywhere);
 }
 
-void weigh_remainder(Remainder remainder, const CostFit& fit, const Observations& times,
-                     const TimeOptions& options, TimeModel& model) {
-  const double odds = remainder.fit.evidence() - fit.evidence;
-  const double error = typical_difference(fit.fitted, remainder.fit.fit.fitted);
-  const bool is_searched = remainder.cause == Cause::unknown;
-  if (odds < suspicious_odds || error < (is_searched ? least_searched_error : least_prior_error))
-    return;
-  const bool is_adopted = options.may_extend && (!is_searched || odds > convincing_odds);
-  FittedModel doubted = std::move(remainder.fit.fitted);
-  if (is_adopted) {
-    const TimeModel summary = summarise({}, remainder.fit.fit, times);
-    model.noise = summary.noise;
-    model.disturbed_runs = summary.disturbed_runs;
-    doubted.misfit = std::max(doubted.misfit, lack_of_fit(remainder.fit.fit, times));
-    std::swap(model.fitted, doubted);
-  } else {
-    model.fitted.misfit = std::max(model.fitted.misfit, error);
-  }
-  // Beyond the measured range either may hold, unless the remainder has a reason.
-  if (is_searched ? options.may_search : !is_adopted) {
-    double total = 0;
-    for (const Estimate& estimate : model.fitted.estimates)
-      total += estimate.weight;
-    doubted.estimates.front().weight = doubted_weight * total;
-    model.fitted.estimates.push_back(std::move(doubted.estimates.front()));
-  }
-  model.remainder = remainder.cause;
-  model.is_remainder_modelled = is_adopted;
-  model.prior_error = error;
+/// Whether the residuals lean or bend along the parameters more than noise would. Most call paths
+/// fail this quick test, and are spared the searches.
+bool has_trend(const Design& design, const Observations& times, const CostFit& fit) {
+  constexpr double chance = 0.05;
+  const Column ones(design.size(), 1.0);
+  Columns columns{ones};
+  for (const Axis& axis : design.axes())
+    columns.emplace_back(axis.level_of.begin(), axis.level_of.end());
+  for (std::size_t a = 1; a <= design.axes().size(); ++a)
+    for (std::size_t b = 1; b <= a; ++b) {
+      Column product = columns[a];
+      for (std::size_t i = 0; i < product.size(); ++i)
+        product[i] *= columns[b][i];
+      columns.push_back(std::move(product));
+    }
+  if (design.size() < 2 * columns.size())
+    return true;
+  Column residuals = times.medians();
+  for (std::size_t i = 0; i < residuals.size(); ++i)
+    residuals[i] = residuals[i] + fit.fitted[i] > 0
+                       ? (residuals[i] - fit.fitted[i]) / (residuals[i] + fit.fitted[i])
+                       : 0;
+  const Column trend =
+      combine(columns, solve_least_squares({columns, residuals, ones}).coefficients);
+  const auto spare = static_cast<double>(design.size() - columns.size());
+  const auto used = static_cast<double>(columns.size());
+  const double explained = dot(trend, trend);
+  const double left = std::max(dot(residuals, residuals) - explained, 0.0);
+  return variance_ratio_tail(explained / used / (left / spare), used, spare) < chance;
+}
+
+bool keeps_prior(const Explanation& explanation) {
+  return explanation.kind <= CostKind::uneven;
+}
+
+/// The plain kind, and those that differ from it enough to matter; the best evidence first.
+Explanations explanations_of(const CostProblem& problem) {
+  const Observations& times = problem.times;
+  Explanations all{fit_parts(problem, CostKind::plain)};
+  const CostFit plain = all.front().fit.fit;
+  // Repetitions show a misfit of any form, so with them the searches always run. A drift can
+  // hide one.
+  const bool is_explained =
+      all.front().curve.is_level() &&
+      (typical_difference(plain.fitted, times.medians()) <= least_gain ||
+       (times.samples() == times.size() && !has_trend(problem.timed, times, plain)));
+  if (is_explained)
+    return all;
+  for (const auto propose : {propose_uneven, propose_threads, propose_imbalance})
+    propose(problem, plain, all);
+  // What is fitted to the formulas or to the times alone would lose an assumption.
+  if (!problem.prior.is_assumed)
+    for (const auto propose : {propose_regimes, propose_searched})
+      propose(problem, plain, all);
+
+  std::stable_sort(all.begin(), all.end(), [](const Explanation& a, const Explanation& b) {
+    return a.fit.evidence() > b.fit.evidence();
+  });
+  const auto best_prior = std::find_if(all.begin(), all.end(), keeps_prior);
+  const Column by_prior = best_prior->fit.fit.fitted;
+  const bool is_level = best_prior->curve.is_level();
+  const auto gains_nothing = [&](const Explanation& other) {
+    return !keeps_prior(other) && is_level &&
+           typical_difference(by_prior, other.fit.fit.fitted) <
+               (other.kind == CostKind::searched ? least_searched_gain : least_gain);
+  };
+  all.erase(std::remove_if(all.begin(), all.end(), gains_nothing), all.end());
+  return all;
 }
 
 } // namespace
@@ -170,35 +214,48 @@ TimeModel fit_prior(const Design& design, const Observations& times, const Prior
   if (prior.visits)
     return fit_per_visit(design, times, *prior.visits, options);
 
-  const double spread = prior.kind == PriorKind::communication ? network_spread : work_spread;
-  PriorColumns columns;
-  for (const PriorPart& part : prior.parts)
-    columns.add(part, times.points, {part.nominal * options.usual_cost, spread});
-  const CostFit fit = fit_costs(columns.columns, columns.beliefs, times);
+  const Explanations all =
+      explanations_of({design.subset(times.points), times, prior, options.usual_cost,
+                       options.footprint, options.imbalance, options.with_rivals});
+  const bool is_undetermined = leaves_costs_open(prior, times.points);
+  const auto may_be_chosen = [&](const Explanation& each) {
+    // A search over the timed points alone would lose the parameters that were not timed.
+    return keeps_prior(each) || (options.may_extend && (each.kind != CostKind::searched ||
+                                                        (options.may_search && !is_undetermined)));
+  };
+  const Explanation& chosen = *std::find_if(all.begin(), all.end(), may_be_chosen);
+  const CostFit& by_prior = std::find_if(all.begin(), all.end(), keeps_prior)->fit.fit;
 
-  const Estimate estimate = estimate_of(columns.regressors, fit);
-  TimeModel model = summarise({estimate.model(), {estimate}, lack_of_fit(fit, times)}, fit, times);
+  TimeModel model = summarise(chosen, times);
   model.growth = prior.growth();
   model.prior = prior.terms();
   model.is_guessed = std::any_of(prior.parts.begin(), prior.parts.end(),
                                  [](const PriorPart& part) { return part.is_guessed; });
-  model.is_undetermined = leaves_costs_open(prior, columns.columns);
-  model.prior_error = model.fitted.misfit;
-  if (model.prior_error > 2 * least_searched_error)
-    model.remainder = Cause::unknown;
+  model.is_undetermined = is_undetermined;
+  model.prior_error = keeps_prior(chosen)
+                          ? model.fitted.misfit
+                          : typical_difference(by_prior.fitted, chosen.fit.fit.fitted);
+  if (keeps_prior(chosen) && model.prior_error > 2 * least_searched_gain)
+    model.suspected = CostKind::searched;
+  for (std::size_t j = 0; j < prior.parts.size(); ++j)
+    model.shares.push_back(
+        {prior.parts[j].regressor.model * by_prior.costs[j], prior.parts[j].counters});
 
-  // What is fitted to the formulas or to the times alone would lose an assumption.
-  if (!prior.is_assumed && typical_difference(fit.fitted, times.medians()) > least_prior_error)
-    if (auto remainder =
-            explain_remainder(design.subset(times.points), times, columns, fit,
-                              prior.kind == PriorKind::communication ? options.imbalance : nullptr,
-                              options.with_rivals)) {
-      // A search over the timed points alone would lose the parameters that were not timed.
-      TimeOptions allowed = options;
-      allowed.may_extend = options.may_extend && (remainder->cause != Cause::unknown ||
-                                                  (options.may_search && !model.is_undetermined));
-      weigh_remainder(*std::move(remainder), fit, times, allowed, model);
+  const double weight = total_weight(model.fitted.estimates);
+  for (const Explanation& rival : all) {
+    const double behind = std::max(chosen.fit.evidence() - rival.fit.evidence(), 0.0);
+    if (&rival == &chosen || behind > rival_window)
+      continue;
+    if (keeps_prior(chosen) && !keeps_prior(rival) &&
+        (behind == 0 || rival.kind == CostKind::searched)) {
+      model.suspected = rival.kind;
+      model.prior_error = typical_difference(by_prior.fitted, rival.fit.fit.fitted);
+      model.fitted.misfit = std::max(model.fitted.misfit, model.prior_error);
     }
+    if (rival.kind != CostKind::searched || options.may_search)
+      model.fitted.estimates.emplace_back(rival.fit.fitted.estimates.front()).weight =
+          weight * std::exp(-behind / rival_temperature);
+  }
   return model;
 }
 

@@ -1,8 +1,14 @@
 #pragma once
 
-#include "time/remainder.hpp"
+#include "time/cost_kinds.hpp"
 
 namespace pm {
+
+/// The part of a time that some counters pay for, at the largest footprint of the runs.
+struct CostShare {
+  Expression seconds;
+  std::vector<std::string> counters; ///< None for the cost of calls, and the constant.
+};
 
 /// The model of a time, or of any other noisy metric.
 struct TimeModel {
@@ -12,11 +18,15 @@ struct TimeModel {
   bool is_guessed = true;        ///< Whether its growth rests on anything but exact counts.
   double noise = 0;              ///< Relative scatter of the undisturbed runs around the model.
   double disturbed_runs = 0;     ///< How many runs the fit set aside.
-  /// Why the times depart from the prior, if they do.
-  std::optional<Cause> remainder;
-  bool is_remainder_modelled = false;
+  CostKind kind = CostKind::plain;
+  CostCurve curve; ///< As the explanation's.
+  /// What explains the times better than the prior, or nearly as well, and is not the model.
+  std::optional<CostKind> suspected;
   double prior_error = 0;       ///< Typical relative error of the prior alone.
   bool is_undetermined = false; ///< The timed points leave some coefficient open.
+  std::vector<CostShare> shares;
+
+  [[nodiscard]] bool exceeds_prior() const { return kind > CostKind::uneven && !prior.empty(); }
 };
 
 struct TimeOptions {
@@ -27,6 +37,7 @@ struct TimeOptions {
   std::set<std::size_t> idle_parameters; ///< Those that a cost per visit cannot depend on.
   double usual_cost = 0; ///< Of one nominal unit of this kind of prior, in the whole program.
   const PriorPart* imbalance = nullptr;
+  const Footprint* footprint = nullptr; ///< Null where costs do not follow it.
 };
 
 /// Terms from the prior, coefficients from the times. `design` holds all the experiment's points.

@@ -35,12 +35,31 @@ public:
       if (function.calls.trips(grid_.next_point()) <= budget_.calls &&
           (!options_.computation || add_computation(function)) &&
           (!options_.communication || add_message(function)))
-        return function;
+        return options_.runnable ? function : with_wide_costs(std::move(function));
     }
     throw InputError("the parameters' values are too large for functions of a usable size");
   }
 
 private:
+  /// Real blocks cost from a tenth of a nanosecond to a second: some call a library or wait for a
+  /// file, often in an outer loop, and some messages cross a slow network. Counts stay as drawn.
+  [[nodiscard]] Function with_wide_costs(Function function) const {
+    Random random{options_.seed, index_, 1};
+    const double scale = random.chance(0.5) ? 1 : random.log_uniform(0.3, 1e8);
+    function.entry_seconds *= scale;
+    const Point corner = grid_.corner();
+    for (Nest& nest : function.nests) {
+      for (Loop& loop : nest.loops)
+        loop.seconds_per_trip *= scale;
+      if (nest.loops.size() > 1 && random.chance(0.25))
+        nest.loops[0].seconds_per_trip += random.log_uniform(0.2, 5) * nest.seconds(corner) /
+                                          std::max(nest.trips(corner, 1), 1.0);
+    }
+    if (function.message && random.chance(0.25))
+      function.message->alpha *= random.log_uniform(1, 1e3);
+    return function;
+  }
+
   Nest draw_calls() {
     if (options_.many_visits) {
       Nest calls = draw_nest(grid_, {18, 0.75, false}, random_);

@@ -3,6 +3,7 @@ add_executable(pm-model
   advise_command.cpp
   check_command.cpp
   compare_command.cpp
+  dear_loops_command.cpp
   explain_command.cpp
   export_command.cpp
   filter_command.cpp

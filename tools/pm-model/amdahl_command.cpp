@@ -6,11 +6,12 @@ namespace pm {
 namespace {
 
 double ranks_of(const ExperimentModels& models, const std::string& target) {
-  const std::string& name = models.experiment.parameters[*models.experiment.ranks_parameter];
+  const std::string& name = models.experiment.parameters[*scaling_parameter(models.experiment)];
   const std::map<std::string, double> values = parse_assignments(target, "--at");
   if (values.size() != 1 || values.count(name) == 0 || values.at(name) < 1)
-    throw InputError("--at " + target + ": the law predicts only for a rank count, such as " +
-                     name + "=1024; --where sets the other parameters");
+    throw InputError("--at " + target +
+                     ": the law predicts only for a number of ranks or threads, such as " + name +
+                     "=1024; --where sets the other parameters");
   return values.at(name);
 }
 
@@ -38,7 +39,7 @@ void add_amdahl_command(CLI::App& app) {
       options->law.modeling.input.read.ranks = RankReduction::mean;
     }
     const ExperimentModels models = options->law.describe();
-    if (models.experiment.ranks_parameter)
+    if (scaling_parameter(models.experiment))
       for (const std::string& target : options->law.targets)
         options->speedup.target_ranks.push_back(ranks_of(models, target));
     options->law.print(

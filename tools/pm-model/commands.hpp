@@ -13,6 +13,7 @@ void add_validate_command(CLI::App& app);
 void add_check_command(CLI::App& app);
 void add_compare_command(CLI::App& app);
 void add_advise_command(CLI::App& app);
+void add_dear_loops_command(CLI::App& app);
 void add_explain_command(CLI::App& app);
 void add_export_command(CLI::App& app);
 void add_filter_command(CLI::App& app);

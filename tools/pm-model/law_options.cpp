@@ -169,7 +169,7 @@ Sections law_sections(const ExperimentModels& models, const ModelingOptions& mod
     sections = regime_sections(readings);
     append(sections, with_warnings(models, analyse_speedup(readings, {})));
   } catch (const InputError& error) {
-    if (models.experiment.ranks_parameter)
+    if (scaling_parameter(models.experiment))
       sections.push_back({"Speedup", {std::string("None: ") + error.what() + "."}});
   }
   append(sections, on_machine);

@@ -56,6 +56,22 @@ Enum one_of(JsonValue member, std::initializer_list<std::string_view> words) {
   return static_cast<Enum>(found - words.begin());
 }
 
+Host parse_node(JsonValue root) {
+  Host node;
+  if (const auto caches = root.find("caches"))
+    for (const JsonValue cache : caches->elements())
+      if (amount(cache.at("bytes")) > 0)
+        node.caches.push_back({cache.at("level").index(), amount(cache.at("bytes")),
+                               std::max(cache.at("cpus").index(), 1U)});
+  std::stable_sort(node.caches.begin(), node.caches.end(),
+                   [](const Cache& a, const Cache& b) { return a.level < b.level; });
+  if (const auto memory = root.find("host_memory"))
+    node.memory = amount(*memory);
+  if (const auto line = root.find("line_bytes"))
+    node.line_bytes = amount(*line);
+  return node;
+}
+
 RunHeader parse_header(const std::string& file, JsonValue root) {
   RunHeader run;
   run.file = file;
@@ -69,13 +85,19 @@ RunHeader parse_header(const std::string& file, JsonValue root) {
     run.parameters[std::string(parameter.key())] = parameter.number();
   }
   run.parameter_error = optional_string(root, "parameter_error");
-  run.partial = optional_string(root, "partial");
+  run.is_probe = root.find("probe").has_value();
+  if (!run.is_probe)
+    run.partial = optional_string(root, "partial");
   run.times = one_of<TimeQuality>(root.at("times"),
                                   {"real", "oversubscribed", "simulated", "requirements"});
   run.host = optional_string(root, "host");
   run.build = optional_string(root, "build");
   if (const auto cores = root.find("cores"))
     run.cores = cores->index();
+  run.node = parse_node(root);
+  run.node.cores = run.cores;
+  if (const auto team = root.find("team"))
+    run.team = std::max(team->index(), 1U);
   if (const auto overhead = root.find("overhead_per_call"))
     run.overhead_per_call = amount(*overhead);
   if (const auto derived = root.find("derived"))
@@ -116,6 +138,8 @@ DumpFile::Counter parse_counter(JsonValue object) {
       counter.trips = one_of<Trips>(member, {"unknown", "fixed", "data"});
     } else if (key == "bound") {
       counter.bound = to_utf8(member.string());
+    } else if (key == "strided") {
+      counter.strided_accesses = amount(member);
     } else if (key == "calls") {
       for (const JsonValue callee : member.elements())
         counter.calls.push_back(to_utf8(callee.string()));
@@ -181,6 +205,9 @@ public:
     if (const auto loops = object.find("loops"))
       for (const JsonValue list : loops->elements())
         path.loops.push_back(parse_loop(list));
+    if (const auto slices = object.find("slices"))
+      for (const JsonValue list : slices->elements())
+        path.slices.push_back(parse_slice(list));
     return path;
   }
 
@@ -208,6 +235,19 @@ private:
     for (; next != list.elements().end(); ++next)
       loop.leaves.push_back(finite_number(*next, "a leaf of a loop's bound"));
     return loop;
+  }
+
+  [[nodiscard]] DumpFile::Slice parse_slice(JsonValue list) const {
+    std::vector<JsonValue> numbers;
+    for (const JsonValue number : list.elements())
+      numbers.push_back(number);
+    if (numbers.size() % 2 == 0)
+      list.fail("a slice needs its seconds, and then pairs of a counter and its blocks");
+    DumpFile::Slice slice{amount(numbers.front()), {}};
+    for (std::size_t i = 1; i < numbers.size(); i += 2)
+      slice.blocks.emplace_back(index_below(numbers[i], dump_.counters.size(), "counter"),
+                                amount(numbers[i + 1]));
+    return slice;
   }
 
   std::uint32_t metric_index(std::string_view name) {

@@ -26,6 +26,9 @@ struct RunHeader {
   std::string build;
   double overhead_per_call = 0;
   std::vector<Derived> derived;
+  Host node;
+  std::uint32_t team = 1; ///< The most threads that worked together on a rank.
+  bool is_probe = false;  ///< It was stopped on purpose, which does not make it `partial`.
 };
 
 /// A metric over some ranks.
@@ -52,6 +55,7 @@ struct DumpFile {
     Trips trips = Trips::unknown;
     std::string bound;
     std::vector<std::string> calls;
+    double strided_accesses = 0;
   };
   struct LoopValues {
     std::uint32_t metric = 0; ///< Index into `metrics` and `counters`.
@@ -63,6 +67,10 @@ struct DumpFile {
     bool has_structure = false; ///< A counter whose kind the dump gives.
     RankTotals totals;
   };
+  struct Slice {
+    double seconds = 0;
+    std::vector<std::pair<std::uint32_t, double>> blocks; ///< By index into `metrics`.
+  };
   struct Path {
     std::optional<std::uint32_t> parent;
     std::uint32_t region = 0;
@@ -70,6 +78,7 @@ struct DumpFile {
     double unclocked_visits = 0;
     std::vector<Value> values;
     std::vector<LoopValues> loops;
+    std::vector<Slice> slices;
   };
 
   RunHeader run;

@@ -1,6 +1,7 @@
 #include "core/metrics.hpp"
 #include "core/names.hpp"
 #include "io/collector.hpp"
+#include "io/dump/probes.hpp"
 #include "io/dump/run_checks.hpp"
 #include "io/dump/structure.hpp"
 #include "io/limits.hpp"
@@ -52,6 +53,9 @@ public:
       const Metric metric = Metric::of(name);
       is_counter_.push_back(metric.is_counter());
       is_average_.push_back(metric.has(Metric::average));
+      is_sparse_.push_back(name == metric::heap_bytes);
+      is_clocked_.push_back(name == metric::time || name == metric::sync_time);
+      is_resident_.push_back(name == metric::peak_rss);
       metric_names.push_back(collector.metric_name(name, 0));
     }
     std::vector<NodeStructure> structure = resolve_structure(set, metric_names);
@@ -70,15 +74,29 @@ public:
     }
   }
 
-  void write(const RunHeader& run, const RunPath& path, std::uint32_t point) {
+  void write(const Run& run, std::uint32_t point) {
+    std::vector<bool> is_recorded = is_counter_;
+    for (const RunPath& path : run.paths)
+      for (const DumpFile::Value& value : path.values)
+        if (is_sparse_[value.metric])
+          is_recorded[value.metric] = true;
+    for (const RunPath& path : run.paths)
+      write(run.header, path, is_recorded, point);
+  }
+
+private:
+  /// A metric that is recorded is 0 where a call path lacks it.
+  void write(const RunHeader& run, const RunPath& path, const std::vector<bool>& is_recorded,
+             std::uint32_t point) {
     const Destination& to = destinations_[path.node];
     auto next = path.values.begin();
     for (const auto& [metric, series] : to.series) {
       const bool is_present = next != path.values.end() && next->metric == metric;
       const double value = is_present ? reduce(*next++, run, path) : 0;
-      const bool is_time = metric == time_index;
-      if (is_time ? is_present && run.times <= TimeQuality::oversubscribed
-                  : is_present || is_counter_[metric])
+      const bool is_time = is_clocked_[metric];
+      // A simulator's memory, or that of simulated caches, is not the program's.
+      if (is_time || is_resident_[metric] ? is_present && run.times <= TimeQuality::oversubscribed
+                                          : is_present || is_recorded[metric])
         collector_.add(*series, {point, is_time && run.times != TimeQuality::real, value}, 0);
     }
     for (const auto& [metric, loop] : to.loops)
@@ -88,7 +106,6 @@ public:
                                 maximum(blocks, run, path)});
   }
 
-private:
   static void adopt(NodeStructure structure, const std::vector<std::string>& metric_names,
                     Destination& to) {
     to.path->sites = std::move(structure.sites);
@@ -139,11 +156,41 @@ private:
   std::vector<Destination> destinations_;
   std::vector<bool> is_counter_;
   std::vector<bool> is_average_;
+  std::vector<bool> is_sparse_; ///< Dumps leave out its zeros.
+  std::vector<bool> is_clocked_;
+  std::vector<bool> is_resident_;
 };
+
+/// The node of the run whose times are worth most. Caches are simulated in runs of their own.
+Host host_of(const std::vector<Run>& runs) {
+  const auto by_times = [](const Run& a, const Run& b) {
+    return std::pair(a.header.node.caches.empty(), a.header.times) <
+           std::pair(b.header.node.caches.empty(), b.header.times);
+  };
+  Host host = std::min_element(runs.begin(), runs.end(), by_times)->header.node;
+  for (const Run& run : runs)
+    if (run.header.times == TimeQuality::requirements)
+      host.line_bytes = run.header.node.line_bytes;
+  return host;
+}
+
+/// The parameter that equals the size of the team in every run.
+void find_threads(const std::vector<Run>& runs, Experiment& experiment) {
+  for (const Run& run : runs)
+    experiment.fixed_threads = std::max<double>(experiment.fixed_threads, run.header.team);
+  for (const std::string& name : experiment.parameters)
+    if (experiment.fixed_threads > 1 &&
+        experiment.find_parameter(name) != experiment.ranks_parameter &&
+        std::all_of(runs.begin(), runs.end(), [&](const Run& run) {
+          return run.header.parameters.at(name) == run.header.team;
+        }))
+      experiment.threads_parameter = name;
+}
 
 } // namespace
 
 Experiment experiment_from_runs(RunSet set, const std::string& source, const ReadOptions& options) {
+  const std::vector<Run> probes = take_probes(set, source);
   drop_unusable_runs(set, source, options.include_partial);
   const std::vector<std::string> parameters = common_parameters(set.runs);
   const std::vector<std::string> names = name_call_paths(set.tree, source);
@@ -158,14 +205,16 @@ Experiment experiment_from_runs(RunSet set, const std::string& source, const Rea
     Point values;
     for (const std::string& name : parameters)
       values.push_back(run.header.parameters.at(name));
-    const std::uint32_t point = collector.point(values, 0);
-    for (const RunPath& path : run.paths)
-      writer.write(run.header, path, point);
+    writer.write(run, collector.point(values, 0));
     run.paths = {};
   }
   Experiment experiment = std::move(collector).finish();
   experiment.ranks = options.ranks;
   experiment.derived = std::move(derived);
+  experiment.host = host_of(set.runs);
+  find_threads(set.runs, experiment);
+  for (const Run& run : probes)
+    experiment.probes.push_back(probe_of(run, set.tree, names, options.ranks));
   return experiment;
 }
 

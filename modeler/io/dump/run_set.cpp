@@ -49,6 +49,8 @@ void merge_paths(std::vector<RunPath>& paths) {
     into.unclocked_visits += path.unclocked_visits;
     into.values.insert(into.values.end(), path.values.begin(), path.values.end());
     into.loops.insert(into.loops.end(), path.loops.begin(), path.loops.end());
+    if (into.slices.size() < path.slices.size())
+      into.slices = path.slices;
   });
   for (RunPath& path : paths) {
     fold_equal(path.values, &DumpFile::Value::metric, [](auto& into, const auto& value) {
@@ -82,6 +84,8 @@ void merge_header(RunHeader& into, const RunHeader& other) {
   if (into.derived.empty())
     into.derived = other.derived;
   into.ranks = std::max(into.ranks, other.ranks);
+  into.team = std::max(into.team, other.team);
+  into.is_probe = into.is_probe || other.is_probe;
   into.times = std::max(into.times, other.times);
   if (into.partial.empty())
     into.partial = other.partial;
@@ -192,8 +196,11 @@ std::vector<RunPath> RunMerger::renumber(DumpFile& dump) {
       value.metric = metrics[value.metric];
     for (DumpFile::LoopValues& loop : path.loops)
       loop.metric = metrics[loop.metric];
-    paths.push_back(
-        {node, path.ranks, path.unclocked_visits, std::move(path.values), std::move(path.loops)});
+    for (DumpFile::Slice& slice : path.slices)
+      for (auto& [metric, blocks] : slice.blocks)
+        metric = metrics[metric];
+    paths.push_back({node, path.ranks, path.unclocked_visits, std::move(path.values),
+                     std::move(path.loops), std::move(path.slices)});
   }
   return paths;
 }

@@ -53,6 +53,7 @@ struct RunPath {
   double unclocked_visits = 0;
   std::vector<DumpFile::Value> values;     ///< In the order of the tree's metrics.
   std::vector<DumpFile::LoopValues> loops; ///< In the same order.
+  std::vector<DumpFile::Slice> slices;
 
   /// The totals of a metric, 0 if it is missing.
   [[nodiscard]] RankTotals totals(std::uint32_t metric) const;

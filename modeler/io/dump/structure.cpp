@@ -112,7 +112,8 @@ std::vector<NodeStructure> resolve_structure(const RunSet& set,
       if (found.has_structure)
         counter.sites = finders[i].of_counter(described);
       if (found.has_structure && found.has_entries)
-        counter.loop = Loop{described.weight, described.trips, described.bound, {}, {}};
+        counter.loop = Loop{described.weight,          described.trips, described.bound, {}, {},
+                            described.strided_accesses};
     }
   }
   return nodes;

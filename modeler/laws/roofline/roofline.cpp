@@ -36,6 +36,10 @@ void check_counts(const Readings& readings) {
                      "PM_REQUIREMENTS=1, and add that build's runs to the same folder");
 }
 
+std::string misses_of(const Roof& level) {
+  return std::string(metric::misses_prefix) + level.name;
+}
+
 class Placer {
 public:
   Placer(const Readings& readings, const Machine& machine, const RooflineOptions& options)
@@ -54,6 +58,19 @@ public:
   }
 
 private:
+  /// The bytes that each level delivers: what the code asks for, and then what the last one missed.
+  [[nodiscard]] std::optional<Column> traffic_at(std::size_t path, const Point& at,
+                                                 double asked) const {
+    Column traffic{asked};
+    for (std::size_t level = 0; level + 1 < machine_.memory.size(); ++level) {
+      const auto misses = readings_.count(path, misses_of(machine_.memory[level]).c_str(), at);
+      if (!misses)
+        return std::nullopt;
+      traffic.push_back(*misses * readings_.experiment().host.line_bytes);
+    }
+    return traffic.size() > 1 ? std::optional(traffic) : std::nullopt;
+  }
+
   void add(RooflineKernel& kernel, const Point& at, Interval seconds, bool is_predicted) const {
     const std::optional<Requirements> needs = requirements_at(readings_, kernel.call_path, at);
     if (!needs || needs->flops <= 0 || seconds.value <= 0)
@@ -63,14 +80,24 @@ private:
     RooflinePoint point{at,
                         is_predicted,
                         *needs,
+                        needs->bytes,
                         seconds.value,
                         {flops / seconds.value, flops / seconds.high, flops / seconds.low},
                         roofs.peak()};
     for (std::size_t level = 0; level < machine_.memory.size(); ++level)
       point.bandwidths.push_back(roofs.bandwidth(level));
-    point.level =
-        roofs.level_named(options_.level).value_or(roofs.level_for(*needs, seconds.value));
-    point.bound = std::min(needs->intensity() * point.bandwidths[point.level], point.peak);
+    if (const std::optional<Column> traffic = traffic_at(kernel.call_path, at, needs->bytes)) {
+      for (std::size_t level = 0; level < traffic->size(); ++level)
+        if ((*traffic)[level] / point.bandwidths[level] >
+            (*traffic)[point.level] / point.bandwidths[point.level])
+          point.level = level;
+      point.level = roofs.level_named(options_.level).value_or(point.level);
+      point.needs.bytes = (*traffic)[point.level];
+    } else {
+      point.level =
+          roofs.level_named(options_.level).value_or(roofs.level_for(*needs, seconds.value));
+    }
+    point.bound = std::min(point.needs.intensity() * point.bandwidths[point.level], point.peak);
     kernel.points.push_back(std::move(point));
   }
 
@@ -117,6 +144,7 @@ Roofline place_under_roofs(const Readings& readings, const Machine& machine,
   readings.require_times("the roofline");
 
   Roofline roofline{machine, options.cores_per_rank};
+  roofline.has_traffic = readings.has_metric(misses_of(machine.memory.front()).c_str());
   const Placer placer(readings, machine, options);
   const std::vector<bool> matches = match_call_paths(readings.experiment(), options.pattern);
   for (std::size_t path = 0; path < matches.size(); ++path)

@@ -18,7 +18,8 @@ struct RooflineOptions {
 struct RooflinePoint {
   Point at;
   bool is_predicted = false;
-  Requirements needs;
+  Requirements needs; ///< Its bytes are those that `level` delivers, where misses tell them.
+  double asked_bytes = 0;
   double seconds = 0;
   Interval achieved;
   double peak = 0;
@@ -39,6 +40,7 @@ struct Roofline {
   double cores_per_rank = 1;
   std::vector<RooflineKernel> kernels; ///< Dearest first.
   std::size_t left_out = 0;            ///< Beyond `top`.
+  bool has_traffic = false;            ///< Whether simulated misses gave the bytes.
   std::vector<std::string> warnings;
 };
 

@@ -31,7 +31,7 @@ struct Study {
 /// Where other parameters follow the ranks, as a total size does under weak scaling, all points.
 std::vector<std::uint32_t> choose_points(const Readings& readings, Speedup& result) {
   const Experiment& experiment = readings.experiment();
-  const std::size_t parameter = *readings.models().experiment.ranks_parameter;
+  const std::size_t parameter = *scaling_parameter(experiment);
   std::map<Point, std::vector<std::uint32_t>> lines;
   std::map<double, std::uint32_t> by_ranks;
   for (const std::uint32_t point : readings.timed_points()) {
@@ -57,15 +57,18 @@ std::vector<std::uint32_t> choose_points(const Readings& readings, Speedup& resu
 
 Study choose_study(const Readings& readings, const SpeedupOptions& options, Speedup& result) {
   const ExperimentModels& models = readings.models();
-  if (!models.experiment.ranks_parameter)
+  const std::optional<std::size_t> parameter = scaling_parameter(models.experiment);
+  if (!parameter)
     throw InputError("speedup needs runs on two or more rank counts, and no parameter that varies "
                      "is known to be the ranks; measure more values of p, or name the parameter "
                      "with --ranks-parameter");
   readings.require_times("speedup");
-  result.ranks_name = models.experiment.parameters[*models.experiment.ranks_parameter];
+  result.ranks_name = models.experiment.parameters[*parameter];
+  if (result.ranks_name == models.experiment.threads_parameter)
+    result.worker = "thread";
   Study study{choose_points(readings, result)};
   for (const std::uint32_t point : study.points)
-    study.ranks.push_back(readings.ranks(models.experiment.points[point]));
+    study.ranks.push_back(models.experiment.points[point][*parameter]);
   if (study.ranks.size() < 2)
     throw InputError(fmt::format(
         "speedup needs times at two or more values of {0} with the other parameters alike, and "
@@ -109,16 +112,19 @@ Scaling guess_scaling(const Readings& readings, const Study& study, const Column
   Column blocks(study.points.size());
   for (std::size_t i = 0; i < blocks.size(); ++i)
     for (const std::size_t path : study.paths)
-      blocks[i] += readings.measured(path, metric::blocks, study.points[i]).value_or(0);
+      blocks[i] +=
+          readings.measured(path, metric::thread_blocks, study.points[i])
+              .value_or(readings.measured(path, metric::blocks, study.points[i]).value_or(0));
   const auto falls = [&](const Column& work) {
     return work.front() > 0 && 1 - quantile(work, 0) / work.front() >=
                                    least_strong_fall * (1 - study.ranks[0] / study.ranks.back());
   };
   if (falls(blocks) || falls(times))
     return Scaling::strong;
-  result.warnings.emplace_back(
-      "a rank's work hardly falls with more ranks, so this is taken as weak scaling. If the "
-      "problem's size was fixed, the program is mostly serial: use --scaling strong");
+  result.warnings.push_back(fmt::format(
+      "a {0}'s work hardly falls with more {0}s, so this is taken as weak scaling. If the "
+      "problem's size was fixed, the program is mostly serial: use --scaling strong",
+      result.worker));
   return Scaling::weak;
 }
 
@@ -202,6 +208,11 @@ void add_warnings(const Study& study, Speedup& result) {
 }
 
 } // namespace
+
+std::optional<std::size_t> scaling_parameter(const Experiment& experiment) {
+  return experiment.ranks_parameter ? experiment.ranks_parameter
+                                    : experiment.find_parameter(experiment.threads_parameter);
+}
 
 Speedup analyse_speedup(const Readings& readings, const SpeedupOptions& options) {
   Speedup result;

@@ -29,6 +29,7 @@ struct SerialPart {
 struct Speedup {
   ScalingLaw law;
   std::string ranks_name;
+  std::string worker = "rank"; ///< Or "thread".
   /// The other parameters' values in the runs that were used.
   std::vector<std::pair<std::string, double>> held;
   std::vector<SpeedupPoint> points; ///< The measured ones, then the predicted.
@@ -36,6 +37,9 @@ struct Speedup {
   std::vector<SerialPart> parts; ///< Largest first.
   std::vector<std::string> warnings;
 };
+
+/// The parameter that the laws scale in: the ranks, or else the threads.
+std::optional<std::size_t> scaling_parameter(const Experiment& experiment);
 
 /// Amdahl's or Gustafson's law for the whole program. Throws InputError, with what to measure,
 /// without times at two rank counts.

@@ -66,13 +66,16 @@ public:
     Json summands = Json::array();
     for (const auto& summand : fitted.summands)
       summands.push_back(add(*summand));
+    Json leeways = Json::array();
+    for (const Leeway& leeway : fitted.leeways)
+      leeways.push_back({add(leeway.extent), leeway.down, leeway.up});
     return fits_.index_of(
         {{"model", add(fitted.model)},
          {"misfit", shortened(fitted.misfit)},
          {"unseen", Json::array({shortened(fitted.unseen.share), fitted.unseen.corner})},
          {"estimates", estimates},
          {"ceiling", fitted.ceiling ? Json(add(*fitted.ceiling)) : Json()},
-         {"unmeasured", fitted.unmeasured ? Json(add(*fitted.unmeasured)) : Json()},
+         {"leeways", leeways},
          {"summands", summands}});
   }
 

@@ -36,7 +36,8 @@ Json roofline_point(const ExperimentModels& models, const Machine& machine,
                     const RooflinePoint& point) {
   Json entry = configuration(models, point.at, point.is_predicted);
   entry["flops"] = point.needs.flops;
-  entry["memory_bytes"] = point.needs.bytes;
+  entry["memory_bytes"] = point.asked_bytes;
+  entry["traffic_bytes"] = point.needs.bytes;
   entry["time"] = point.seconds;
   entry["intensity"] = point.needs.intensity();
   put(entry, "achieved", point.achieved);

@@ -88,11 +88,14 @@ Plot roofline_plot(const ExperimentModels& models, const Roofline& roofline) {
 
 Sections sections_of(const ExperimentModels& models, const Roofline& roofline) {
   ReportSection section{"Roofline on " + roofline.machine.file};
-  section.paragraphs = {
-      "Rates are those of one rank. Bytes are what the code asks for, not DRAM traffic, so a "
-      "kernel whose data a cache holds can pass the roof of memory, and is then set against that "
-      "cache. Far below its bound, a kernel is held back by something else: dependent operations, "
-      "scalar code or latency."};
+  section.paragraphs = {fmt::format(
+      "Rates are those of one rank. {} Far below its bound, a kernel is held back by something "
+      "else: dependent operations, scalar code or latency.",
+      roofline.has_traffic
+          ? "Bytes are those of the level that takes longest to deliver its traffic, by simulated "
+            "cache misses."
+          : "Bytes are what the code asks for, not DRAM traffic, so a kernel whose data a cache "
+            "holds can pass the roof of memory, and is then set against that cache.")};
   section.table.push_back(
       {"Kernel", "Configuration", "Time", "Flop/byte", "Achieved", "Bound", "Reached", "Roof"});
   for (const RooflineKernel& kernel : roofline.kernels)

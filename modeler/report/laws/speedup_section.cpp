@@ -78,8 +78,8 @@ Plot speedup_plot(const Speedup& speedup, const std::string& quantity) {
 ReportSection parts_section(const ExperimentModels& models, const Speedup& speedup) {
   const bool is_strong = speedup.law.scaling == Scaling::strong;
   const bool has_overhead = !is_strong || speedup.law.overhead > 0;
-  ReportSection section{is_strong ? "What more ranks do not speed up"
-                                  : "What grows with the ranks"};
+  ReportSection section{is_strong ? "What more " + speedup.worker + "s do not speed up"
+                                  : "What grows with the " + speedup.worker + "s"};
   const auto add = [&](std::string share, std::string serial, std::string overhead,
                        std::string name) {
     std::vector<std::string>& row = section.table.emplace_back();

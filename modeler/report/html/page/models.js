@@ -124,13 +124,20 @@ class Evaluator {
         : 0));
   }
 
-  predict(fit) {
-    if (fit.summands.length > 0) return this.intervalOfSum(fit.summands);
-    let {value, low, high} = this.mixture(fit);
-    if (fit.unmeasured !== null) {
-      low /= this.model(fit.unmeasured);
-      high *= this.model(fit.unmeasured);
+  widened({value, low, high}, leeways) {
+    if (leeways.length === 0 || !(value > 0)) return {value, low, high};
+    let down = Math.log(value / Math.min(Math.max(low, 0), value));
+    let up = Math.log(Math.max(high / value, 1));
+    for (const [extent, below, above] of leeways) {
+      down = Math.hypot(down, this.model(extent) * below);
+      up = Math.hypot(up, this.model(extent) * above);
     }
+    return {value, low: value * Math.exp(-down), high: value * Math.exp(up)};
+  }
+
+  predict(fit) {
+    const own = fit.summands.length > 0 ? this.intervalOfSum(fit.summands) : this.mixture(fit);
+    let {value, low, high} = this.widened(own, fit.leeways);
     if (fit.ceiling !== null) high = Math.min(high, this.model(fit.ceiling));
     return {
       value,

@@ -1,0 +1,84 @@
+#include "queries/probe_offer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace pm {
+namespace {
+
+/// A probe is offered from this extent of the leeway, at which a usual cost may rise by a fifth.
+constexpr double least_extent = 0.2;
+/// The dear loops together take this share of all loops' time.
+constexpr double dear_share = 0.9;
+
+/// One rank's share on one node: the target with fewer ranks, if a rank then holds about as much.
+Point on_one_node(const ExperimentModels& models, const Point& at) {
+  constexpr double alike = 0.25; // Doublings.
+  const Experiment& experiment = models.experiment;
+  if (!experiment.ranks_parameter)
+    return at;
+  const std::size_t ranks = *experiment.ranks_parameter;
+  const double fitting = std::max(experiment.host.cores / experiment.threads_at(at), 1.0);
+  // Only rank counts that ran are known to suit the program.
+  Point smaller = at;
+  smaller[ranks] = 0;
+  for (const Point& run : experiment.points)
+    if (run[ranks] <= fitting)
+      smaller[ranks] = std::max(smaller[ranks], run[ranks]);
+  const Expression& size = models.footprint->size();
+  return at[ranks] > fitting && smaller[ranks] > 0 && std::abs(size(smaller) - size(at)) < alike
+             ? smaller
+             : at;
+}
+
+} // namespace
+
+std::optional<ProbeOffer> offer_probe(const ExperimentModels& models, const Point& at) {
+  if (!models.footprint || models.cost_metric != metric::time)
+    return std::nullopt;
+  const Footprint& footprint = *models.footprint;
+  const double size = footprint.size()(at);
+  double nearest = std::clamp(size, models.timed_sizes.first, models.timed_sizes.second);
+  for (const Point& probed : models.probed_points)
+    if (const double other = footprint.size()(probed);
+        std::abs(other - size) < std::abs(nearest - size))
+      nearest = other;
+  const std::vector<Leeway> leeways = footprint.leeways(nearest, nearest, {});
+  if (std::none_of(leeways.begin(), leeways.end(),
+                   [&](const Leeway& each) { return each.extent(at) > least_extent; }))
+    return std::nullopt;
+
+  ProbeOffer offer{std::exp2(nearest), std::exp2(size), {}, {}};
+  if (const Cache* cache = footprint.cache_between(nearest, size))
+    offer.cache = *cache;
+  const Point probe = on_one_node(models, at);
+  for (std::size_t i = 0; i < probe.size(); ++i)
+    offer.probe[models.experiment.parameters[i]] = probe[i];
+  return offer;
+}
+
+std::vector<std::string> dear_loops(const ExperimentModels& models, const Point& at) {
+  std::map<std::string, double> seconds;
+  double total = 0;
+  for (std::size_t i = 0; i < models.call_paths.size(); ++i)
+    if (const MetricModel* time = models.call_paths[i].find(metric::time);
+        time != nullptr && models.call_paths[i].persists)
+      for (const auto& [counter, own] : models.call_paths[i].seconds_by_counter(*time, at))
+        if (models.experiment.call_paths[i].counters.at(counter).loop) {
+          seconds[counter] += own;
+          total += own;
+        }
+  std::vector<std::pair<std::string, double>> ranked(seconds.begin(), seconds.end());
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](auto& a, auto& b) { return a.second > b.second; });
+  std::vector<std::string> dear;
+  double covered = 0;
+  for (const auto& [counter, own] : ranked)
+    if (covered < dear_share * total) {
+      dear.push_back(counter);
+      covered += own;
+    }
+  return dear;
+}
+
+} // namespace pm

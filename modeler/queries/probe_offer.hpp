@@ -1,0 +1,21 @@
+#pragma once
+
+#include "pipeline/experiment_models.hpp"
+
+namespace pm {
+
+/// A target whose footprint lies beyond those at which costs were measured.
+struct ProbeOffer {
+  double measured_bytes = 0; ///< The nearest footprint of a run or a probe.
+  double bytes = 0;
+  std::optional<Cache> cache;          ///< The last one that is felt between the two.
+  std::map<std::string, double> probe; ///< The parameters of the probe that would settle it.
+};
+
+/// Nothing where the footprint widens the intervals too little to be worth a probe.
+std::optional<ProbeOffer> offer_probe(const ExperimentModels& models, const Point& at);
+
+/// The counters of the loops that take most of the time at a point, dearest first.
+std::vector<std::string> dear_loops(const ExperimentModels& models, const Point& at);
+
+} // namespace pm

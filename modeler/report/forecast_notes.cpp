@@ -1,0 +1,125 @@
+#include "report/forecast_notes.hpp"
+
+#include "core/expression_writer.hpp"
+#include "core/names.hpp"
+#include "report/text_layout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace pm {
+namespace {
+
+/// A call path is worth a word from this share of the time.
+constexpr double notable_share = 0.02;
+
+std::string bytes_and_bounds(const Interval& bytes) {
+  const std::string low = bytes_text(bytes.low);
+  const std::string high = bytes_text(bytes.high);
+  return bytes_text(bytes.value) + (low == high ? "" : fmt::format(" ({} to {})", low, high));
+}
+
+std::string fit_text(const MemoryForecast& memory) {
+  using Fit = MemoryForecast::Fit;
+  const bool is_one = memory.ranks_a_node == 1;
+  const std::string who = is_one ? "It" : fmt::format("{} ranks", memory.ranks_a_node);
+  const std::string node = fmt::format("this node's {}", bytes_text(memory.node_bytes));
+  if (memory.fit == Fit::yes)
+    return fmt::format(" {} {} {}.", who, is_one ? "fits" : "fit", node);
+  return fmt::format(" {} {} not fit {}{}.", who, memory.fit == Fit::no ? "will" : "may", node,
+                     memory.most_ranks > 0 ? fmt::format("; {} would", memory.most_ranks) : "");
+}
+
+std::string memory_text(const ExperimentModels& models, const MemoryForecast& memory) {
+  std::vector<std::string> amounts;
+  if (memory.heap)
+    amounts.push_back(bytes_and_bounds(*memory.heap) + " of heap");
+  if (memory.resident)
+    amounts.push_back(bytes_and_bounds(*memory.resident) + " resident");
+  std::string text =
+      fmt::format("At the peak {} {}.",
+                  models.experiment.ranks == RankReduction::sum ? "all ranks hold" : "a rank holds",
+                  fmt::join(amounts, ", and "));
+  if (memory.fit != MemoryForecast::Fit::unknown)
+    text += fit_text(memory);
+  if (memory.fastest) {
+    const ExpressionWriter write(models.experiment.parameters, Notation::readable);
+    text += fmt::format(" The allocations that grow most are in {}, as {}.",
+                        located_call_path(models.experiment.call_paths[*memory.fastest]),
+                        write(models.call_paths[*memory.fastest].find(metric::heap_bytes)->growth));
+  }
+  return text;
+}
+
+std::optional<std::string> probed_text(const ExperimentModels& models, const Forecast& forecast) {
+  if (models.probed_points.empty())
+    return std::nullopt;
+  const Expression& size = models.footprint->size();
+  const double target = size(forecast.at);
+  const Point& probe = *std::min_element(
+      models.probed_points.begin(), models.probed_points.end(),
+      [&](auto& a, auto& b) { return std::abs(size(a) - target) < std::abs(size(b) - target); });
+  const auto [smallest, largest] = models.timed_sizes;
+  if (std::abs(size(probe) - target) >= std::abs(std::clamp(target, smallest, largest) - target))
+    return std::nullopt;
+
+  double with = 0;
+  double without = 0;
+  std::set<std::string> unreached;
+  for (const Bottleneck& entry : forecast.ranking)
+    for (const Probing& probing : models.call_paths[entry.call_path].probings) {
+      if (probing.at != probe)
+        continue;
+      with += entry.cost.value;
+      without += entry.cost.value / probing.factor;
+      for (const std::string& place : probing.unreached)
+        if (entry.share_then > notable_share)
+          unreached.insert(short_location(place));
+    }
+  std::string text = fmt::format(
+      "Costs come from the probe at {}, where they are {:.2f} times those of the runs.",
+      point_text(models.experiment.parameters, probe), without > 0 ? with / without : 1);
+  if (!unreached.empty())
+    text += fmt::format(" It did not reach the loops at {}, which keep their wide interval; a "
+                        "longer --probe-time would.",
+                        fmt::join(unreached, ", "));
+  return text;
+}
+
+} // namespace
+
+std::string probe_command(const ExperimentModels& models, const ProbeOffer& offer) {
+  std::vector<std::string> values;
+  for (const std::string& name : models.experiment.parameters)
+    values.push_back(fmt::format("{}={}", name, offer.probe.at(name)));
+  return fmt::format("pm-run FOLDER --probe {}", fmt::join(values, ","));
+}
+
+std::string footprint_text(const ProbeOffer& offer) {
+  const bool grows = offer.bytes > offer.measured_bytes;
+  return fmt::format(
+      "A rank's data {} from the {} at which costs were measured to {}{}, so they may {}.",
+      grows ? "grows" : "shrinks", bytes_text(offer.measured_bytes), bytes_text(offer.bytes),
+      offer.cache ? fmt::format(", against {} of L{} cache", bytes_text(offer.cache->bytes),
+                                offer.cache->level)
+                  : "",
+      grows ? "rise" : "fall");
+}
+
+std::vector<Diagnostic> notes_of(const ExperimentModels& models, const Forecast& forecast) {
+  std::vector<Diagnostic> notes;
+  if (const auto text = probed_text(models, forecast))
+    notes.push_back({"probed", *text});
+  if (forecast.probe)
+    notes.push_back(
+        {"footprint",
+         fmt::format("{} The intervals allow for that; to narrow them, run '{}'.",
+                     footprint_text(*forecast.probe), probe_command(models, *forecast.probe))});
+  if (forecast.memory)
+    notes.push_back({"memory", memory_text(models, *forecast.memory)});
+  return notes;
+}
+
+} // namespace pm

@@ -1,0 +1,116 @@
+// The logarithm of a cost is a random walk (a Wiener process) in the footprint. Its clock is the
+// exposure, which runs where the data outgrows a cache and nearly stands between caches. The fit
+// takes the walk as its prior, so that costs come from the largest runs; beyond the runs its
+// spread widens the interval. docs/accuracy.md tells how the spreads were calibrated.
+
+#include "time/footprint.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace pm {
+namespace {
+
+// The exposure of the last cache is 1.
+constexpr double inner_cache_exposure = 0.1;
+constexpr double doubling_exposure = 0.01;
+constexpr double doubling_exposure_without_caches = 0.2;
+/// A cache is felt from this many doublings below a core's share to as many above its size.
+constexpr double cache_margin = 2;
+
+/// Standard deviation of the walk at an exposure of 1.
+constexpr double walk_spread = 0.6;
+/// Footprints closer than this many doublings are one level, of at most so many.
+constexpr double least_level_width = 0.25;
+constexpr double most_levels = 8;
+
+// What a block's cost may do at an exposure of 1: fall or rise by a factor, and wait for memory.
+constexpr double most_fall = 1.35;
+constexpr double most_rise = 1.3;
+constexpr double streaming_seconds = 0.3e-9;
+constexpr double strided_seconds = 1.5e-9;
+/// The rise where blocks are not counted.
+constexpr double unknown_rise = 3;
+
+std::pair<double, double> reach_of(const Cache& cache) {
+  return {std::log2(cache.bytes / cache.cpus) - cache_margin,
+          std::log2(cache.bytes) + cache_margin};
+}
+
+Expression root_of_excess(const Expression& excess) {
+  // Rounding error must not count as distance.
+  return pow(max(0, excess - 1e-9), 0.5);
+}
+
+} // namespace
+
+Footprint::Footprint(const Expression& bytes, std::vector<Cache> caches)
+    : size_(log2(max(2, bytes))), caches_(std::move(caches)), exposure_(exposure(size_)) {}
+
+double Footprint::bytes_at(const Point& at) const {
+  return std::exp2(size_(at));
+}
+
+Expression Footprint::exposure(const Expression& size) const {
+  Expression sum = size * (caches_.empty() ? doubling_exposure_without_caches : doubling_exposure);
+  for (const Cache& cache : caches_) {
+    const auto [from, to] = reach_of(cache);
+    sum += min(to, max(from, size)) *
+           ((&cache == &caches_.back() ? 1 : inner_cache_exposure) / (to - from));
+  }
+  return sum;
+}
+
+const Cache* Footprint::cache_between(double size, double other) const {
+  const auto found = std::find_if(caches_.rbegin(), caches_.rend(), [&](const Cache& cache) {
+    const auto [from, to] = reach_of(cache);
+    return std::min(size, other) < to && std::max(size, other) > from;
+  });
+  return found == caches_.rend() ? nullptr : &*found;
+}
+
+Footprint::Levels Footprint::levels_of(const std::vector<Point>& points) const {
+  Column sizes;
+  for (const Point& point : points)
+    sizes.push_back(size_(point));
+  std::vector<std::size_t> order(sizes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](auto a, auto b) { return sizes[a] > sizes[b]; });
+  const auto exposure_at = [&](std::size_t i) { return exposure_(points[i]); };
+  const double least_step =
+      (exposure_at(order.front()) - exposure_at(order.back())) / most_levels / 4;
+
+  // From the largest down, each level named after its largest point.
+  Levels levels{{std::vector<std::uint32_t>(sizes.size()), {}}, {}};
+  std::size_t head = order.front();
+  levels.sizes.push_back(sizes[head]);
+  for (const std::size_t i : order) {
+    if (sizes[head] - sizes[i] > least_level_width)
+      if (const double step = exposure_at(head) - exposure_at(i); step > least_step) {
+        levels.drift.spreads.push_back(walk_spread * std::sqrt(step));
+        levels.sizes.push_back(sizes[i]);
+        head = i;
+      }
+    levels.drift.level_of[i] = levels.drift.spreads.size();
+  }
+  for (std::uint32_t& level : levels.drift.level_of)
+    level = levels.drift.spreads.size() - level;
+  std::reverse(levels.drift.spreads.begin(), levels.drift.spreads.end());
+  std::reverse(levels.sizes.begin(), levels.sizes.end());
+  return levels;
+}
+
+std::vector<Leeway> Footprint::leeways(double smallest, double largest,
+                                       const Sensitivity& sensitivity) const {
+  const double wait = streaming_seconds + strided_seconds * sensitivity.strided_a_block;
+  const double rise = sensitivity.seconds_a_block > 0
+                          ? most_rise + wait / sensitivity.seconds_a_block
+                          : unknown_rise;
+  // What a larger footprint can lose, a smaller one can gain.
+  return {{root_of_excess(exposure_ - exposure(largest)), std::log(most_fall), std::log(rise)},
+          {root_of_excess(exposure(smallest) - exposure_), std::log(unknown_rise),
+           std::log(most_fall)}};
+}
+
+} // namespace pm

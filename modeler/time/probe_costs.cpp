@@ -1,0 +1,158 @@
+// Partial execution (Yang, Ma and Mueller, SC 2005), loop by loop. Exact counts tell how far a
+// probe got in each loop, so a complete run takes
+//
+//   the probe's time + sum over loops of (blocks that remain) * (cost of a block in the probe)
+//
+// Each loop's cost is fitted to the probe's slices. A short reading is shrunk towards that of the
+// same loop in other call paths, and then towards the call path's other loops.
+
+#include "time/probe_costs.hpp"
+
+#include "numerics/cost_fit.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace pm {
+namespace {
+
+/// A reading this long is half believed: shorter ones are mostly cold caches and the clock.
+constexpr double trusted_seconds = 1e-4;
+/// Standard deviation of the logarithm of one loop's factor around its call path's.
+constexpr double loop_spread = 0.5;
+/// Loops with less of the time than this have no cost of their own in the fit.
+constexpr double least_share = 0.01;
+/// How far, as a logarithm, a complete run may lie from what a well-measured beginning suggests.
+constexpr double run_leeway = 0.18;
+constexpr double normal_95 = 1.96;
+
+double expected_seconds(const Probe::Stretch& stretch, const ProbedLoop& loop) {
+  return loop.blocks > 0 ? loop.seconds * stretch.count(loop.counter) / loop.blocks : 0;
+}
+
+/// Refines the readings by the slices. Those are of one thread, so they only divide the whole.
+void fit_slices(const Probe::Path& probed, const std::vector<ProbedLoop>& loops,
+                std::vector<LoopReading>& readings) {
+  double sliced_seconds = 0;
+  for (const Probe::Stretch& slice : probed.slices)
+    sliced_seconds += slice.seconds;
+  // The first column holds the loops that are too cheap for their own.
+  Columns columns(1, Column(probed.slices.size()));
+  std::vector<std::size_t> column_of;
+  for (std::size_t k = 0; k < loops.size(); ++k) {
+    Column blocks;
+    for (const Probe::Stretch& slice : probed.slices)
+      blocks.push_back(slice.count(loops[k].counter));
+    const double sliced_blocks = mean(blocks) * static_cast<double>(blocks.size());
+    const bool is_dear =
+        sliced_blocks > 0 && readings[k].seconds > least_share * probed.whole.seconds;
+    if (is_dear)
+      columns.emplace_back(blocks.size());
+    column_of.push_back(is_dear ? columns.size() - 1 : 0);
+    for (std::size_t s = 0; s < blocks.size() && sliced_blocks > 0; ++s)
+      columns[column_of[k]][s] +=
+          expected_seconds(probed.whole, loops[k]) * blocks[s] / sliced_blocks;
+  }
+  if (columns.size() == 1 || !(sliced_seconds > 0))
+    return;
+
+  Observations times;
+  times.may_be_disturbed = false;
+  Columns working(columns.size());
+  const Column all = combine(columns, Column(columns.size(), 1.0));
+  // The first slices fill the caches and touch fresh pages, which the rest of the run need not.
+  for (std::size_t s = all.size() / 4; s < all.size(); ++s) {
+    if (!(all[s] > 0 && probed.slices[s].seconds > 0))
+      continue;
+    times.points.push_back(times.size());
+    times.repetitions.push_back({probed.slices[s].seconds * probed.whole.seconds / sliced_seconds});
+    for (std::size_t j = 0; j < columns.size(); ++j)
+      working[j].push_back(columns[j][s]);
+  }
+  if (times.size() <= 2)
+    return;
+  const CostFit fit =
+      fit_costs(working, std::vector<CostBelief>(columns.size(), {1, loop_spread}), times);
+  // Loops of one nest trade cost freely, so the doubt that matters is that of the work to come.
+  Column to_come(columns.size());
+  for (std::size_t k = 0; k < loops.size(); ++k)
+    if (readings[k].seconds > 0)
+      to_come[column_of[k]] +=
+          std::max(loops[k].seconds - expected_seconds(probed.whole, loops[k]), 0.0);
+  const double seconds = dot(to_come, fit.costs);
+  const double variance = std::max(dot(to_come, combine(fit.covariance, to_come)), 0.0);
+  for (std::size_t k = 0; k < loops.size(); ++k)
+    if (readings[k].seconds > 0 && fit.costs[column_of[k]] > 0) {
+      readings[k].factor = fit.costs[column_of[k]];
+      readings[k].deviation = seconds > 0 ? std::sqrt(variance) / seconds : 0;
+    }
+}
+
+double trust_in(const LoopReading& reading) {
+  return reading.seconds / (reading.seconds + trusted_seconds);
+}
+
+/// The weighted geometric mean.
+double between(double a, double b, double share_of_b) {
+  return std::pow(a, 1 - share_of_b) * std::pow(b, share_of_b);
+}
+
+} // namespace
+
+LoopReading& LoopReading::operator+=(const LoopReading& other) {
+  if (other.seconds > 0) {
+    const double share = other.seconds / (seconds + other.seconds);
+    // The harmonic mean keeps the total time.
+    factor = 1 / ((1 - share) / factor + share / other.factor);
+    deviation += share * (other.deviation - deviation);
+    seconds += other.seconds;
+  }
+  return *this;
+}
+
+std::vector<LoopReading> read_loops(const Probe::Path& probed,
+                                    const std::vector<ProbedLoop>& loops) {
+  double expected = 0;
+  for (const ProbedLoop& loop : loops)
+    expected += expected_seconds(probed.whole, loop);
+  std::vector<LoopReading> readings(loops.size());
+  if (!(expected > 0 && probed.whole.seconds > 0))
+    return readings;
+  const double factor = probed.whole.seconds / expected;
+  for (std::size_t k = 0; k < loops.size(); ++k)
+    readings[k] = {factor, 0, factor * expected_seconds(probed.whole, loops[k])};
+  if (!probed.slices.empty())
+    fit_slices(probed, loops, readings);
+  return readings;
+}
+
+ProbedTime complete_probe(const Probe::Stretch& done, const std::vector<ProbedLoop>& loops,
+                          const std::vector<LoopReading>& own,
+                          const std::vector<LoopReading>& elsewhere, const Interval& unprobed) {
+  LoopReading neighbours;
+  for (const LoopReading& reading : own)
+    neighbours += reading;
+  const double guess = between(1, neighbours.factor, trust_in(neighbours));
+
+  ProbedTime result{
+      {done.seconds, done.seconds * std::exp(-run_leeway), done.seconds * std::exp(run_leeway)},
+      {}};
+  for (std::size_t k = 0; k < loops.size(); ++k) {
+    const double remaining = std::max(loops[k].seconds - expected_seconds(done, loops[k]), 0.0);
+    const double trust = trust_in(elsewhere[k]);
+    const double read = between(elsewhere[k].factor, own[k].factor, trust_in(own[k]));
+    const double deviation = (own[k].seconds > 0 ? own[k] : elsewhere[k]).deviation;
+    const double leeway = std::exp(std::hypot(run_leeway, normal_95 * deviation));
+    const double factor = between(guess, read, trust);
+    result.seconds +=
+        {remaining * factor,
+         remaining * between(std::min(unprobed.low, guess / leeway), read / leeway, trust),
+         remaining * between(std::max(unprobed.high, guess * leeway), read * leeway, trust)};
+    result.unknown.push_back(remaining * factor * (1 - trust));
+  }
+  for (double& share : result.unknown)
+    share /= result.seconds.value > 0 ? result.seconds.value : 1;
+  return result;
+}
+
+} // namespace pm

@@ -1,0 +1,157 @@
+#include "modeling_support.hpp"
+#include "queries/prediction.hpp"
+
+namespace pm::test {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr double nanosecond = 1e-9;
+constexpr double mebibyte = 1 << 20;
+
+double cells(const Point& at) {
+  return at[0] * at[0];
+}
+double sweeps(const Point& at) {
+  return cells(at) * at[1];
+}
+
+/// Two loops, each over n^2 doubles for some steps. At n = 500 they hold 2 MB, far below the cache.
+Experiment two_loops(std::vector<Point> points, const Function& cost = constant(nanosecond)) {
+  Dice dice(1);
+  const Function time = [&](const Point& at) { return 2 * sweeps(at) * cost(at); };
+  Experiment experiment =
+      Simulation({"n", "steps"}, std::move(points))
+          .add("main", "visits", constant(1))
+          .add("main", "heap_bytes", [](const Point& at) { return 8 * cells(at); })
+          .add("main", "peak_rss",
+               dice.noisy([](const Point& at) { return 2e6 + 6 * cells(at); }, 0.01))
+          .add("main", "blocks:first", sweeps)
+          .add("main", "blocks:second", sweeps)
+          .add("main", "time", dice.noisy(time, 0.03))
+          .experiment();
+  for (auto& [metric, counter] : experiment.call_paths[0].counters) {
+    counter.location = metric.substr(7) + ".c:1";
+    counter.loop.emplace();
+    for (const Sample& sample : experiment.call_paths[0].metrics.at("visits"))
+      counter.loop->entries.push_back(sample);
+  }
+  experiment.host = {{{1, 32768, 1}, {2, 32 * mebibyte, 2}}, 1024 * mebibyte, 2};
+  return experiment;
+}
+
+const std::vector<Point> small_runs = grid({sizes, {10, 20, 30}});
+const Point target{4000, 100};
+
+ExperimentModels models_of(Experiment experiment) {
+  ModelOptions options;
+  options.for_predictions = true;
+  return model_experiment(std::move(experiment), options);
+}
+
+Probe::Stretch stretch(double first, double second) {
+  return {(3 * first + 5 * second) * nanosecond,
+          {{"blocks:first", first}, {"blocks:second", second}}};
+}
+
+/// At the target the first loop costs 3 ns a block, and the second 5.
+Probe probe_of(const std::vector<std::pair<double, double>>& slices) {
+  Probe probe{{{"n", target[0]}, {"steps", target[1]}}, {}};
+  Probe::Path& path = probe.paths["main"];
+  std::pair<double, double> all;
+  for (const auto& [first, second] : slices) {
+    path.slices.push_back(stretch(first, second));
+    all = {all.first + first, all.second + second};
+  }
+  path.whole = stretch(all.first, all.second);
+  path.whole.counts["visits"] = 1;
+  return probe;
+}
+
+TEST(Footprint, WidensIntervalsUpwardsOnlyBeyondTheRuns) {
+  const ExperimentModels models = models_of(two_loops(small_runs));
+  const Forecast longer = forecast(models, {500, 1e6});
+  EXPECT_LT(longer.total.high / longer.total.low, 1.15);
+  EXPECT_FALSE(longer.probe);
+
+  const Forecast larger = forecast(models, target);
+  EXPECT_NEAR(larger.total.value / (2 * sweeps(target) * nanosecond), 1, 0.05);
+  EXPECT_GT(larger.total.high / larger.total.value, 1.5);
+  EXPECT_GT(larger.total.high / larger.total.value, larger.total.value / larger.total.low);
+  ASSERT_TRUE(larger.probe && larger.probe->cache);
+  EXPECT_EQ(larger.probe->cache->level, 2U);
+  EXPECT_EQ(larger.probe->probe.at("n"), 4000);
+}
+
+TEST(Footprint, StridedLoopsGetMoreRoom) {
+  Experiment strided = two_loops(small_runs);
+  strided.call_paths[0].counters.at("blocks:first").loop->strided_accesses = 2;
+  EXPECT_GT(forecast(models_of(strided), target).total.high,
+            1.5 * forecast(models_of(two_loops(small_runs)), target).total.high);
+}
+
+TEST(Footprint, OneShortRunAtTheTargetsSizeIsBelieved) {
+  for (const double slowdown : {1.3, 2.0, 4.0}) {
+    std::vector<Point> points = small_runs;
+    points.push_back({4000, 2});
+    const Function cost = [&](const Point& at) {
+      return at[0] > 500 ? slowdown * nanosecond : nanosecond;
+    };
+    const ExperimentModels models = models_of(two_loops(points, cost));
+    const Interval time = forecast(models, target).total;
+    EXPECT_NEAR(time.value / (2 * sweeps(target) * cost(target)), 1, 0.06) << slowdown;
+    EXPECT_LT(time.high / time.low, 1.5) << slowdown;
+    EXPECT_NEAR(forecast(models, {300, 50}).total.value / (2 * sweeps({300, 50}) * nanosecond), 1,
+                0.06);
+    EXPECT_THAT(diagnostics_of(models, "main"), ElementsAre("regimes"));
+  }
+}
+
+TEST(Memory, SaysWhetherTheTargetFits) {
+  const ExperimentModels models = models_of(two_loops(small_runs));
+  const MemoryForecast fits = *forecast(models, target).memory;
+  EXPECT_EQ(fits.heap->value, 8 * cells(target));
+  EXPECT_EQ(fits.heap->high, fits.heap->low);
+  EXPECT_NEAR(fits.resident->value / (2e6 + 6 * cells(target)), 1, 0.05);
+  EXPECT_EQ(fits.fit, MemoryForecast::Fit::yes);
+  EXPECT_EQ(fits.fastest, 0U);
+  EXPECT_EQ(forecast(models, {20000, 1}).memory->fit, MemoryForecast::Fit::no);
+}
+
+TEST(Probes, GiveEachLoopItsCostAndLeaveSmallSizesAlone) {
+  Experiment experiment = two_loops(small_runs);
+  std::vector<std::pair<double, double>> slices(16, {4e6, 0});
+  std::fill(slices.begin() + 12, slices.end(), std::pair(0, 4e6));
+  experiment.probes.push_back(probe_of(slices));
+  const ExperimentModels models = models_of(experiment);
+  const Forecast probed = forecast(models, target);
+  EXPECT_NEAR(probed.total.value / (8 * sweeps(target) * nanosecond), 1, 0.03);
+  EXPECT_LT(probed.total.high / probed.total.low, 1.5);
+  EXPECT_FALSE(probed.probe);
+  EXPECT_THAT(path_of(models, "main").probings.at(0).unreached, testing::IsEmpty());
+  EXPECT_NEAR(forecast(models, {4000, 1000}).total.value / probed.total.value, 10, 0.1);
+  EXPECT_EQ(models.cost(0, {300, 20}), models_of(two_loops(small_runs)).cost(0, {300, 20}));
+  EXPECT_THAT(dear_loops(models, target), ElementsAre("blocks:first", "blocks:second"));
+}
+
+TEST(Probes, NameTheLoopsThatTheyDidNotReach) {
+  Experiment experiment = two_loops(small_runs);
+  experiment.probes.push_back(probe_of(std::vector<std::pair<double, double>>(16, {4e6, 0})));
+  const ExperimentModels models = models_of(experiment);
+  const Interval time = forecast(models, target).total;
+  EXPECT_GT(time.high / time.low, 1.8);
+  EXPECT_THAT(path_of(models, "main").probings.at(0).unreached, ElementsAre("second.c:1"));
+}
+
+TEST(Probes, OfAnotherConfigurationAreLeftOutWithAWarning) {
+  Experiment experiment = two_loops(grid({sizes, {10}}));
+  experiment.probes.push_back(probe_of({{4e6, 4e6}}));
+  const ExperimentModels models = models_of(experiment);
+  EXPECT_THAT(models.experiment.warnings, Contains(HasSubstr("left out the probe at n=4000")));
+  EXPECT_THAT(models.probed_points, testing::IsEmpty());
+}
+
+} // namespace
+} // namespace pm::test
