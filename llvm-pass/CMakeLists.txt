@@ -2,6 +2,7 @@ set(sources
     Analysis/Bound.cpp Analysis/CallLists.cpp Analysis/Calls.cpp Analysis/CounterPlan.cpp
     Analysis/Filter.cpp Analysis/LoopPlan.cpp Analysis/Memory.cpp Analysis/Names.cpp
     Analysis/Requirements.cpp Analysis/Selection.cpp Analysis/Shape.cpp Analysis/SsaView.cpp
+  Analysis/Strides.cpp
     Analysis/MpiFamily.cpp Analysis/Variance.cpp
     Analysis/PollPlan.cpp
     Rewrite/Allocations.cpp Rewrite/Polls.cpp Rewrite/Strips.cpp Rewrite/Waits.cpp

@@ -46,6 +46,7 @@ struct CounterNote {
   std::string Bound = {};
   uint32_t ConstantTrips = 0; ///< 0 unless every entry makes as many.
   std::vector<std::string> Calls = {};
+  unsigned Strided = 0; ///< Accesses a trip that leave their cache line.
 };
 
 /// Each loop has a counter for the blocks that run on every trip, whose share

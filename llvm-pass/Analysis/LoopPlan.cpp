@@ -4,6 +4,7 @@
 #include "Analysis/CounterPlan.h"
 #include "Analysis/Selection.h"
 #include "Analysis/SsaView.h"
+#include "Analysis/Strides.h"
 
 using namespace llvm;
 
@@ -176,6 +177,8 @@ void planLoops(CounterPlan &Plan, const Shape &Flow, const Selection &Chosen,
         continue;
       Variance InLoop(*L, View, Flow, Known);
       planTrips(Plan, Found->second, *L, View, Flow, InLoop, InNest);
+      Plan.Notes[Found->second].Strided =
+          countStridedAccesses(*L, View, InLoop);
     }
   }
   Known.forgetPlaces();

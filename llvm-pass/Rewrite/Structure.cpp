@@ -56,6 +56,8 @@ std::vector<std::string> describeStructure(const FunctionFacts &Facts,
         Out.attribute("weight", Plan.Counters[I].weight);
         Out.attribute("trips", tripsName(Note.Trips));
       }
+      if (Note.Strided)
+        Out.attribute("strided", Note.Strided);
       if (!Note.Bound.empty())
         Out.attribute("bound", Note.Bound);
     });
