@@ -53,6 +53,20 @@ class LauncherTest(ProgramTest):
                 self.assertTrue(line.endswith(f" ./launch {options} ./app\n"), line)
                 self.assertEqual("OMP_PLACES=cores" in line, pinned)
 
+    def test_srun_binds_where_slurm_can(self):
+        self.write_script("srun", '#!/bin/sh\nSLURM_NTASKS=2 exec ./app\n')
+        for plugins, more, binds in (("task/cgroup,task/affinity", "-l", True),
+                                     ("task/cgroup", "-l", False),
+                                     ("task/affinity", "--overcommit", False)):
+            self.write_script("scontrol", f"#!/bin/sh\necho; echo 'TaskPlugin = {plugins}'\n"
+                                          "echo 'Other = affinity'\n")
+            words = self.run_at("p=2,t=3", "--threads", "t", "--launcher", "srun",
+                                f"--launcher-args={more}",
+                                PATH=f"{os.getcwd()}:{os.environ['PATH']}")
+            self.assertIn("--cpus-per-task=3", words)
+            self.assertEqual(["--cpu-bind=cores" in words, "OMP_PLACES=cores" in words],
+                             [binds, binds])
+
     @unittest.skipUnless(shutil.which("mpirun.openmpi"), "Open MPI is not installed")
     def test_open_mpi_is_oversubscribed_only_where_it_must_be(self):
         mpirun = ["--launcher-program", "mpirun.openmpi"]
