@@ -5,8 +5,11 @@
 
 #include "run/cores.h"
 
+#include "run/control_groups.h"
+#include "run/host.h"
 #include "run/processes.h"
 #include "run/run.h"
+#include "support/files.h"
 
 #include <unistd.h>
 
@@ -71,6 +74,20 @@ static uint64_t ranks_confined_to(const cpu_set_t* cores) {
   return pm_max(count, 1);
 }
 
+/// The cores' worth of time that a group may use, in billionths. Its files hold the quota and then
+/// the period: both in version 2's file, where no limit is `max`, or one each in version 1's (-1).
+static uint64_t read_quota(PmArena* scratch, const char* folder) {
+  static const char* const files[] = {"cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"};
+  PmText text = {.arena = scratch};
+  for (size_t i = 0; i < PM_LENGTH(files); ++i)
+    (void)pm_read_file(pm_format(scratch, "%s/%s", folder, files[i]), &text);
+  const char* cursor = text.data ? text.data : "";
+  const uint64_t quota = pm_read_size(&cursor);
+  cursor += *cursor != 0;
+  const uint64_t period = pm_read_size(&cursor);
+  return period ? quota * pm_fixed_one / period : 0;
+}
+
 bool pm_is_oversubscribed(uint64_t threads) {
   PmArena scratch = {0};
   cpu_set_t own = {0};
@@ -80,7 +97,8 @@ bool pm_is_oversubscribed(uint64_t threads) {
   pm_release(&scratch);
   const uint64_t own_count = (uint64_t)CPU_COUNT(&own);
   const uint64_t on_host = pm_max(pm_run.host_ranks, 1) * threads;
-  if (on_host > pm_max(pm_run.cores, own_count))
+  if (on_host > pm_max(pm_run.cores, own_count) ||
+      on_host * pm_fixed_one > pm_tightest_limit("cpu", read_quota))
     return true;
   return own_count > 0 && on_host > own_count && ranks_confined_to(&own) * threads > own_count;
 }

@@ -1,5 +1,6 @@
 """A run counts only if it is the run that was asked for, of the program as it is now."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -11,6 +12,15 @@ from harness import SOURCE, ProgramTest, dumps, exported
 DATA = SOURCE / "test/programs/data"
 RUN = ["pm-run", "--no-model"]
 needs_mpich = unittest.skipUnless(shutil.which("mpirun.mpich"), "MPICH is not installed")
+needs_two_cores = unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "there is one core")
+
+
+def running_programs():
+    programs = []
+    for link in (Path("/proc", name, "exe") for name in os.listdir("/proc") if name.isdigit()):
+        with contextlib.suppress(OSError):
+            programs.append(link.readlink())
+    return programs
 
 
 def visits(folder="pm-dumps"):
@@ -86,6 +96,38 @@ class SafetyTest(ProgramTest):
         errors = self.call(*RUN, "--point", "n=1", "--", "sh", "-c",
                            "(ulimit -f 0; exec ./app 1) 2>&1 | cat", status=1).stderr
         self.assertIn("FAILED: it could not write its dump: File too large", errors)
+
+    def probe(self, *words):
+        """Probes a size that would run for days, and returns the dump."""
+        shutil.rmtree("pm-dumps", ignore_errors=True)
+        self.call(*RUN, "--param", "n=1,2", *words, "--", "./app", "{n}")
+        self.call(*RUN, "pm-dumps", "--probe", "n=1e10", "--probe-time", "0.2", "--probe-after",
+                  "step")
+        self.assertNotIn(Path("app").resolve(), running_programs())
+        self.assertEqual(len(dumps()), 3)
+        dump = json.loads(next(Path("pm-dumps").glob("*.probe-*.pm.json")).read_text())
+        self.assertEqual(dump["parameters"]["n"], 1e10)
+        self.assertIn(dump["probe"]["stopped"], ("time", "steady"))
+        return dump
+
+    def test_probe_of_a_serial_program_stops(self):
+        self.build()
+        self.assertEqual(self.probe()["rank_count"], 1)
+
+    @needs_two_cores
+    def test_probe_stops_every_rank_and_thread(self):
+        self.build("-fopenmp", mpi=True)
+        for ranks, threads in ((2, 1), (1, 2)):
+            dump = self.probe("--param", f"p={ranks}", "--param", f"t={threads}", "--threads", "t")
+            self.assertEqual([dump["rank_count"], dump["team"]], [ranks, threads])
+
+    @needs_mpich
+    @needs_two_cores
+    def test_probe_stops_under_hydra(self):
+        self.call("mpicc.mpich", "-DWITH_MPI", DATA / "steps.c", "-o", "app",
+                  env={**os.environ, "MPICH_CC": "pm-cc"})
+        dump = self.probe("--param", "p=2", "--launcher-program", "mpirun.mpich")
+        self.assertEqual(dump["rank_count"], 2)
 
     def test_attempts_have_their_own_identity(self):
         self.build(mpi=True)

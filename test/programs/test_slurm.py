@@ -1,5 +1,6 @@
 """Needs a Slurm of its own: run it through tools/scripts/with-slurm.sh."""
 
+import json
 import os
 import unittest
 from pathlib import Path
@@ -97,6 +98,19 @@ class SlurmTest(ProgramTest):
         errors = self.call("pm-run", "--launcher", "srun", "--point", "p=2", "-o", "other", "--",
                            "./single", status=1).stderr
         self.assertIn("srun may need --launcher-args=--mpi=", errors)
+
+    @unittest.skipUnless((BUILD / "lib" / "PMPass.so").exists(), "the plugin is not built")
+    @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "there is one core")
+    def test_batch_job_probes_an_mpi_program(self):
+        self.call("mpicc", "-DWITH_MPI", SOURCE / "test/programs/data/steps.c", "-o", "steps",
+                  env={**os.environ, "OMPI_CC": "pm-cc"})
+        submit = ["pm-run", "submit", "--wait", "--no-model"]
+        self.call(*submit, "--point", "p=2,n=1", "--launcher-args=--mpi=pmix", "--", "./steps",
+                  "{n}")
+        self.call(*submit, "pm-dumps", "--probe", "n=1e10", "--probe-time", "0.2")
+        probe = json.loads(next(Path("pm-dumps").glob("*.probe-*.pm.json")).read_text())
+        self.assertEqual([probe["rank_count"], probe["partial"]], [2, "stopped as a probe"])
+        self.assertEqual(self.call("squeue", "-h").stdout, "")
 
     def test_refused_job_shows_slurms_reason(self):
         errors = self.call("pm-run", "submit", *GRID, "--sbatch-args=--partition=none", *COMMAND,

@@ -36,6 +36,8 @@ std::string dear_loops(const Plan& plan, const Run& run) {
 
 Environment probe_environment(const Plan& plan, const Run& run) {
   Environment environment = {{"PM_PROBE_TIME", format_seconds(plan.probe_time)}};
+  // Ranks leave without MPI_Finalize, which some builds of Open MPI would call a failure.
+  environment["OMPI_MCA_orte_allowed_exit_without_sync"] = "1";
   if (!plan.probe_after.empty())
     environment["PM_PROBE_AFTER"] = plan.probe_after;
   if (const std::string loops = dear_loops(plan, run); !loops.empty())
