@@ -21,6 +21,7 @@ pm_add_modeler_library(io
     dump/pilot_filter.cpp
     dump/probes.cpp
     dump/run_checks.cpp
+    dump/run_parts.cpp
     dump/run_set.cpp
     dump/structure.cpp
     dump/symbols.cpp

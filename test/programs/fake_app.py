@@ -15,10 +15,12 @@ parameters=$(echo "$PM_PARAMS" | sed 's/\([a-z]*\)=/"\1":/g')
 [ -z "$PM_PROBE_TIME" ] ||
   more='"partial":"stopped as a probe","probe":{"stopped":"time","seconds":1},'
 [ ! -e "partial-$1" ] || more='"partial":"ended without MPI_Finalize",'
+times=real
+[ ! -e "crowded-$1" ] || times=oversubscribed
 dump() {
   cat >"$PM_OUTPUT_DIR/$1.pm.json" <<END
 {"format":"priormodel-dump","version":1,"run":"$$-$PM_RUN_ID","ranks":$ranks,"first_rank":0,
-"rank_count":$2,"parameters":{$parameters},$more"times":"real","regions":[{"name":"$1"}],
+"rank_count":$2,"parameters":{$parameters},$more"times":"$times","regions":[{"name":"$1"}],
 "counters":[],"paths":[{"parent":-1,"region":0,"ranks":$2,"metrics":{"time":[1,1]}}]}
 END
 }

@@ -80,6 +80,11 @@ class ProbeTest(ProgramTest):
         self.assertFalse(is_running("stray") or is_running("sleeper"))
         self.assertIn("1 probe: 0 done, 1 failed", self.call("./pm-run", "status", "dumps").stdout)
 
+    def test_probe_without_cores_for_all_is_not_done(self):
+        Path("crowded-8").touch()
+        self.assertIn("more ranks or threads than cores", self.call(*PROBE, "n=8", status=1).stderr)
+        self.assertEqual(len(dumps("dumps")), 2)
+
     def test_mistakes_are_named(self):
         for words, message in (([*PROBE, "k=3"], "needs a value for n"),
                                ([*PROBE, "n=3,m=4"], "names m, which is no parameter"),

@@ -2,7 +2,7 @@
 
 #include "core/input_error.hpp"
 #include "folder.hpp"
-#include "io/dump/run_set.hpp"
+#include "io/dump/probes.hpp"
 #include "values.hpp"
 
 #include <fmt/format.h>
@@ -62,16 +62,14 @@ std::string fault_in_ranks(const Run& run, const std::string& launcher, const io
 std::string fault_in_run(const Plan& plan, const Run& run, const io::RunHeader& found) {
   if (!found.parameter_error.empty())
     return found.parameter_error;
-  const bool was_stopped = found.partial == "stopped as a probe";
-  if (was_stopped && !run.probe)
+  if (found.is_probe && !run.probe)
     return "it was stopped as a probe; does the command set PM_PROBE_TIME?";
-  if (was_stopped && found.times != io::TimeQuality::real)
-    return found.times == io::TimeQuality::oversubscribed
-               ? "the probe had more ranks or threads than cores, so its times say nothing"
-               : "the probe has no times; build the program without PM_REQUIREMENTS";
+  if (found.is_probe)
+    if (const std::string fault = io::fault_of_probe(found); !fault.empty())
+      return "the probe cannot be used: " + fault;
   const bool takes_partial = std::find(plan.model_args.begin(), plan.model_args.end(),
                                        "--include-partial") != plan.model_args.end();
-  if (!was_stopped && !found.partial.empty() && !takes_partial)
+  if (!found.partial.empty() && !takes_partial)
     return "its dump is partial: " + found.partial;
   return "";
 }

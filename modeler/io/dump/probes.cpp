@@ -7,9 +7,8 @@
 #include <algorithm>
 
 namespace pm::io {
-namespace {
 
-std::string fault_of(const RunHeader& probe) {
+std::string fault_of_probe(const RunHeader& probe) {
   if (!probe.partial.empty())
     return probe.partial;
   if (!probe.parameter_error.empty())
@@ -19,8 +18,6 @@ std::string fault_of(const RunHeader& probe) {
   return probe.times == TimeQuality::real ? "" : "it has no real times";
 }
 
-} // namespace
-
 std::vector<Run> take_probes(RunSet& set, const std::string& source) {
   const auto first = std::stable_partition(set.runs.begin(), set.runs.end(),
                                            [](const Run& run) { return !run.header.is_probe; });
@@ -29,7 +26,7 @@ std::vector<Run> take_probes(RunSet& set, const std::string& source) {
                              "complete runs at a few small sizes");
   std::vector<Run> probes;
   for (auto run = first; run != set.runs.end(); ++run)
-    if (const std::string fault = fault_of(run->header); fault.empty())
+    if (const std::string fault = fault_of_probe(run->header); fault.empty())
       probes.push_back(std::move(*run));
     else
       set.warnings.push_back(fmt::format("left out the probe {}: {}", run->header.file, fault));

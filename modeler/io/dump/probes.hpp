@@ -4,6 +4,9 @@
 
 namespace pm::io {
 
+/// Why a probe's times say nothing, or empty.
+std::string fault_of_probe(const RunHeader& probe);
+
 /// Moves the probes out of the runs. Those whose times say nothing are dropped with a warning.
 /// Throws InputError if no other run remains.
 std::vector<Run> take_probes(RunSet& set, const std::string& source);

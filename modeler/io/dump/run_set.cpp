@@ -93,6 +93,21 @@ void merge_header(RunHeader& into, const RunHeader& other) {
     into.parameter_error = other.parameter_error;
 }
 
+/// Takes the parts out of `files`.
+Run joined(std::vector<Run>& files, const RunParts& parts) {
+  Run run = std::move(files[parts.files.front()]);
+  for (std::size_t i = 1; i < parts.files.size(); ++i) {
+    Run part = std::move(files[parts.files[i]]);
+    merge_header(run.header, part.header);
+    std::move(part.paths.begin(), part.paths.end(), std::back_inserter(run.paths));
+  }
+  if (parts.files.size() > 1)
+    merge_paths(run.paths);
+  if (run.header.partial.empty())
+    run.header.partial = parts.fault;
+  return run;
+}
+
 template <typename Key>
 std::pair<std::uint32_t, bool> number(std::unordered_map<Key, std::uint32_t>& numbers,
                                       const Key& key) {
@@ -205,70 +220,53 @@ std::vector<RunPath> RunMerger::renumber(DumpFile& dump) {
   return paths;
 }
 
-std::size_t RunMerger::find_run(const RunHeader& header) {
-  std::size_t index = run_index_.try_emplace(header.id, set_.runs.size()).first->second;
+RunMerger::Namesakes& RunMerger::find_namesakes(const RunHeader& header) {
+  const auto find = [&](const std::string& key) -> Namesakes& {
+    const std::size_t index = index_of_identity_.try_emplace(key, namesakes_.size()).first->second;
+    return index < namesakes_.size() ? namesakes_[index] : namesakes_.emplace_back();
+  };
+  Namesakes& found = find(header.id);
   // A dump that was copied and relabelled keeps its identity, but is another run.
-  if (index < set_.runs.size() && contradicts(set_.runs[index].header, header)) {
-    std::string key = header.id;
-    for (const auto& [name, value] : header.parameters)
-      key += fmt::format("\n{}={}", name, value);
-    index = run_index_.try_emplace(key, set_.runs.size()).first->second;
-  }
-  if (index == set_.runs.size()) {
-    set_.runs.push_back({header, {}});
-    parts_.emplace_back();
-  }
-  return index;
+  if (std::none_of(found.files.begin(), found.files.end(),
+                   [&](const Run& file) { return contradicts(file.header, header); }))
+    return found;
+  std::string key = header.id + "\n";
+  for (const auto& [name, value] : header.parameters)
+    key += fmt::format("{}={},", name, value);
+  return find(key);
 }
 
 void RunMerger::add(DumpFile& dump) {
   std::vector<RunPath> paths = renumber(dump);
-  const bool has_main = std::any_of(dump.regions.begin(), dump.regions.end(),
-                                    [](const auto& region) { return region.symbol == "main"; });
-  const Part part{dump.first_rank, dump.rank_count, has_main, hash_of(dump, paths)};
-  const std::size_t index = find_run(dump.run);
-  Run& run = set_.runs[index];
-  std::vector<Part>& parts = parts_[index];
-
+  Namesakes& namesakes = find_namesakes(dump.run);
   // Forked children, which have no ranks, may well count the same.
-  const auto is_same = [&](const Part& other) { return other.content_hash == part.content_hash; };
-  if (part.rank_count > 0 && std::any_of(parts.begin(), parts.end(), is_same)) {
+  if (dump.rank_count > 0 && !namesakes.content_hashes.insert(hash_of(dump, paths)).second) {
     copies_.push_back(dump.run.file);
     return;
   }
-  parts.push_back(part);
-  const auto precedence = [](const Part& p) {
-    return std::tuple(p.first_rank, !p.has_main, p.rank_count == 0);
-  };
-  if (precedence(parts.back()) < precedence(parts.front())) {
-    std::swap(parts.front(), parts.back());
-    std::swap(run.header, dump.run);
-  }
-  merge_header(run.header, dump.run);
-  std::move(paths.begin(), paths.end(), std::back_inserter(run.paths));
-  merge_paths(run.paths);
-}
-
-std::uint64_t RunMerger::covered_ranks(std::vector<Part> parts) {
-  std::sort(parts.begin(), parts.end(),
-            [](const Part& a, const Part& b) { return a.first_rank < b.first_rank; });
-  std::uint64_t covered = 0;
-  std::uint32_t next = 0;
-  for (const Part& part : parts) {
-    const std::uint32_t end = std::max(next, part.first_rank + part.rank_count);
-    covered += end - std::max(next, part.first_rank);
-    next = end;
-  }
-  return covered;
+  const bool has_main = std::any_of(dump.regions.begin(), dump.regions.end(),
+                                    [](const auto& region) { return region.symbol == "main"; });
+  namesakes.shares.push_back(
+      {dump.run.ranks, dump.first_rank, dump.rank_count, has_main, dump.run.build});
+  merge_paths(paths);
+  namesakes.files.push_back({std::move(dump.run), std::move(paths)});
 }
 
 RunSet RunMerger::finish() && {
-  for (std::size_t i = 0; i < set_.runs.size(); ++i) {
-    RunHeader& run = set_.runs[i].header;
-    const std::uint64_t covered = covered_ranks(parts_[i]);
-    if (run.partial.empty() && covered < run.ranks)
-      run.partial = fmt::format("only {} of {} left a dump", covered, count_of(run.ranks, "rank"));
+  std::vector<std::string> overlapping;
+  for (Namesakes& namesakes : namesakes_) {
+    const std::vector<RunParts> runs = separate_runs(namesakes.shares);
+    for (const RunParts& parts : runs) {
+      set_.runs.push_back(joined(namesakes.files, parts));
+      if (&parts != &runs.front())
+        overlapping.push_back(set_.runs.back().header.file);
+    }
   }
+  if (!overlapping.empty())
+    set_.warnings.push_back(
+        "some dumps repeat ranks of others with the same run identity, and are taken for runs of "
+        "their own: " +
+        list_some(overlapping) + ". pm-run, or a new PM_RUN_ID for each run, keeps runs apart");
   if (!copies_.empty())
     set_.warnings.push_back("left out copies of other dumps: " + list_some(copies_));
   return std::move(set_);

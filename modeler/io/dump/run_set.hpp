@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/dump/dump_file.hpp"
+#include "io/dump/run_parts.hpp"
 #include "io/read_experiment.hpp"
 
 #include <unordered_map>
@@ -89,20 +90,19 @@ public:
   RunSet finish() &&;
 
 private:
-  struct Part {
-    std::uint32_t first_rank = 0;
-    std::uint32_t rank_count = 0;
-    bool has_main = false;
-    std::size_t content_hash = 0;
+  /// The files that have one identity, each as if it were a run.
+  struct Namesakes {
+    std::vector<Run> files;
+    std::vector<RunShare> shares;
+    std::set<std::size_t> content_hashes;
   };
 
   std::vector<RunPath> renumber(DumpFile& dump);
-  std::size_t find_run(const RunHeader& header);
-  static std::uint64_t covered_ranks(std::vector<Part> parts);
+  Namesakes& find_namesakes(const RunHeader& header);
 
   RunSet set_;
-  std::vector<std::vector<Part>> parts_; ///< For each run; the first describes it.
-  std::unordered_map<std::string, std::size_t> run_index_;
+  std::vector<Namesakes> namesakes_;
+  std::unordered_map<std::string, std::size_t> index_of_identity_;
   std::vector<std::string> copies_;
 };
 

@@ -21,12 +21,13 @@ struct Dump {
   std::string times = "real";
   std::string build = "b1";
   std::string extra;
+  std::string root = "main";
   std::vector<std::string> callees = {"f"};
   std::string counter = "f.L1";
   double time = 1;
 
   [[nodiscard]] std::string text() const {
-    std::string regions = R"({"name":"main"})";
+    std::string regions = fmt::format(R"({{"name":"{}"}})", root);
     std::string paths =
         R"({"parent":-1,"region":0,"ranks":1,"metrics":{"time":[0.1,0.1],"visits":[1,1]}})";
     for (std::size_t i = 0; i < callees.size(); ++i) {
@@ -142,6 +143,55 @@ TEST_F(Dumps, FilesOfOneRunMergeAndCopiesDoNot) {
   EXPECT_THAT(experiment.warnings, ElementsAre(AllOf(HasSubstr("copies"), HasSubstr("1.pm.json"))));
 }
 
+TEST_F(Dumps, RunsWithOneIdentityAreRepetitions) {
+  dump.ranks = dump.rank_count = 2;
+  for (const double time : {2, 4}) {
+    dump.time = time;
+    add_file();
+  }
+  const Experiment experiment = read();
+  EXPECT_THAT(values(experiment, "main->f", "visits"), ElementsAre(10, 10));
+  EXPECT_THAT(values(experiment, "main->f", "time"), ElementsAre(1, 2));
+  EXPECT_THAT(experiment.warnings,
+              ElementsAre(AllOf(HasSubstr("repeat ranks"), HasSubstr("1.pm"))));
+  dump.rank_count = 0;
+  add_file();
+  EXPECT_THAT(error(), HasSubstr("forked children cannot be told apart"));
+}
+
+TEST_F(Dumps, RanksThatWereCopiedBeforeTheirMergeCountOnceInAnyOrder) {
+  dump.ranks = 4;
+  // The whole run, two of its stages, a library's own tree and a forked child.
+  std::vector<std::tuple<int, int, std::string>> parts = {
+      {0, 0, "main"}, {0, 4, "library"}, {0, 4, "main"}, {1, 1, "main"}, {2, 2, "main"}};
+  do {
+    files = 0;
+    for (const auto& part : parts) {
+      std::tie(dump.first_rank, dump.rank_count, dump.root) = part;
+      dump.build = dump.root;
+      add_file();
+    }
+    const Experiment experiment = read();
+    ASSERT_THAT(values(experiment, "main->f", "visits"), ElementsAre(10));
+    ASSERT_THAT(values(experiment, "main->f", "time"), ElementsAre(2.0 / 4));
+    ASSERT_THAT(values(experiment, "library->f", "visits"), ElementsAre(10));
+  } while (std::next_permutation(parts.begin(), parts.end()));
+}
+
+TEST_F(Dumps, WithoutMainTheBuildTellsWhatRepeats) {
+  dump.root = "solve";
+  for (const int ranks : {1, 2}) {
+    dump.run = std::to_string(ranks);
+    dump.ranks = dump.rank_count = ranks;
+    for (const double time : {2, 4}) {
+      dump.time = time;
+      add_file();
+    }
+  }
+  // A lone process loaded its library twice; two ranks ran twice.
+  EXPECT_THAT(values(read(), "solve->f", "visits"), ElementsAre(20, 10, 10));
+}
+
 TEST_F(Dumps, ARelabelledCopyIsAnotherRun) {
   add_file();
   dump.parameters = R"("n":2)";
@@ -234,6 +284,15 @@ TEST_F(Dumps, TheFilterExcludesShortCallsUntilTheBudgetIsMet) {
   EXPECT_NEAR(filter.overhead_after, 0.001 / 0.119, 1e-9);
   EXPECT_EQ(filter_from_pilot({folder.path()}, 0.1, options).excluded, 1U);
   EXPECT_EQ(filter_from_pilot({folder.path()}, 0.2, options).excluded, 0U);
+}
+
+TEST_F(Dumps, TheFilterKeepsMpiCallsInAnySpelling) {
+  dump.time = 0.011;
+  dump.callees = {"MPI_Test", "PMPI_Test", "mpi_test_", "tiny"};
+  add_run(1);
+  const PilotFilter filter = filter_from_pilot({folder.path()}, 0.01, options);
+  EXPECT_EQ(filter.excluded, 1U);
+  EXPECT_THAT(filter.text, HasSubstr("EXCLUDE MANGLED tiny"));
 }
 
 TEST_F(Dumps, TheFilterKeepsLongCalls) {
