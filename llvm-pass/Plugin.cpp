@@ -2,6 +2,7 @@
 
 #include "Host.h"
 #include "Options.h"
+#include "Rewrite/Accesses.h"
 #include "Rewrite/Allocations.h"
 #include "Rewrite/Instrument.h"
 #include "Rewrite/Lookups.h"
@@ -134,17 +135,19 @@ struct LinkRuntimePass : PassInfoMixin<LinkRuntimePass> {
     const NamedMDNode *Note = M.getNamedMetadata(ModuleNote);
     if (!Note || M.getFunction("pm.load"))
       return PreservedAnalyses::all();
+    const auto Field = [&](NoteField Index) {
+      return mdconst::extract<ConstantInt>(
+                 Note->getOperand(0)->getOperand(Index))
+          ->getZExtValue();
+    };
+    if (Field(NoteFlags) & pm_module_requirements)
+      traceAccesses(M);
     expandPolls(
         M,
         Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
     trackAllocations(M);
     if (!callsRuntime(M) && staticArraysOf(M).empty())
       return PreservedAnalyses::all();
-    const auto Field = [&](NoteField Index) {
-      return mdconst::extract<ConstantInt>(
-                 Note->getOperand(0)->getOperand(Index))
-          ->getZExtValue();
-    };
     if (isForExecutable(M)) // Elsewhere thread-local data takes a call anyway.
       inlineLookups(M);
     addConstructors(M, Field(NoteHash), Field(NoteFlags));

@@ -4,7 +4,7 @@ include(MpiHeaders)
 
 set(core_sources
     dump/collect.c dump/merge.c dump/profile.c dump/publish.c dump/team_time.c dump/write.c
-    memory/blocks.c memory/fortran.c memory/heap.c
+    memory/blocks.c memory/cache.c memory/fortran.c memory/heap.c
     probe/probe.c probe/ranks.c probe/safe_points.c probe/slices.c probe/steady.c probe/watchdog.c
     run/derived.c run/host.c run/launch.c run/lifetime.c run/parameters.c
     run/control_groups.c run/cores.c run/processes.c
@@ -28,7 +28,7 @@ function(pm_compile_bitcode list name source)
   set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.bc")
   # Every object file carries the runtime, so all but the busiest code is kept small.
   set(level -Os)
-  if(source MATCHES "^(tree/hooks|tree/timing|memory/heap)")
+  if(source MATCHES "^(tree/hooks|tree/timing|memory/heap|memory/cache)")
     set(level -O2)
   endif()
   add_custom_command(OUTPUT "${output}"

@@ -108,6 +108,8 @@ void pm_rt_leave(const struct PmFrame* frame);
 uint64_t* pm_rt_counters(struct PmFunction* function);
 /// The current call path's floating-point operations and memory bytes.
 uint64_t* pm_rt_requirements(void);
+/// Precedes each access to memory in a module that counts requirements.
+void pm_rt_access(const void* address, uint64_t size);
 
 /// Notes the current call path in an untimed function that may need to resume it.
 void pm_rt_mark(struct PmFrame* frame);
@@ -128,10 +130,12 @@ void pm_rt_adopt(const struct PmFrame* frame);
 uint32_t pm_rt_wait(uint32_t waits);
 
 /// Follows an allocation, which may have failed.
-void pm_rt_allocated(const void* address, uint64_t size);
-/// Precedes a release, and returns the block's size, or 0 if it is unknown.
-uint64_t pm_rt_freeing(const void* address);
-/// The same for a Fortran descriptor. An assignment may reallocate only an allocatable.
+void pm_rt_allocated(const void* block, uint64_t size);
+/// Precedes a release.
+void pm_rt_freeing(const void* address);
+/// The same before realloc, which may fail. Returns the block's size, or 0 if it is unknown.
+uint64_t pm_rt_resizing(const void* address);
+/// The first two for a Fortran descriptor. An assignment may reallocate only an allocatable.
 void pm_rt_array_allocated(const void* descriptor, uint32_t only_allocatable);
 void pm_rt_array_freeing(const void* descriptor, uint32_t only_allocatable);
 /// Several modules may report one array, such as a common block.

@@ -4,6 +4,7 @@
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -19,6 +20,12 @@ static bool isAnnotation(const Function &F) {
 bool isInstrumentable(const Function &F) {
   return !F.isDeclarationForLinker() && !F.hasFnAttribute(Attribute::Naked) &&
          !F.hasFnAttribute(Attribute::NoProfile) && !isAnnotation(F);
+}
+
+bool isResolver(const Function &F) {
+  return any_of(F.getParent()->ifuncs(), [&](const GlobalIFunc &Indirect) {
+    return Indirect.getResolverFunction() == &F;
+  });
 }
 
 Function *calleeOf(const CallBase &Call) {

@@ -37,6 +37,9 @@ enum ForkOperand : unsigned { ForkCount = 1, ForkBody, ForkFirstShared };
 /// The length of a memcpy, memmove or memset; null for any other call.
 llvm::Value *copiedLength(const llvm::CallBase &Call);
 
+/// It runs while the program is being loaded, before the runtime can.
+bool isResolver(const llvm::Function &F);
+
 /// Whether the pass may change the function's body.
 bool isInstrumentable(const llvm::Function &F);
 

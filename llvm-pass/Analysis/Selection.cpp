@@ -36,13 +36,6 @@ static bool isCoroutine(const Function &F) {
 #endif
 }
 
-/// It runs while the program is being loaded, before the runtime can.
-static bool isResolver(const Function &F) {
-  return any_of(F.getParent()->ifuncs(), [&](const GlobalIFunc &Indirect) {
-    return Indirect.getResolverFunction() == &F;
-  });
-}
-
 /// The parameter that a value is, or is loaded from at -O0; else null.
 static const Argument *parameterBehind(const Value *V) {
   if (const auto *Cast = dyn_cast<CastInst>(V))

@@ -103,10 +103,6 @@ bool hasSignature(const CallBase &Call, const HeapFunction &Kind) {
          (Kind.Effect != HeapEffect::Stores || Call.getType()->isIntegerTy());
 }
 
-Value *reportFreeing(Builder &B, Value *Block, Hooks &Runtime) {
-  return Runtime.call(B, "freeing", Block, B.getInt64Ty());
-}
-
 void trackArray(CallBase &Call, HeapEffect Effect, Hooks &Runtime) {
   Builder B(&Call);
   Value *Arguments[] = {Call.getArgOperand(0),
@@ -123,12 +119,13 @@ void trackBlock(CallBase &Call, const HeapFunction &Kind, Hooks &Runtime) {
   Builder B(&Call);
   Value *First = Call.getArgOperand(0);
   // Before the call, after which another thread may be given the address.
-  Value *OldSize =
-      Kind.Effect == HeapEffect::Frees || Kind.Effect == HeapEffect::Resizes
-          ? reportFreeing(B, First, Runtime)
-          : nullptr;
-  if (Kind.Effect == HeapEffect::Frees)
+  if (Kind.Effect == HeapEffect::Frees) {
+    Runtime.call(B, "freeing", First);
     return;
+  }
+  Value *OldSize = Kind.Effect == HeapEffect::Resizes
+                       ? Runtime.call(B, "resizing", First, B.getInt64Ty())
+                       : nullptr;
 
   B.SetInsertPoint(positionAfter(Call));
   Value *Size = nullptr;
@@ -164,10 +161,7 @@ void trackIndirectFree(CallBase &Call, Function &Free, Hooks &Runtime) {
   Value *Block = Call.getArgOperand(0);
   Value *IsFree =
       B.CreateICmpEQ(Callee, B.CreatePointerCast(&Free, Callee->getType()));
-  reportFreeing(
-      B,
-      B.CreateSelect(IsFree, Block, Constant::getNullValue(Block->getType())),
-      Runtime);
+  Runtime.call(B, "freeing", B.CreateSelect(IsFree, Block, Constant::getNullValue(Block->getType())));
 }
 
 } // namespace

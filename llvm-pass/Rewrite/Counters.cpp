@@ -14,6 +14,8 @@ using namespace llvm;
 namespace pm {
 namespace {
 
+constexpr const char *CounterType = "PriorModel counter";
+
 /// The root of the type tree that the function's accesses are tagged with.
 MDNode *aliasRootOf(Function &F) {
   for (const Instruction &I : instructions(F)) {
@@ -36,7 +38,7 @@ MDNode *counterAliasTag(Function &F) {
   if (!Root) // It may yet be inlined into code that has tags.
     Root = Metadata.createTBAARoot(
         F.getName().contains("_Z") ? "Simple C++ TBAA" : "Simple C/C++ TBAA");
-  MDNode *Type = Metadata.createTBAAScalarTypeNode("PriorModel counter", Root);
+  MDNode *Type = Metadata.createTBAAScalarTypeNode(CounterType, Root);
   return Metadata.createTBAAStructTagNode(Type, Type, 0);
 }
 
@@ -253,6 +255,13 @@ void insertCounters(const FunctionFacts &Facts, const Selection &Chosen,
   for (const Poll &Step : Polls)
     Writer.write(Step);
   Writer.finish();
+}
+
+bool accessesCounter(const Instruction &I) {
+  const MDNode *Tag = I.getMetadata(LLVMContext::MD_tbaa);
+  const auto *Type = Tag ? dyn_cast<MDNode>(Tag->getOperand(0)) : nullptr;
+  const auto *Name = Type ? dyn_cast<MDString>(Type->getOperand(0)) : nullptr;
+  return Name && Name->getString() == CounterType;
 }
 
 } // namespace pm

@@ -21,4 +21,6 @@ void insertCounters(const FunctionFacts &Facts, const Selection &Chosen,
                     llvm::ArrayRef<Sample> Samples, llvm::ArrayRef<Poll> Polls,
                     CounterSource Source, bool AskOncePerNest);
 
+bool accessesCounter(const llvm::Instruction &I);
+
 } // namespace pm

@@ -51,7 +51,7 @@ void pm_describe_run(PmProfile* profile, const char* interruption) {
     profile->probe_stop = pm_probe.stop == pm_stop_steady ? "steady" : "time";
     profile->probe_time = start && pm_probe.stopped_at > start ? pm_probe.stopped_at - start : 0;
   }
-  profile->caches = pm_host_caches();
+  profile->caches = pm_run.requirements ? pm_simulated_caches : pm_host_caches();
   if (!pm_run.simulated) {
     profile->host_memory = pm_host_memory();
     profile->host_ranks = pm_run.host_ranks;
@@ -219,6 +219,8 @@ static PmPath* add_counts(const Collector* collector, PmPath* parent, const PmNo
   path->unclocked_visits += node->visits - pm_min(node->visits, node->clocked_visits);
   path->values[pm_metric_flops].sum += node->requirements[0];
   path->values[pm_metric_memory_bytes].sum += node->requirements[1];
+  for (uint32_t level = 0; region->kind != pm_region_mpi && level < pm_simulated_caches.count; ++level)
+    add_value(path, pm_metric_misses + level, node->misses[level]);
   if (node->account && pm_heap_close())
     add_value(path, pm_metric_heap_bytes, pm_bytes_at_peak(node->account));
   const uint64_t earlier_blocks = path->values[pm_metric_blocks].sum;
@@ -318,8 +320,8 @@ static PmPath* put_main_first(PmPath* root) {
 static void add_process_memory(PmPath* path, uint64_t resident) {
   if (pm_heap_close())
     add_value(path, pm_metric_heap_bytes, pm_bytes_at_peak(0));
-  // Simulated ranks share a process, and a forked child shares its parent's pages.
-  if (resident && !pm_run.simulated && !pm_run.forked)
+  // Simulated ranks share a process, a forked child shares its parent's pages, and simulated caches take memory of their own.
+  if (resident && !pm_run.simulated && !pm_run.forked && !pm_run.requirements)
     add_value(path, pm_metric_peak_rss, resident - pm_min(resident, pm_block_table_bytes()));
 }
 

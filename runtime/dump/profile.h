@@ -4,6 +4,7 @@
 /// in a signal handler. Strings are held escaped for JSON.
 
 #include "abi.h"
+#include "memory/cache.h"
 #include "run/derived.h"
 #include "run/host.h"
 #include "run/parameters.h"
@@ -25,7 +26,8 @@ typedef enum PmMetric {
   pm_metric_heap_bytes,
   pm_metric_peak_rss,
   pm_metric_thread_blocks,
-  pm_metric_count,
+  pm_metric_misses, ///< One for each simulated level.
+  pm_metric_count = pm_metric_misses + pm_simulated_levels,
 } PmMetric;
 
 /// From the most to the least trustworthy.

@@ -37,6 +37,7 @@ static void enter_in_ledger(PmPending* pending) {
     if (account->saved_at != height)
       *account = (Account){account->live, account->live, height};
     account->live += pending->bytes[entry];
+    pending->bytes[entry] = 0;
   }
   const int64_t total = PM_PEEK(&live) + pending->total;
   PM_POKE(&live, total);
@@ -58,30 +59,31 @@ __attribute__((noinline)) void pm_heap_settle(PmPending* pending) {
 
 static inline void add_pending(PmPending* pending, uint32_t account, int64_t bytes) {
   const uint32_t entry = account % pm_pending_accounts;
-  if (PM_UNLIKELY(pending->accounts[entry] != account) && pending->used >> entry & 1U)
-    pm_heap_settle(pending);
-  pending->bytes[entry] = bytes + (pending->used >> entry & 1U ? pending->bytes[entry] : 0);
-  pending->accounts[entry] = account;
+  pending->bytes[entry] += bytes;
   pending->used |= 1U << entry;
   pending->total += bytes;
-}
-
-static __attribute__((noinline)) void book_at_once(uint32_t account, int64_t bytes) {
-  PmPending pending = {0};
-  add_pending(&pending, account, bytes);
-  pm_heap_settle(&pending);
-}
-
-static inline void book(PmThread* thread, uint32_t account, int64_t bytes) {
-  if (PM_UNLIKELY(!thread)) {
-    book_at_once(account, bytes);
-    return;
-  }
-  PmPending* pending = &thread->pending;
-  add_pending(pending, account, bytes);
   if (bytes < 0 ? pending->total < -slack
                 : pending->total > slack || PM_PEEK(&live) + pending->total > PM_PEEK(&peak))
     pm_heap_settle(pending);
+}
+
+static __attribute__((noinline)) void book_in_general(PmThread* thread, uint32_t account,
+                                                      int64_t bytes) {
+  PmPending own = {0};
+  PmPending* pending = thread ? &thread->pending : &own;
+  const uint32_t entry = account % pm_pending_accounts;
+  if (pending->bytes[entry])
+    pm_heap_settle(pending);
+  pending->accounts[entry] = account;
+  add_pending(pending, account, bytes);
+  pm_heap_settle(&own);
+}
+
+static inline void book(PmThread* thread, uint32_t account, int64_t bytes) {
+  if (PM_UNLIKELY(!thread || thread->pending.accounts[account % pm_pending_accounts] != account))
+    book_in_general(thread, account, bytes);
+  else
+    add_pending(&thread->pending, account, bytes);
 }
 
 static __attribute__((noinline)) uint32_t open_account(PmNode* node) {
@@ -97,7 +99,7 @@ static __attribute__((noinline)) void release(PmThread* thread, PmBlock block) {
   book(thread, block.account, -(int64_t)block.size);
 }
 
-static inline void add_block(PmThread* thread, uintptr_t address, PmBlock block) {
+static void add_block(PmThread* thread, uintptr_t address, PmBlock block) {
   PmZone* zone = pm_zone_of(address, true);
   if (PM_UNLIKELY(!zone)) {
     incomplete = true;
@@ -125,24 +127,46 @@ static inline void add_block(PmThread* thread, uintptr_t address, PmBlock block)
   book(thread, block.account, (int64_t)block.size);
 }
 
-void pm_rt_allocated(const void* address, uint64_t size) {
-  if (PM_UNLIKELY(!address || !size))
+static __attribute__((noinline)) void allocated_in_general(uintptr_t address, uint64_t size) {
+  if (!address || !size)
     return;
   // Allocating does not make a thread one of ours: this may run inside the program's allocator.
   PmThread* thread = pm_this_thread;
   uint32_t account = thread ? thread->current->account : 0;
-  if (PM_UNLIKELY(!account) && thread)
+  if (!account && thread)
     account = open_account(thread->current);
-  add_block(thread, (uintptr_t)address, (PmBlock){size, account});
+  add_block(thread, address, (PmBlock){size, account});
 }
 
-uint64_t pm_rt_freeing(const void* address) {
+void pm_rt_allocated(const void* block, uint64_t size) {
+  PmThread* thread = pm_this_thread;
+  const uintptr_t address = (uintptr_t)block;
+  const uint32_t account = thread ? thread->current->account : 0;
+  const bool is_usual = account && address && address % 8 == 0 && size - 1 < (1U << pm_large_bits) - 1;
+  PmZone* zone = is_usual ? pm_zone_of(address, false) : NULL;
+  _Atomic uint32_t* place = zone ? pm_small_place(zone, address, false) : NULL;
+  if (PM_UNLIKELY(!place || PM_PEEK(place) ||
+                  PM_PEEK(&pm_large_place(zone, address)->address) == address)) {
+    allocated_in_general(address, size);
+    return;
+  }
+  PM_POKE(place, (uint32_t)size << pm_account_bits | account);
+  book(thread, account, (int64_t)size);
+}
+
+void pm_rt_freeing(const void* address) {
+  PmThread* thread = pm_this_thread;
   PmZone* zone = address ? pm_zone_of((uintptr_t)address, false) : NULL;
-  if (!zone)
-    return 0;
-  const PmBlock block = pm_take_block(zone, (uintptr_t)address);
+  const PmBlock block = zone ? pm_take_block(zone, (uintptr_t)address) : (PmBlock){0};
   if (block.size)
-    book(pm_this_thread, block.account, -(int64_t)block.size);
+    book(thread, block.account, -(int64_t)block.size);
+}
+
+uint64_t pm_rt_resizing(const void* address) {
+  PmZone* zone = address ? pm_zone_of((uintptr_t)address, false) : NULL;
+  const PmBlock block = zone ? pm_take_block(zone, (uintptr_t)address) : (PmBlock){0};
+  if (block.size)
+    release(pm_this_thread, block);
   return block.size;
 }
 

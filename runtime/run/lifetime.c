@@ -175,6 +175,8 @@ void pm_rt_load(uint64_t module_hash, uint32_t flags) {
     pm_run.tree = module_hash;
     start();
   }
+  if (flags & pm_module_requirements)
+    pm_choose_caches();
 }
 
 void pm_rt_unload(void) {

@@ -95,6 +95,7 @@ static void reset_counts(PmNode* node) {
   node->traffic = NULL;
   node->account = 0;
   memset(node->requirements, 0, sizeof node->requirements);
+  memset(node->misses, 0, sizeof node->misses);
   memset(node->counters, 0, node->region->slot_count * sizeof(uint64_t));
   for (PmNode* child = pm_first_child(node); child; child = child->next_sibling)
     reset_counts(child);

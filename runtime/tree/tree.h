@@ -4,6 +4,7 @@
 /// Other threads only follow its links, which are published with release stores.
 
 #include "abi.h"
+#include "memory/cache.h"
 #include "memory/heap.h"
 #include "support/arena.h"
 
@@ -57,6 +58,7 @@ typedef struct PmNode {
   PmTraffic* traffic;
   struct PmHistory* history; ///< In probes.
   uint64_t requirements[2];
+  uint64_t misses[pm_simulated_levels];
   uint64_t counters[];
 } PmNode;
 
@@ -86,6 +88,7 @@ typedef struct PmThread {
   struct PmThread* next;
   PmArena arena;
   PmPending pending;
+  struct PmStack* stack; ///< Of the lines in its simulated caches.
   PmNode* shortcuts[1U << pm_shortcut_bits]; ///< A cache of children, by parent and region.
 } PmThread;
 

@@ -2,7 +2,7 @@
 // RUN: for flags in -O0 "-O3 -ffp-contract=fast" "-O2 -ffp-contract=off"; do PM_REQUIREMENTS=1 %cxx $flags %s -o app && ./app && %dump | FileCheck %s || exit 1; done
 
 // CHECK: times=requirements
-// CHECK: main->copy_all({{.*}}) visits=1 flops=0 memory_bytes=16000 {{.*}} unclocked=0{{$}}
+// CHECK: main->copy_all({{.*}}) visits=1 flops=0 memory_bytes=16000 {{.*}} unclocked=0 misses:L1
 // CHECK: main->in_vectors({{.*}}) visits=1 flops=4000 memory_bytes=32000
 // CHECK: main->lengths({{.*}}) visits=1 flops=4000 memory_bytes=24000
 // CHECK: main->triad({{.*}}) visits=1 flops=2000 memory_bytes=24000

@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 METRICS = ["visits", "bytes", "messages", "partners", "comm_size", "flops", "memory_bytes"]
-LATE_METRICS = ["thread_blocks", "heap_bytes"]
+LATE_METRICS = ["thread_blocks", "heap_bytes", "misses:L1", "misses:L2", "misses:L3"]
 
 
 def demangle(names):
