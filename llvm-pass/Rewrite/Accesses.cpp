@@ -77,11 +77,10 @@ private:
       Value *Address =
           Where->getType()->isVectorTy()
               ? B.CreateExtractElement(Where, Lane)
-              : B.CreateConstGEP1_32(
-                    Element,
-                    B.CreatePointerBitCastOrAddrSpaceCast(
-                        Where, Hooks::pointerTo(Element)),
-                    Lane);
+              : B.CreateConstGEP1_32(Element,
+                                     B.CreatePointerBitCastOrAddrSpaceCast(
+                                         Where, Hooks::pointerTo(Element)),
+                                     Lane);
       access(B, Address,
              B.CreateSelect(B.CreateExtractElement(Mask, Lane),
                             sizeOf(B, Element), B.getInt64(0)));

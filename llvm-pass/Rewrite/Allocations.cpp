@@ -161,7 +161,9 @@ void trackIndirectFree(CallBase &Call, Function &Free, Hooks &Runtime) {
   Value *Block = Call.getArgOperand(0);
   Value *IsFree =
       B.CreateICmpEQ(Callee, B.CreatePointerCast(&Free, Callee->getType()));
-  Runtime.call(B, "freeing", B.CreateSelect(IsFree, Block, Constant::getNullValue(Block->getType())));
+  Runtime.call(
+      B, "freeing",
+      B.CreateSelect(IsFree, Block, Constant::getNullValue(Block->getType())));
 }
 
 } // namespace

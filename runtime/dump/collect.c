@@ -1,5 +1,6 @@
 #include "dump/profile.h"
 #include "probe/probe.h"
+#include "run/cores.h"
 #include "run/run.h"
 #include "support/clock.h"
 #include "tree/tree.h"
@@ -22,8 +23,7 @@ static PmTimes quality_of_times(void) {
     return pm_times_requirements;
   if (pm_run.simulated)
     return pm_times_simulated;
-  const uint64_t needed = pm_max(pm_run.host_ranks, 1) * pm_working_thread_count();
-  return needed > pm_run.cores ? pm_times_oversubscribed : pm_times_real;
+  return pm_is_oversubscribed(pm_working_thread_count()) ? pm_times_oversubscribed : pm_times_real;
 }
 
 void pm_describe_run(PmProfile* profile, const char* interruption) {
@@ -219,7 +219,8 @@ static PmPath* add_counts(const Collector* collector, PmPath* parent, const PmNo
   path->unclocked_visits += node->visits - pm_min(node->visits, node->clocked_visits);
   path->values[pm_metric_flops].sum += node->requirements[0];
   path->values[pm_metric_memory_bytes].sum += node->requirements[1];
-  for (uint32_t level = 0; region->kind != pm_region_mpi && level < pm_simulated_caches.count; ++level)
+  for (uint32_t level = 0; region->kind != pm_region_mpi && level < pm_simulated_caches.count;
+       ++level)
     add_value(path, pm_metric_misses + level, node->misses[level]);
   if (node->account && pm_heap_close())
     add_value(path, pm_metric_heap_bytes, pm_bytes_at_peak(node->account));
@@ -320,7 +321,8 @@ static PmPath* put_main_first(PmPath* root) {
 static void add_process_memory(PmPath* path, uint64_t resident) {
   if (pm_heap_close())
     add_value(path, pm_metric_heap_bytes, pm_bytes_at_peak(0));
-  // Simulated ranks share a process, a forked child shares its parent's pages, and simulated caches take memory of their own.
+  // Simulated ranks share a process, a forked child shares its parent's pages, and simulated caches
+  // take memory of their own.
   if (resident && !pm_run.simulated && !pm_run.forked && !pm_run.requirements)
     add_value(path, pm_metric_peak_rss, resident - pm_min(resident, pm_block_table_bytes()));
 }

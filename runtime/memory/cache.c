@@ -2,7 +2,8 @@
 ///
 /// All levels share one stack of lines, ordered by last use (Mattson's stack algorithm): a line
 /// misses every cache that is smaller than its depth. The stack is kept as one list for each level,
-/// so an access takes constant time. Without sets, where the kernel maps memory makes no difference.
+/// so an access takes constant time. Without sets, where the kernel maps memory makes no
+/// difference.
 
 #include "memory/cache.h"
 

@@ -142,7 +142,8 @@ void pm_rt_allocated(const void* block, uint64_t size) {
   PmThread* thread = pm_this_thread;
   const uintptr_t address = (uintptr_t)block;
   const uint32_t account = thread ? thread->current->account : 0;
-  const bool is_usual = account && address && address % 8 == 0 && size - 1 < (1U << pm_large_bits) - 1;
+  const bool is_usual =
+      account && address && address % 8 == 0 && size - 1 < (1U << pm_large_bits) - 1;
   PmZone* zone = is_usual ? pm_zone_of(address, false) : NULL;
   _Atomic uint32_t* place = zone ? pm_small_place(zone, address, false) : NULL;
   if (PM_UNLIKELY(!place || PM_PEEK(place) ||

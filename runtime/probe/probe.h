@@ -53,6 +53,9 @@ void pm_probe_request_stop(PmStop reason);
 /// Books the thread's time and extends its slices, or stops the thread for good.
 void pm_safe_point(PmThread* thread, uint64_t now);
 
+/// For a thread that is stuck in a loop nest: stores the counts that its last poll showed.
+void pm_restore_totals(const PmThread* thread);
+
 // watchdog.c
 
 bool pm_watchdog_start(void);

@@ -11,6 +11,16 @@ enum { spacing_ticks = 50000 };
 enum PollSlot { countdown, stride, last_poll };
 _Static_assert(last_poll + 1 == pm_poll_slots, "the pass reserves another number");
 
+/// Counters with what registers held for them.
+typedef struct PmTotals {
+  uint32_t count;
+  uint32_t capacity;
+  struct {
+    uint64_t* counter;
+    uint64_t value;
+  } entries[];
+} PmTotals;
+
 void pm_safe_point(PmThread* thread, uint64_t now) {
   if (!pm_probe.limit || pm_probe.stop == pm_stop_never) {
     thread->next_safe_point = UINT64_MAX;
@@ -56,6 +66,31 @@ static void add_held(uint64_t* counters, uint32_t count, va_list held, int64_t s
   }
 }
 
+static void note_totals(PmThread* thread, uint64_t* counters, uint32_t count, va_list held) {
+  PmTotals* totals = thread->totals;
+  if (!totals || totals->capacity < count) {
+    totals = pm_thread_allocate(thread, sizeof *totals + sizeof totals->entries[0] * 2 * count);
+    if (!totals)
+      return;
+    totals->capacity = 2 * count;
+    thread->totals = totals;
+  }
+  for (uint32_t i = 0; i < count; ++i) {
+    uint64_t* counter = &counters[va_arg(held, uint32_t) & pm_no_slot];
+    (void)va_arg(held, uint64_t);
+    totals->entries[i].counter = counter;
+    totals->entries[i].value = *counter;
+  }
+  totals->count = count;
+}
+
+void pm_restore_totals(const PmThread* thread) {
+  // Counters only grow, so a nest that has ended since keeps its own.
+  const PmTotals* totals = thread->totals;
+  for (uint32_t i = 0; totals && i < totals->count; ++i)
+    *totals->entries[i].counter = pm_max(*totals->entries[i].counter, totals->entries[i].value);
+}
+
 void pm_rt_poll(uint64_t* counters, uint32_t slot, uint32_t count, ...) {
   PmThread* thread = pm_this_thread;
   if (!pm_probe.limit || !thread) {
@@ -69,6 +104,9 @@ void pm_rt_poll(uint64_t* counters, uint32_t slot, uint32_t count, ...) {
   va_list held;
   va_start(held, count);
   add_held(counters, count, held, 1);
+  va_end(held);
+  va_start(held, count);
+  note_totals(thread, counters, count, held);
   va_end(held);
   pm_safe_point(thread, now);
   va_start(held, count);

@@ -92,8 +92,10 @@ static void halt_threads(void) {
       pm_book_time(thread, stop_ticks);
     } else if (thread->in_use && progress_of(thread) != thread->progress) {
       pm_book_time(thread, pm_ticks());
+    } else {
+      // What it has done since its last safe point is left out of both counts and time.
+      pm_restore_totals(thread);
     }
-    // Any other thread is in work whose counts are not to be had, so its time is left out too.
   }
 }
 

@@ -88,7 +88,8 @@ typedef struct PmThread {
   struct PmThread* next;
   PmArena arena;
   PmPending pending;
-  struct PmStack* stack; ///< Of the lines in its simulated caches.
+  struct PmTotals* totals;                   ///< At its last poll in a probe.
+  struct PmStack* stack;                     ///< Of the lines in its simulated caches.
   PmNode* shortcuts[1U << pm_shortcut_bits]; ///< A cache of children, by parent and region.
 } PmThread;
 

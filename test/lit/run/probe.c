@@ -7,6 +7,9 @@
 // A loop that is vectorised stops between two strips.
 // RUN: PM_PROBE_TIME=0.0005 PM_PROBE_AFTER=sweep ./app sweep && %probed sweep.L1
 
+// An inner loop that never ends is left out, and the trips before it are kept.
+// RUN: PM_PROBE_AFTER=stalls ./app stalls && %probed stalls.L1
+
 // RUN: PM_PROBE_TIME=100 PM_PROBE_LOOPS=nest.L3,nest.L2 ./app nest && %probed nest.L3 | FileCheck %s --check-prefix=STEADY
 // STEADY: sliced stopped: steady
 
@@ -73,6 +76,14 @@ void branches(long n) {
   }
 }
 
+void stalls(long n) {
+  for (long t = 0; t < n; ++t) {
+    for (long j = 0; j < (t < 3 ? 1000000 : n); ++j)
+      width = j;
+    ++done[0];
+  }
+}
+
 void* worker(void* cells) {
   nest(cells, forever, width);
   return NULL;
@@ -113,6 +124,8 @@ int main(int argc, char** argv) {
     branches(forever);
   if (strcmp(mode, "threads") == 0)
     threads();
-  for (;;)
+  if (strcmp(mode, "stalls") == 0)
+    stalls(forever);
+  while (strcmp(mode, "sweep") == 0)
     sweep(done, length);
 }
