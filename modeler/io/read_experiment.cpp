@@ -100,7 +100,8 @@ void declare_counts(Experiment& experiment, const std::vector<std::string>& metr
 
 Experiment complete(Experiment experiment, InputFormat format, const std::string& source,
                     const ReadOptions& options) {
-  adopt_score_p_bytes(experiment);
+  if (format != InputFormat::cube) // Its reader has done so, with what it knows of each rank.
+    adopt_score_p_bytes(experiment);
   declare_counts(experiment, options.count_metrics, source);
   const bool has_ranks = format == InputFormat::dumps || format == InputFormat::cube;
   if (!has_ranks && options.ranks != RankReduction::mean)

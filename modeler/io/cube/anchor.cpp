@@ -32,8 +32,9 @@ public:
     cube.traverse(*this);
     if (anchor_.nodes.empty() || threads_.empty())
       throw InputError(name_, "the profile has no call tree or no threads");
-    for (const auto& [id, rank] : threads_)
-      anchor_.rank_of_thread.push_back(rank);
+    anchor_.ranks = std::max(anchor_.ranks, 1U);
+    for (const auto& [id, group] : threads_)
+      anchor_.rank_of_thread.push_back(rank_of(groups_[group]));
     return std::move(anchor_);
   }
 
@@ -47,13 +48,19 @@ public:
     else if (tag == "cnode")
       add_node(node);
     else if (tag == "locationgroup" || tag == "process")
-      add_rank(node);
+      add_group(node);
     else if (tag == "location" || tag == "thread")
       add_thread(node);
     return true;
   }
 
 private:
+  /// Threads that belong together: those of a process, of a GPU, or of recorded metrics.
+  struct Group {
+    std::uint32_t last_rank; ///< Its own, or that of the process before it.
+    std::string_view creator;
+  };
+
   [[noreturn]] void fail(std::ptrdiff_t offset, const std::string& cause) const {
     const std::string_view before = xml_.substr(0, std::max<std::ptrdiff_t>(offset, 0));
     throw InputError(name_, std::count(before.begin(), before.end(), '\n') + 1, cause);
@@ -92,16 +99,28 @@ private:
     anchor_.nodes.push_back(std::move(node));
   }
 
-  /// The groups of accelerators and of recorded metrics count towards the process before them.
-  void add_rank(pugi::xml_node group) {
+  void add_group(pugi::xml_node group) {
     const std::string_view type = text_of(group, "type");
-    if (type.empty() || type == "process" || anchor_.ranks == 0)
-      ++anchor_.ranks;
+    std::string_view creator;
+    if (type.empty() || type == "process")
+      ranks_by_name_.emplace(text_of(group, "name"), anchor_.ranks++);
+    else
+      creator = group.find_child_by_attribute("attr", "key", "Creating location group")
+                    .attribute("value")
+                    .value();
+    groups_.push_back({std::max(anchor_.ranks, 1U) - 1, trim(creator)});
+  }
+
+  /// A GPU's group may stand anywhere among the processes.
+  [[nodiscard]] std::uint32_t rank_of(const Group& group) const {
+    const auto creator = ranks_by_name_.find(group.creator);
+    return group.creator.empty() || creator == ranks_by_name_.end() ? group.last_rank
+                                                                    : creator->second;
   }
 
   void add_thread(pugi::xml_node thread) {
     const pugi::xml_attribute id = thread.attribute(thread.attribute("Id") ? "Id" : "id");
-    if (anchor_.ranks == 0 || !threads_.emplace(id.as_uint(), anchor_.ranks - 1).second)
+    if (groups_.empty() || !threads_.emplace(id.as_uint(), groups_.size() - 1).second)
       fail(thread.offset_debug(), "a thread has no process, or no identifier of its own");
   }
 
@@ -110,7 +129,9 @@ private:
   Anchor anchor_;
   std::map<std::string_view, pugi::xml_node> regions_;
   std::map<pugi::xml_node, std::uint32_t> node_indices_;
-  std::map<unsigned, std::uint32_t> threads_;
+  std::vector<Group> groups_;
+  std::map<std::string_view, std::uint32_t> ranks_by_name_;
+  std::map<unsigned, std::size_t> threads_; ///< The group of each.
   std::size_t name_bytes_ = 0;
 };
 

@@ -5,6 +5,7 @@
 #include "io/limits.hpp"
 #include "io/parallel_read.hpp"
 #include "io/readers.hpp"
+#include "io/score_p_bytes.hpp"
 #include "io/text.hpp"
 
 #include <fmt/format.h>
@@ -74,11 +75,24 @@ void warn_about_names(const std::vector<ProfileFile>& files, const std::vector<s
     collector.warn("'e' in the folders' names is read as a parameter; write 1e6 as 1000000");
 }
 
-void add_profile(const Profile& profile, const Point& values, Collector& collector) {
+/// What a series' profiles have in common, besides their values.
+struct Findings {
+  std::set<std::string> unreadable_metrics;
+  OneWayPaths one_way;
+};
+
+void add_profile(const Profile& profile, const Point& values, Collector& collector,
+                 Findings& findings) {
+  findings.unreadable_metrics.insert(profile.unreadable_metrics.begin(),
+                                     profile.unreadable_metrics.end());
   const std::uint32_t point = collector.point(values, 0);
   for (const Profile::Path& path : profile.paths) {
     CallPath& call_path = collector.call_path(path.name, 0);
     call_path.location = path.location;
+    if (path.a_rank_only_sends)
+      findings.one_way.sending.insert(path.name);
+    if (path.a_rank_only_receives)
+      findings.one_way.receiving.insert(path.name);
     call_path.spreads.push_back({point, profile.ranks, path.active_ranks, 0, 0});
     for (std::size_t i = 0; i < profile.metrics.size(); ++i)
       collector.add(collector.series(path.name, profile.metrics[i], 0),
@@ -86,13 +100,14 @@ void add_profile(const Profile& profile, const Point& values, Collector& collect
   }
 }
 
-Experiment finish(Collector collector, const std::set<std::string>& unreadable_metrics,
-                  const ReadOptions& options) {
+Experiment finish(Collector collector, const Findings& findings, const ReadOptions& options) {
+  const std::set<std::string>& unreadable_metrics = findings.unreadable_metrics;
   if (!unreadable_metrics.empty())
     collector.warn("left out metrics whose values are not plain numbers: " +
                    list_some({unreadable_metrics.begin(), unreadable_metrics.end()}));
   Experiment experiment = std::move(collector).finish();
   experiment.ranks = options.ranks;
+  adopt_score_p_bytes(experiment, findings.one_way);
   return experiment;
 }
 
@@ -104,9 +119,9 @@ Experiment read_cube_profile(InputFile& file, const ReadOptions& options) {
   if (folder.parameters.empty())
     folder = {{}, {"p"}, {static_cast<double>(profile.ranks)}};
   Collector collector(file.name(), folder.parameters, 0);
-  add_profile(profile, folder.values, collector);
-  return finish(std::move(collector),
-                {profile.unreadable_metrics.begin(), profile.unreadable_metrics.end()}, options);
+  Findings findings;
+  add_profile(profile, folder.values, collector, findings);
+  return finish(std::move(collector), findings, options);
 }
 
 Experiment read_cube_series(const std::vector<std::filesystem::path>& paths,
@@ -132,7 +147,7 @@ Experiment read_cube_series(const std::vector<std::filesystem::path>& paths,
 
   Collector collector(source, files.front().folder.parameters, 0);
   warn_about_names(files, strays, collector);
-  std::set<std::string> unreadable;
+  Findings findings;
   parallel_read(
       files.size(), options,
       [&](std::size_t i) {
@@ -140,10 +155,9 @@ Experiment read_cube_series(const std::vector<std::filesystem::path>& paths,
         return parse_profile(file, options);
       },
       [&](std::size_t i, const Profile& profile) {
-        add_profile(profile, files[i].folder.values, collector);
-        unreadable.insert(profile.unreadable_metrics.begin(), profile.unreadable_metrics.end());
+        add_profile(profile, files[i].folder.values, collector, findings);
       });
-  return finish(std::move(collector), unreadable, options);
+  return finish(std::move(collector), findings, options);
 }
 
 } // namespace pm::io

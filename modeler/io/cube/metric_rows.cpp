@@ -2,7 +2,9 @@
 
 #include "io/byte_reader.hpp"
 #include "io/cube/inflate.hpp"
+#include "io/text.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -19,12 +21,17 @@ template <typename Number>
 constexpr DataType type_of = {
     sizeof(Number), [](ByteReader& bytes) { return static_cast<double>(bytes.read<Number>()); }};
 
+/// Hardware counters that are derived from others can fall below 0, and then wrap around.
+double read_counter(ByteReader& bytes) {
+  return static_cast<double>(std::max<std::int64_t>(bytes.read<std::int64_t>(), 0));
+}
+
 const std::map<std::string_view, DataType>& data_types() {
   static const std::map<std::string_view, DataType> types = {
       {"double", type_of<double>},        {"float", type_of<double>},
       {"mindouble", type_of<double>},     {"maxdouble", type_of<double>},
       {"integer", type_of<std::int64_t>}, {"int64", type_of<std::int64_t>},
-      {"uint64", type_of<std::uint64_t>}, {"int32", type_of<std::int32_t>},
+      {"uint64", {8, read_counter}},      {"int32", type_of<std::int32_t>},
       {"uint32", type_of<std::uint32_t>}, {"int16", type_of<std::int16_t>},
       {"uint16", type_of<std::uint16_t>}, {"int8", type_of<std::int8_t>},
       {"uint8", type_of<std::uint8_t>}};
@@ -125,8 +132,11 @@ std::vector<double> MetricRows::exclusive(std::uint32_t node) const {
   }
   // A node that only holds its children must come out as 0, not as the sum's rounding error.
   constexpr double rounding = 1e-14;
-  for (std::size_t i = 0; i < values.size(); ++i)
-    values[i] = std::abs(values[i] - below[i]) < rounding * values[i] ? 0 : values[i] - below[i];
+  const bool is_unsigned = starts_with(metric_.data_type, "uint");
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double rest = values[i] - below[i];
+    values[i] = std::abs(rest) < rounding * values[i] || (is_unsigned && rest < 0) ? 0 : rest;
+  }
   return values;
 }
 

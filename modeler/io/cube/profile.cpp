@@ -104,9 +104,21 @@ public:
       set_value(profile_.paths[i], metric, merged_row(rows, metric, nodes_[i]));
   }
 
-  Profile finish() && { return std::move(profile_); }
+  Profile finish() && {
+    for (const auto& entry : directions_) {
+      const std::vector<int>& directions = entry.second;
+      const auto has = [&](int way) {
+        return std::count(directions.begin(), directions.end(), way) > 0;
+      };
+      entry.first->a_rank_only_sends = has(sends);
+      entry.first->a_rank_only_receives = has(receives);
+    }
+    return std::move(profile_);
+  }
 
 private:
+  enum Direction : std::uint8_t { sends = 1, receives = 2 };
+
   static std::vector<double> merged_row(const MetricRows& rows, const Anchor::Metric& metric,
                                         const std::vector<std::uint32_t>& nodes) {
     std::vector<double> merged;
@@ -126,6 +138,13 @@ private:
     if (metric.name == metric::visits)
       path.active_ranks = std::max<std::uint32_t>(
           1, anchor_.ranks - static_cast<std::uint32_t>(std::count(ranks.begin(), ranks.end(), 0)));
+    if (metric.name == metric::bytes_sent || metric.name == metric::bytes_received) {
+      std::vector<int>& directions = directions_[&path];
+      directions.resize(ranks.size());
+      for (std::size_t rank = 0; rank < ranks.size(); ++rank)
+        if (ranks[rank] != 0)
+          directions[rank] |= metric.name == metric::bytes_sent ? sends : receives;
+    }
     if (options_.threads == ThreadReduction::active_threads)
       threads.erase(std::remove(threads.begin(), threads.end(), 0), threads.end());
     path.values.back() = reduce(
@@ -137,6 +156,7 @@ private:
   Profile profile_;
   /// For each path its nodes: several where Score-P tells call sites or parameters apart.
   std::vector<std::vector<std::uint32_t>> nodes_;
+  std::map<Profile::Path*, std::vector<int>> directions_; ///< For each rank, bits of Direction.
 };
 
 } // namespace

@@ -12,6 +12,8 @@ struct Profile {
     std::string location;
     std::uint32_t active_ranks = 0;
     std::vector<double> values; ///< One for each of `metrics`.
+    bool a_rank_only_sends = false;
+    bool a_rank_only_receives = false;
   };
 
   std::uint32_t ranks = 0;

@@ -3,6 +3,7 @@ find_package(ZLIB REQUIRED)
 
 pm_add_unit_test(io
   SOURCES
+    cube_bytes_test.cpp
     cube_test.cpp
     cubex_writer.cpp
     dump_structure_test.cpp

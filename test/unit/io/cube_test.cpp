@@ -42,6 +42,38 @@ TEST(Cube, ReducesThreadsAsExtraPsScalingTypesDo) {
   EXPECT_EQ(time_of_main(ThreadReduction::per_rank, RankReduction::max), 3);
 }
 
+TEST(Cube, CountersThatFellBelowZeroAreZero) {
+  const auto wrapped = [](int below_zero) { return static_cast<std::uint64_t>(-below_zero); };
+  const Experiment experiment = parse(profile_of({{0, "main", {{"PAPI_L2_DCM", {100, 100}}}},
+                                                  {1, "a", {{"PAPI_L2_DCM", {wrapped(5000), 40}}}},
+                                                  {2, "b", {{"PAPI_L2_DCM", {6, wrapped(1)}}}}},
+                                                 2));
+  EXPECT_THAT(values(experiment, "main", "PAPI_L2_DCM"), ElementsAre(80));
+  EXPECT_THAT(values(experiment, "main->a", "PAPI_L2_DCM"), ElementsAre(20));
+  EXPECT_THAT(values(experiment, "main->a->b", "PAPI_L2_DCM"), ElementsAre(3));
+}
+
+TEST(Cube, AGpuBelongsToTheRankThatCreatedIt) {
+  const auto process = [](const std::string& rank) {
+    return "<locationgroup><name>MPI Rank " + rank + "</name><type>process</type><location Id='" +
+           rank + "'/></locationgroup>";
+  };
+  const auto gpu = [](const std::string& rank, const std::string& id) {
+    return "<locationgroup><type>accelerator</type><attr key='Creating location group' value='MPI "
+           "Rank " +
+           rank + "'/><location Id='" + id + "'/></locationgroup>";
+  };
+  ReadOptions options;
+  options.ranks = RankReduction::max;
+  for (const std::string& system : {process("0") + process("1") + gpu("0", "2") + gpu("1", "3"),
+                                    gpu("1", "3") + gpu("0", "2") + process("0") + process("1")}) {
+    const Experiment experiment =
+        parse(profile_of({{0, "kernel", {{"visits", {1, 2, 30, 20}}}}}, 4, system), options);
+    EXPECT_THAT(experiment.points, ElementsAre(Point{2}));
+    EXPECT_THAT(values(experiment, "kernel", "visits"), ElementsAre(31));
+  }
+}
+
 TEST(Cube, FolderNamesGiveParameters) {
   const auto expect = [](const char* name, const std::vector<std::string>& parameters,
                          const Point& point) {

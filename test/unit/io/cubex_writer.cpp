@@ -80,4 +80,39 @@ std::string small_profile(CubexStyle style) {
          tar_member("anchor.xml", style.compressed ? deflated(anchor, true) : anchor);
 }
 
+std::string profile_of(const std::vector<CubexNode>& nodes, std::size_t threads,
+                       std::string system) {
+  std::map<std::string, std::pair<std::vector<std::int32_t>, std::vector<std::uint64_t>>> metrics;
+  std::string regions;
+  std::string tree;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    regions += fmt::format(R"(<region id="{}"><name>{}</name></region>)", i, nodes[i].region);
+    tree += fmt::format(R"(<cnode id="{0}" calleeId="{0}">)", i);
+    for (int depth = i + 1 < nodes.size() ? nodes[i + 1].depth : 0; depth <= nodes[i].depth;
+         ++depth)
+      tree += "</cnode>";
+    for (const auto& [name, row] : nodes[i].values) {
+      auto& [positions, rows] = metrics[name];
+      positions.push_back(static_cast<std::int32_t>(i));
+      rows.insert(rows.end(), row.begin(), row.end());
+    }
+  }
+  std::string members;
+  std::string definitions;
+  int id = 0;
+  for (const auto& [name, stored] : metrics) {
+    members += metric_members(id, stored.first, stored.second, {});
+    definitions += fmt::format(
+        R"(<metric id="{}" type="{}"><uniq_name>{}</uniq_name><dtype>UINT64</dtype></metric>)",
+        id++, name.rfind("PAPI_", 0) == 0 ? "INCLUSIVE" : "EXCLUSIVE", name);
+  }
+  if (system.empty())
+    for (std::size_t i = 0; i < threads; ++i)
+      system += fmt::format(R"(<locationgroup><location Id="{}"/></locationgroup>)", i);
+  return members +
+         tar_member("anchor.xml", fmt::format("<cube><metrics>{}</metrics><program>{}{}</program>"
+                                              "<system>{}</system></cube>",
+                                              definitions, regions, tree, system));
+}
+
 } // namespace pm::test
