@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <link.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -21,6 +22,9 @@ extern int PMPI_Initialized(int* flag) __attribute__((weak));
 extern int PMPI_Finalized(int* flag) __attribute__((weak));
 extern void smpi_exit(int status) __attribute__((weak));
 // NOLINTEND(readability-identifier-naming)
+
+// NOLINTNEXTLINE(readability-identifier-naming, bugprone-reserved-identifier): from the C++ ABI.
+extern int __cxa_atexit(void (*function)(void*), void* argument, void* library);
 
 enum Phase { measuring, dumping, finished };
 
@@ -37,6 +41,10 @@ static bool mpi_says(int (*query)(int*)) {
 void pm_notice_mpi(void) {
   if (!pm_run.uses_mpi && pm_run.ranks > 0 && mpi_says(PMPI_Initialized))
     pm_run.uses_mpi = true;
+}
+
+static bool is_mpi_unfinished(void) {
+  return pm_run.uses_mpi && !pm_run.forked && !pm_run.mpi_finalized && !mpi_says(PMPI_Finalized);
 }
 
 bool pm_awaits_mpi(void) {
@@ -69,8 +77,7 @@ static void write_dump(const char* interruption) {
   if (!pm_run.uses_mpi) {
     pm_run.rank = 0;
     pm_run.ranks = 1;
-  } else if (!interruption && !pm_run.forked && !pm_run.mpi_finalized &&
-             !mpi_says(PMPI_Finalized)) {
+  } else if (!interruption && is_mpi_unfinished()) {
     interruption = "ended without MPI_Finalize";
   }
   if (pm_parameter_error() && pm_run.rank == 0 && !pm_run.forked)
@@ -179,12 +186,35 @@ void pm_rt_load(uint64_t module_hash, uint32_t flags) {
     pm_choose_caches();
 }
 
-void pm_rt_unload(void) {
-  if (atomic_fetch_sub(&loaded_modules, 1) != 1)
-    return;
+static void end(void* unused) {
+  (void)unused;
   pm_finish(NULL);
   replace_handler(on_termination, SIG_DFL);
   pm_threads_stop();
+}
+
+/// Stops at the first object, which is the executable: 1 if the runtime is in it, and otherwise -1.
+static int holds_runtime(struct dl_phdr_info* object, size_t size, void* unused) {
+  (void)size, (void)unused;
+  const uintptr_t address = (uintptr_t)&phase - object->dlpi_addr;
+  for (size_t i = 0; i < object->dlpi_phnum; ++i) {
+    const ElfW(Phdr)* segment = &object->dlpi_phdr[i];
+    if (segment->p_type == PT_LOAD && address - segment->p_vaddr < segment->p_memsz)
+      return 1;
+  }
+  return -1;
+}
+
+void pm_rt_unload(void) {
+  if (atomic_fetch_sub(&loaded_modules, 1) != 1)
+    return;
+  // A library's destructor may yet call MPI_Finalize. An exit handler that is added now runs after
+  // all of them. In a library the runtime cannot wait, since dlclose may be about to unmap it.
+  pm_probe_end();
+  pm_notice_mpi();
+  if (!is_mpi_unfinished() || dl_iterate_phdr(holds_runtime, NULL) != 1 ||
+      __cxa_atexit(end, NULL, NULL) != 0)
+    end(NULL);
 }
 
 void pm_rt_exit(void) {
