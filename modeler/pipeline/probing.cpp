@@ -18,9 +18,10 @@ namespace {
 
 /// Footprints closer than this many doublings are alike.
 constexpr double least_distance = 0.05;
-/// A call of a library leaves no counts, so one that was under way looks finished. Among this many
-/// calls that matters little.
-constexpr double least_visits = 4;
+/// The last call may be under way, so calls measure progress only from this many on.
+constexpr double least_visits = 2;
+/// Keeps an interval that reaches down to 0 finite in logarithms.
+constexpr double least_factor = 1e-3;
 /// Loops without a reading are named from this share of their call path's time.
 constexpr double notable_share = 0.1;
 
@@ -76,14 +77,32 @@ std::vector<Site> sites_of(ExperimentModels& models) {
   return sites;
 }
 
-/// A call path's loops in a complete run, which together take its modelled time.
-std::vector<ProbedLoop> loops_of(const CallPath& path, const CallPathModels& models,
-                                 const MetricModel& time, const Point& at, double visits_done) {
-  std::vector<ProbedLoop> loops;
+/// What one probe says of one call path.
+struct PathReading {
+  Probe::Stretch done;
+  std::vector<ProbedLoop> loops; ///< In a complete run.
+  std::vector<LoopReading> readings;
+  /// Set where calls, and not formulas, say how much work remains: the logarithm of their doubt.
+  std::optional<double> doubt_of_calls;
+};
+
+/// Spreads a call path's modelled time over its loops. Where a formula is only a guess, the blocks
+/// that each call ran in the probe correct it, within its interval.
+void find_loops(const CallPath& path, const CallPathModels& models, const MetricModel& time,
+                const Point& at, PathReading& reading) {
+  const MetricModel* visits = models.find(metric::visits);
+  const double calls = reading.done.count(metric::visits);
+  const bool has_calls = visits != nullptr && calls >= least_visits;
+  const Interval all_calls = has_calls ? visits->fitted.predict(at) : Interval();
+  const double doubt =
+      has_calls && all_calls.low > 0
+          ? std::hypot(std::log(calls / (calls - 1)), std::log(all_calls.high / all_calls.low) / 2)
+          : HUGE_VAL;
+
   double total = 0;
   double in_loops = 0;
-  for (const auto& [counter, seconds] : models.seconds_by_counter(time, at)) {
-    loops.push_back({counter, models.find(counter)->fitted.model(at), seconds});
+  const std::map<std::string, double> by_counter = models.seconds_by_counter(time, at);
+  for (const auto& [counter, seconds] : by_counter) {
     total += seconds;
     in_loops += path.counters.at(counter).loop ? seconds : 0;
   }
@@ -91,30 +110,36 @@ std::vector<ProbedLoop> loops_of(const CallPath& path, const CallPathModels& mod
   double by_prior = 0;
   for (const CostShare& share : time.shares)
     by_prior += share.seconds(at);
-  if (in_loops > by_prior / 2) {
-    for (ProbedLoop& loop : loops)
-      loop.seconds *= whole / total;
-    return loops;
+  if (!(in_loops > by_prior / 2) && !(total > by_prior / 2 && has_calls)) {
+    // Its time is not that of its loops, so calls measure its progress.
+    if (doubt < HUGE_VAL) {
+      reading.loops.push_back({metric::visits, all_calls.value, whole, {}, {}});
+      reading.doubt_of_calls = doubt;
+    }
+    return;
   }
-  // Its time is not that of its loops, so calls measure its progress.
-  const MetricModel* visits = models.find(metric::visits);
-  if (visits != nullptr && visits_done >= least_visits)
-    return {{metric::visits, visits->fitted.model(at), whole}};
-  return {};
+  double guessed = 0;
+  for (const auto& [counter, seconds] : by_counter) {
+    const Interval blocks = models.find(counter)->fitted.predict(at);
+    ProbedLoop loop{counter, blocks.value, seconds * whole / total, {}, {}};
+    if (blocks.value > 0 && std::log(blocks.high / blocks.low) / 2 > doubt) {
+      loop.blocks = std::clamp(reading.done.count(counter) / calls * all_calls.value, blocks.low,
+                               blocks.high);
+      loop.seconds *= loop.blocks / blocks.value;
+      guessed += seconds;
+    }
+    reading.loops.push_back(std::move(loop));
+  }
+  if (guessed > total / 2)
+    reading.doubt_of_calls = doubt;
 }
-
-/// What one probe says of one call path.
-struct PathReading {
-  std::vector<ProbedLoop> loops;
-  std::vector<LoopReading> readings;
-  Probe::Stretch done;
-};
 
 /// A factor on a call path's time, and the places of the loops that it leaves unpriced.
 struct Verdict {
   Interval factor;
   std::set<std::string> unreached;
   double probes = 0;
+  bool replaces_counts = false; ///< Whether it holds the doubt about the counts too.
 };
 
 class Prober {
@@ -143,6 +168,31 @@ private:
     return nullptr;
   }
 
+  /// A loop without a reading may do what its call path may, or what its own strides allow.
+  void bound_unprobed(const CallPath& path, const MetricModel& time, const Point& at,
+                      std::vector<ProbedLoop>& loops) const {
+    const Interval by_runs = time.fitted.predict(at);
+    if (!(by_runs.value > 0))
+      return;
+    for (ProbedLoop& each : loops) {
+      each.unprobed = {1, std::max(by_runs.low / by_runs.value, least_factor),
+                       by_runs.high / by_runs.value};
+      const auto counter = path.counters.find(each.counter);
+      if (counter == path.counters.end() || !counter->second.loop || !(each.blocks > 0))
+        continue;
+      const Loop& loop = *counter->second.loop;
+      if (loop.strided_accesses > 0) {
+        if (counter->second.sites.size() == 1)
+          each.parent = counter->second.sites.front();
+        const auto [smallest, largest] = models_.timed_sizes;
+        FittedModel own{1};
+        own.leeways = models_.footprint->leeways(
+            smallest, largest, {each.seconds / each.blocks, loop.strided_accesses / loop.weight});
+        each.unprobed.high = std::max(each.unprobed.high, own.predict(at).high);
+      }
+    }
+  }
+
   void judge(const Probe& probe, const Point& at, std::size_t site) {
     std::vector<PathReading> paths(verdicts_.size());
     std::map<std::string, LoopReading> pooled;
@@ -159,8 +209,8 @@ private:
       const Probe::Path probed = found != probe.paths.end() ? found->second : Probe::Path();
       PathReading& reading = paths[i];
       reading.done = probed.whole;
-      reading.loops =
-          loops_of(path, models_.call_paths[i], *time, at, probed.whole.count(metric::visits));
+      find_loops(path, models_.call_paths[i], *time, at, reading);
+      bound_unprobed(path, *time, at, reading.loops);
       reading.readings = read_loops(probed, reading.loops);
       for (std::size_t k = 0; k < reading.loops.size(); ++k)
         pooled[key(i, reading.loops[k])] += reading.readings[k];
@@ -170,27 +220,36 @@ private:
       for (const ProbedLoop& loop : paths[i].loops)
         elsewhere.push_back(pooled.at(key(i, loop)));
       if (const MetricModel* time = time_of(i))
-        add_verdict(models_.experiment.call_paths[i], time->fitted.predict(at), paths[i], elsewhere,
+        add_verdict(models_.experiment.call_paths[i], *time, at, paths[i], elsewhere,
                     verdicts_[i][site]);
     }
   }
 
-  static void add_verdict(const CallPath& path, const Interval& by_runs, const PathReading& reading,
-                          const std::vector<LoopReading>& elsewhere, Verdict& verdict) {
+  static void add_verdict(const CallPath& path, const MetricModel& model, const Point& at,
+                          const PathReading& reading, const std::vector<LoopReading>& elsewhere,
+                          Verdict& verdict) {
+    const Interval by_runs = model.fitted.predict(at);
     const double whole = by_runs.value;
     if (!(whole > 0))
       return;
-    const Interval unprobed{1, std::max(by_runs.low / whole, 1e-3), by_runs.high / whole};
+
     Interval seconds;
     if (reading.loops.empty()) {
       // All that the probe tells is that it takes at least so long.
       const double least = std::max(reading.done.seconds, whole);
-      seconds = {least, std::max(by_runs.low, reading.done.seconds * unprobed.low),
-                 least * unprobed.high};
+      seconds = {least, least * by_runs.low / whole, least * by_runs.high / whole};
+      verdict.replaces_counts = true;
     } else {
-      const ProbedTime time =
-          complete_probe(reading.done, reading.loops, reading.readings, elsewhere, unprobed);
+      const ProbedTime time = complete_probe(reading.done, reading.loops, reading.readings,
+                                             elsewhere, model.noise.value_or(0));
       seconds = time.seconds;
+      if (const std::optional<double> doubt = reading.doubt_of_calls; doubt && seconds.low > 0) {
+        seconds.low =
+            seconds.value * std::exp(-std::hypot(std::log(seconds.value / seconds.low), *doubt));
+        seconds.high =
+            seconds.value * std::exp(std::hypot(std::log(seconds.high / seconds.value), *doubt));
+        verdict.replaces_counts = true;
+      }
       for (std::size_t k = 0; k < reading.loops.size(); ++k)
         if (const auto counter = path.counters.find(reading.loops[k].counter);
             time.unknown[k] > notable_share && counter != path.counters.end())
@@ -229,16 +288,17 @@ private:
       factors.push_back(verdict.probes > 0 ? verdict.factor.value / verdict.probes : 1);
       if (verdict.probes == 0)
         continue;
-      // The costs are now the probe's, but counts remain as doubtful as they were.
+      // The costs are now the probe's, but counts may remain as doubtful as they were.
       FittedModel probed{by_runs.model};
-      if (!by_runs.estimates.empty())
+      if (!by_runs.estimates.empty() && !verdict.replaces_counts)
         probed.estimates.emplace_back(by_runs.estimates.front()).covariance.clear();
       probed.leeways =
           models_.footprint->leeways(sites_[s].size, sites_[s].size, *time.sensitivity);
-      probed.leeways.push_back({1,
-                                std::log(verdict.factor.value /
-                                         std::max(verdict.factor.low, 1e-3 * verdict.factor.value)),
-                                std::log(verdict.factor.high / verdict.factor.value)});
+      probed.leeways.push_back(
+          {1,
+           std::log(verdict.factor.value /
+                    std::max(verdict.factor.low, least_factor * verdict.factor.value)),
+           std::log(verdict.factor.high / verdict.factor.value)});
       Column hat = none;
       hat[s] = factors.back();
       sum.summands.push_back(std::make_shared<const FittedModel>(probed * curve(hat, 0)));

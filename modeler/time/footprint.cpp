@@ -28,8 +28,8 @@ constexpr double most_levels = 8;
 // What a block's cost may do at an exposure of 1: fall or rise by a factor, and wait for memory.
 constexpr double most_fall = 1.35;
 constexpr double most_rise = 1.3;
-constexpr double streaming_seconds = 0.3e-9;
-constexpr double strided_seconds = 1.5e-9;
+constexpr double streaming_seconds = 0.8e-9;
+constexpr double strided_seconds = 10e-9;
 /// The rise where blocks are not counted.
 constexpr double unknown_rise = 3;
 

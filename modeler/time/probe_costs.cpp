@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace pm {
 namespace {
@@ -22,12 +23,42 @@ constexpr double trusted_seconds = 1e-4;
 constexpr double loop_spread = 0.5;
 /// Loops with less of the time than this have no cost of their own in the fit.
 constexpr double least_share = 0.01;
-/// How far, as a logarithm, a complete run may lie from what a well-measured beginning suggests.
-constexpr double run_leeway = 0.18;
+/// How far, as a logarithm, a complete run may lie from its beginning on a machine without noise.
+constexpr double least_leeway = 0.15;
 constexpr double normal_95 = 1.96;
 
 double expected_seconds(const Probe::Stretch& stretch, const ProbedLoop& loop) {
   return loop.blocks > 0 ? loop.seconds * stretch.count(loop.counter) / loop.blocks : 0;
+}
+
+/// Joins slices into stretches of about equal work, so that slow ones do not count more often. The
+/// first third of the work fills caches and touches fresh pages, which the rest of the run need
+/// not.
+std::pair<Columns, Observations> later_work(const Columns& columns, const Column& seconds) {
+  constexpr double stretches = 24;
+  const Column work = combine(columns, Column(columns.size(), 1.0));
+  const double all = std::accumulate(work.begin(), work.end(), 0.0);
+  Columns joined(columns.size());
+  Observations times;
+  times.may_be_disturbed = false;
+  double passed = 0;
+  double in_stretch = HUGE_VAL;
+  for (std::size_t s = 0; s < work.size(); passed += work[s++]) {
+    if (passed < all / 3 || !(work[s] > 0 && seconds[s] > 0))
+      continue;
+    if (in_stretch >= all / stretches) {
+      in_stretch = 0;
+      times.points.push_back(times.size());
+      times.repetitions.push_back({0});
+      for (Column& column : joined)
+        column.push_back(0);
+    }
+    in_stretch += work[s];
+    times.repetitions.back().front() += seconds[s];
+    for (std::size_t j = 0; j < columns.size(); ++j)
+      joined[j].back() += columns[j][s];
+  }
+  return {std::move(joined), std::move(times)};
 }
 
 /// Refines the readings by the slices. Those are of one thread, so they only divide the whole.
@@ -36,6 +67,9 @@ void fit_slices(const Probe::Path& probed, const std::vector<ProbedLoop>& loops,
   double sliced_seconds = 0;
   for (const Probe::Stretch& slice : probed.slices)
     sliced_seconds += slice.seconds;
+  double all_seconds = 0;
+  for (const LoopReading& reading : readings)
+    all_seconds += reading.seconds;
   // The first column holds the loops that are too cheap for their own.
   Columns columns(1, Column(probed.slices.size()));
   std::vector<std::size_t> column_of;
@@ -44,8 +78,7 @@ void fit_slices(const Probe::Path& probed, const std::vector<ProbedLoop>& loops,
     for (const Probe::Stretch& slice : probed.slices)
       blocks.push_back(slice.count(loops[k].counter));
     const double sliced_blocks = mean(blocks) * static_cast<double>(blocks.size());
-    const bool is_dear =
-        sliced_blocks > 0 && readings[k].seconds > least_share * probed.whole.seconds;
+    const bool is_dear = sliced_blocks > 0 && readings[k].seconds > least_share * all_seconds;
     if (is_dear)
       columns.emplace_back(blocks.size());
     column_of.push_back(is_dear ? columns.size() - 1 : 0);
@@ -56,19 +89,10 @@ void fit_slices(const Probe::Path& probed, const std::vector<ProbedLoop>& loops,
   if (columns.size() == 1 || !(sliced_seconds > 0))
     return;
 
-  Observations times;
-  times.may_be_disturbed = false;
-  Columns working(columns.size());
-  const Column all = combine(columns, Column(columns.size(), 1.0));
-  // The first slices fill the caches and touch fresh pages, which the rest of the run need not.
-  for (std::size_t s = all.size() / 4; s < all.size(); ++s) {
-    if (!(all[s] > 0 && probed.slices[s].seconds > 0))
-      continue;
-    times.points.push_back(times.size());
-    times.repetitions.push_back({probed.slices[s].seconds * probed.whole.seconds / sliced_seconds});
-    for (std::size_t j = 0; j < columns.size(); ++j)
-      working[j].push_back(columns[j][s]);
-  }
+  Column seconds_of;
+  for (const Probe::Stretch& slice : probed.slices)
+    seconds_of.push_back(slice.seconds * probed.whole.seconds / sliced_seconds);
+  const auto [working, times] = later_work(columns, seconds_of);
   if (times.size() <= 2)
     return;
   const CostFit fit =
@@ -92,6 +116,24 @@ double trust_in(const LoopReading& reading) {
   return reading.seconds / (reading.seconds + trusted_seconds);
 }
 
+/// By how many doublings a loop's later passes are longer than those that the probe saw, as in a
+/// triangular nest. A longer pass of a strided loop keeps more lines and pages in use.
+double growth_of_passes(const Probe::Stretch& done, const std::vector<ProbedLoop>& loops,
+                        const ProbedLoop& loop) {
+  const auto parent = std::find_if(loops.begin(), loops.end(), [&](const ProbedLoop& other) {
+    return other.counter == loop.parent;
+  });
+  if (parent == loops.end() ||
+      !(done.count(loop.counter) > 0 && parent->blocks > 0 && loop.blocks > 0))
+    return 0;
+  // With few passes, the one in progress would seem to make them longer.
+  constexpr double least_parent_blocks = 100;
+  const double passes = done.count(parent->counter);
+  return passes < least_parent_blocks
+             ? 0
+             : std::log2(passes / parent->blocks * loop.blocks / done.count(loop.counter));
+}
+
 /// The weighted geometric mean.
 double between(double a, double b, double share_of_b) {
   return std::pow(a, 1 - share_of_b) * std::pow(b, share_of_b);
@@ -102,8 +144,7 @@ double between(double a, double b, double share_of_b) {
 LoopReading& LoopReading::operator+=(const LoopReading& other) {
   if (other.seconds > 0) {
     const double share = other.seconds / (seconds + other.seconds);
-    // The harmonic mean keeps the total time.
-    factor = 1 / ((1 - share) / factor + share / other.factor);
+    factor += share * (other.factor - factor);
     deviation += share * (other.deviation - deviation);
     seconds += other.seconds;
   }
@@ -119,8 +160,9 @@ std::vector<LoopReading> read_loops(const Probe::Path& probed,
   if (!(expected > 0 && probed.whole.seconds > 0))
     return readings;
   const double factor = probed.whole.seconds / expected;
+  // Time that a few blocks cannot explain was spent on something else, and is no evidence of them.
   for (std::size_t k = 0; k < loops.size(); ++k)
-    readings[k] = {factor, 0, factor * expected_seconds(probed.whole, loops[k])};
+    readings[k] = {factor, 0, std::min(factor, 1.0) * expected_seconds(probed.whole, loops[k])};
   if (!probed.slices.empty())
     fit_slices(probed, loops, readings);
   return readings;
@@ -128,7 +170,8 @@ std::vector<LoopReading> read_loops(const Probe::Path& probed,
 
 ProbedTime complete_probe(const Probe::Stretch& done, const std::vector<ProbedLoop>& loops,
                           const std::vector<LoopReading>& own,
-                          const std::vector<LoopReading>& elsewhere, const Interval& unprobed) {
+                          const std::vector<LoopReading>& elsewhere, double noise) {
+  const double run_leeway = std::hypot(least_leeway, normal_95 * noise);
   LoopReading neighbours;
   for (const LoopReading& reading : own)
     neighbours += reading;
@@ -144,10 +187,14 @@ ProbedTime complete_probe(const Probe::Stretch& done, const std::vector<ProbedLo
     const double deviation = (own[k].seconds > 0 ? own[k] : elsewhere[k]).deviation;
     const double leeway = std::exp(std::hypot(run_leeway, normal_95 * deviation));
     const double factor = between(guess, read, trust);
+    const double growth = growth_of_passes(done, loops, loops[k]);
+    const Interval& unprobed = loops[k].unprobed;
+    const double low = between(std::min(unprobed.low, factor / leeway), read / leeway,
+                               trust * std::clamp(1 + growth, 0.0, 1.0));
+    const double high = between(std::max(unprobed.high, factor * leeway), read * leeway,
+                                trust * std::clamp(1 - growth, 0.0, 1.0));
     result.seconds +=
-        {remaining * factor,
-         remaining * between(std::min(unprobed.low, guess / leeway), read / leeway, trust),
-         remaining * between(std::max(unprobed.high, guess * leeway), read * leeway, trust)};
+        {remaining * factor, remaining * std::min(low, factor), remaining * std::max(high, factor)};
     result.unknown.push_back(remaining * factor * (1 - trust));
   }
   for (double& share : result.unknown)

@@ -10,6 +10,8 @@ struct ProbedLoop {
   std::string counter;
   double blocks = 0;  ///< By its formula.
   double seconds = 0; ///< At the cost that the runs gave it.
+  Interval unprobed;  ///< What the factor on that cost may be, without a reading.
+  std::string parent; ///< For a strided loop, the counter of the loop around it.
 };
 
 /// What a probe saw of one loop's cost.
@@ -33,9 +35,9 @@ struct ProbedTime {
 };
 
 /// The time so far, and the blocks that remain at their loops' costs. `own` and `elsewhere` are the
-/// readings of each loop in this call path and in all; `unprobed` bounds a factor without any.
+/// readings of each loop in this call path and in all; `noise` is the relative scatter of a run.
 ProbedTime complete_probe(const Probe::Stretch& done, const std::vector<ProbedLoop>& loops,
                           const std::vector<LoopReading>& own,
-                          const std::vector<LoopReading>& elsewhere, const Interval& unprobed);
+                          const std::vector<LoopReading>& elsewhere, double noise);
 
 } // namespace pm

@@ -59,6 +59,12 @@ void propose(Scorer& scorer, const std::vector<Summand>& summands, std::size_t u
     scorer.add_nearest(dictionary, all, Source::approximation, unknowns);
 }
 
+/// A count that is 0 in the small runs starts late, and its first slopes are as steep as its start
+/// is near. They say nothing of its growth.
+bool starts_late(const Column& values) {
+  return values.front() == 0;
+}
+
 /// By how much a term's powers exceed the steepest slopes that the counts have anywhere.
 double excess_power(const Design& design, const Column& steepest, const Monomial& monomial) {
   double excess = 0;
@@ -80,8 +86,9 @@ void propose_hypotheses(Scorer& scorer) {
   Column steepest;
   for (const Axis& axis : design.axes()) {
     const Column slopes = local_slopes(axis, values);
-    steepest.push_back(
-        slopes.empty() ? HUGE_VAL : std::max(*std::max_element(slopes.begin(), slopes.end()), 0.0));
+    const double most =
+        slopes.empty() ? HUGE_VAL : std::max(*std::max_element(slopes.begin(), slopes.end()), 0.0);
+    steepest.push_back(starts_late(values) ? std::min(most, 1.0) : most);
   }
   for (const Hypothesis& hypothesis : search.best(most_hypotheses)) {
     std::vector<Summand> summands;
@@ -116,7 +123,9 @@ void propose_approximations(Scorer& scorer) {
     plainest =
         plainest * Monomial::of(axis.parameter,
                                 Factor::of(static_cast<int>(std::lround(overall[axis.parameter]))));
-  propose(scorer, {summand_of(plainest)});
+  const bool has_slopes = !starts_late(scorer.counts().values);
+  if (has_slopes)
+    propose(scorer, {summand_of(plainest)});
   // The depth of a tree over all ranks' items.
   if (design.axes().size() > 1) {
     Expression depth;
@@ -127,7 +136,8 @@ void propose_approximations(Scorer& scorer) {
   // An exponential gets steeper with every step, and soon outgrows three nested loops.
   const Column slopes =
       design.axes().size() == 1 ? local_slopes(design.axes()[0], scorer.counts().values) : Column();
-  if (!slopes.empty() && slopes.back() > 3 && std::is_sorted(slopes.begin(), slopes.end())) {
+  if (has_slopes && !slopes.empty() && slopes.back() > 3 &&
+      std::is_sorted(slopes.begin(), slopes.end())) {
     const std::size_t parameter = design.axes().front().parameter;
     const double rate =
         log_linear_slopes(design, scorer.counts().values, [](double x) { return x; })[parameter];
