@@ -1,5 +1,6 @@
 #include "run/host.h"
 
+#include "run/control_groups.h"
 #include "support/files.h"
 
 /// Empty if it cannot be read.
@@ -77,34 +78,16 @@ static uint64_t bytes_after(const char* text, const char* label) {
   return line ? size_in(line + strcspn(line, "0123456789")) * 1024 : 0;
 }
 
-/// Lowers `bytes` to the limits of the group that follows `label`, and of the groups above it.
-static uint64_t limit_by_group(PmArena* scratch, uint64_t bytes, const char* label,
-                               const char* mount, const char* file) {
-  const char* groups = contents(scratch, "/proc/self", "cgroup");
-  const char* group = strstr(groups, label);
-  if (!group)
-    return bytes;
-  group += strlen(label);
-  for (size_t end = 0;; ++end) {
-    const bool is_last = !group[end] || group[end] == '\n';
-    if (is_last || group[end] == '/') {
-      const char* folder = pm_format(scratch, "%s%s", mount, pm_copy_span(scratch, group, end));
-      const uint64_t limit = size_in(contents(scratch, folder, file));
-      bytes = limit ? pm_min(bytes, limit) : bytes;
-    }
-    if (is_last)
-      return bytes;
-  }
+static uint64_t read_memory_limit(PmArena* scratch, const char* folder) {
+  const uint64_t bytes = size_in(contents(scratch, folder, "memory.max"));
+  return bytes ? bytes : size_in(contents(scratch, folder, "memory.limit_in_bytes"));
 }
 
 uint64_t pm_host_memory(void) {
   PmArena scratch = {0};
-  uint64_t bytes = bytes_after(contents(&scratch, "/proc", "meminfo"), "MemTotal:");
-  bytes = limit_by_group(&scratch, bytes, "0::", "/sys/fs/cgroup", "memory.max");
-  bytes =
-      limit_by_group(&scratch, bytes, ":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes");
+  const uint64_t bytes = bytes_after(contents(&scratch, "/proc", "meminfo"), "MemTotal:");
   pm_release(&scratch);
-  return bytes;
+  return pm_min(bytes, pm_tightest_limit("memory", read_memory_limit));
 }
 
 uint64_t pm_peak_resident_bytes(void) {
