@@ -68,45 +68,46 @@ Column predictions(const Columns& columns, const Drift& drift, const CostFit& fi
   return fitted;
 }
 
+double largest_share(const Column& column, const Column& weights) {
+  double largest = 0;
+  for (std::size_t i = 0; i < column.size(); ++i)
+    largest = std::max(largest, column[i] * weights[i]);
+  return largest;
+}
+
 class Beliefs {
 public:
   Beliefs(const Columns& columns, const std::vector<CostBelief>& beliefs, const Column& times)
       : beliefs_(beliefs) {
     const Column weights = relative_weights(times);
     for (std::size_t j = 0; j < columns.size(); ++j) {
-      double largest = 0;
-      for (std::size_t i = 0; i < times.size(); ++i)
-        largest = std::max(largest, columns[j][i] * weights[i]);
+      const double largest = largest_share(columns[j], weights);
       const double ceiling = 1 / (largest > 0 ? largest : weights.front());
       centres_.push_back(beliefs[j].usual > 0 ? beliefs[j].usual : unknown_share * ceiling);
     }
   }
 
-  /// The believed costs in the scale of the times. Those that are tied explain them, if they can.
+  [[nodiscard]] const Column& centres() const { return centres_; }
+
+  /// Non-negative least squares, with the tied costs as one. None starts too small to be felt.
   [[nodiscard]] Column start(const Columns& columns, const Column& times) const {
     Column tied(centres_.size());
+    Columns merged(1);
     for (std::size_t j = 0; j < tied.size(); ++j)
-      tied[j] = beliefs_[j].usual;
-    const Column believed = combine(columns, tied);
-    Column ratios;
-    for (std::size_t i = 0; i < times.size(); ++i)
-      if (believed[i] > 0 && times[i] > 0)
-        ratios.push_back(times[i] / believed[i]);
+      if (beliefs_[j].usual > 0)
+        tied[j] = beliefs_[j].usual;
+      else
+        merged.push_back(columns[j]);
+    merged.front() = combine(columns, tied);
+    const Column weights = relative_weights(times);
+    const Column fitted = solve_non_negative({merged, times, weights}).coefficients;
+    const double largest = largest_share(merged.front(), weights);
+    const double multiple = largest > 0 ? std::max(fitted.front(), unknown_share / largest) : 1;
     Column costs = centres_;
-    if (ratios.empty()) {
-      const Column fitted =
-          solve_non_negative({columns, times, relative_weights(times)}).coefficients;
-      for (std::size_t j = 0; j < costs.size(); ++j)
-        costs[j] = std::max(costs[j], fitted[j]);
-      return costs;
-    }
-    const double scale = median(std::move(ratios));
-    for (std::size_t j = 0; j < costs.size(); ++j)
-      costs[j] *= tied[j] > 0 ? scale : 1;
+    for (std::size_t j = 0, next = 1; j < costs.size(); ++j)
+      costs[j] = tied[j] > 0 ? costs[j] * multiple : std::max(costs[j], fitted[next++]);
     return costs;
   }
-
-  [[nodiscard]] const Column& centres() const { return centres_; }
 
   [[nodiscard]] Quadratic at(const Drift& drift, const CostFit& fit) const {
     const Column& costs = fit.costs;

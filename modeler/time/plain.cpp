@@ -5,6 +5,7 @@
 #include "time/cost_kinds.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace pm {
 namespace {
@@ -12,15 +13,18 @@ namespace {
 // Spread of a cost's logarithm around the call path's common cost.
 constexpr double work_spread = 0.9;
 constexpr double network_spread = 1.3;
-/// Log-odds against loops whose costs have nothing to do with each other.
-constexpr double uneven_odds = 1;
+/// Log-odds against each loop that is far dearer than the others.
+constexpr double dear_odds = 1;
 /// A change of cost with the footprint that is worth a knot in the formula.
 constexpr double least_drift = 0.15;
 
-} // namespace
+/// A loop is dear if it takes this share of some run, at so many times the cheapest cost.
+constexpr double least_dear_share = 0.15;
+constexpr double least_dear_ratio = 10;
 
-Explanation fit_parts(const CostProblem& problem, CostKind kind,
-                      const std::vector<PriorPart>& further) {
+/// `is_free` marks the prior's parts whose costs are not believed to be like the others'.
+Explanation fit_with(const CostProblem& problem, CostKind kind,
+                     const std::vector<PriorPart>& further, const std::vector<bool>& is_free) {
   const double spread =
       problem.prior.kind == PriorKind::communication ? network_spread : work_spread;
   std::vector<Regressor> regressors;
@@ -30,9 +34,8 @@ Explanation fit_parts(const CostProblem& problem, CostKind kind,
     for (const PriorPart& part : *parts) {
       regressors.push_back(part.regressor);
       columns.push_back(pick(part.values, problem.times.points));
-      // A cost that no timed run shows can only be believed.
-      const bool is_free = kind == CostKind::uneven && mean(columns.back()) > 0;
-      beliefs.push_back({is_free ? 0 : part.nominal * problem.usual_cost, spread});
+      const bool has_belief = beliefs.size() >= is_free.size() || !is_free[beliefs.size()];
+      beliefs.push_back({has_belief ? part.nominal * problem.usual_cost : 0, spread});
     }
   Footprint::Levels levels;
   if (problem.footprint != nullptr)
@@ -53,10 +56,37 @@ Explanation fit_parts(const CostProblem& problem, CostKind kind,
   return result;
 }
 
+} // namespace
+
+Explanation fit_parts(const CostProblem& problem, CostKind kind,
+                      const std::vector<PriorPart>& further) {
+  return fit_with(problem, kind, further, {});
+}
+
+// A fit without beliefs finds the dear loops. The others, which those may hide, still cost alike.
 void propose_uneven(const CostProblem& problem, const CostFit& /*plain*/, Explanations& all) {
   const std::vector<PriorPart>& parts = problem.prior.parts;
-  if (std::any_of(parts.begin(), parts.end(), [](const PriorPart& p) { return p.nominal > 0; }))
-    all.emplace_back(fit_parts(problem, CostKind::uneven)).fit.penalty = uneven_odds;
+  if (std::count_if(parts.begin(), parts.end(), [](const PriorPart& p) { return p.nominal > 0; }) <
+      2)
+    return;
+  const CostFit free =
+      fit_with(problem, CostKind::uneven, {}, std::vector<bool>(parts.size(), true)).fit.fit;
+  Column shares(parts.size());
+  double cheapest = HUGE_VAL;
+  for (std::size_t j = 0; j < parts.size(); ++j) {
+    for (std::size_t i = 0; i < free.fitted.size(); ++i)
+      shares[j] = std::fmax(shares[j], free.costs[j] * parts[j].values[problem.times.points[i]] /
+                                           free.fitted[i]);
+    if (parts[j].nominal > 0 && shares[j] > 0)
+      cheapest = std::min(cheapest, free.costs[j] / parts[j].nominal);
+  }
+  std::vector<bool> is_dear(parts.size());
+  for (std::size_t j = 0; j < parts.size(); ++j)
+    is_dear[j] = parts[j].nominal > 0 && shares[j] > least_dear_share &&
+                 free.costs[j] / parts[j].nominal > least_dear_ratio * cheapest;
+  if (const auto dear = std::count(is_dear.begin(), is_dear.end(), true); dear > 0)
+    all.emplace_back(fit_with(problem, CostKind::uneven, {}, is_dear)).fit.penalty =
+        dear_odds * static_cast<double>(dear);
 }
 
 } // namespace pm
