@@ -3,6 +3,7 @@
 
 #include "counts/search.hpp"
 
+#include "core/simplify.hpp"
 #include "counts/sources/sources.hpp"
 
 #include <algorithm>
@@ -60,11 +61,25 @@ std::vector<Candidate> Search::operator()(const Counts& counts, Runs runs) const
     answer = answers_.emplace(key, std::move(found)).first;
   }
   lock.unlock();
-  Shortlist scaled(options_.window);
-  for (Candidate candidate : answer->second) {
+  std::vector<Candidate> found = answer->second;
+  for (Candidate& candidate : found)
     candidate.formula = candidate.formula * unit;
+  const auto is_blocks = [](const Candidate& candidate) {
+    return candidate.source == Source::process_grid && is_rounded(candidate.formula);
+  };
+  // Blocks that divide evenly in every run have lost their extent to the common unit.
+  const bool may_hide_blocks =
+      std::any_of(found.begin(), found.end(), is_blocks) && !is_blocks(found.front());
+  if (may_hide_blocks && unit > 1) {
+    Scorer whole(counts.without_idle_parameters(), options_);
+    propose_uneven_blocks(whole, decomposition_);
+    const std::vector<Candidate>& more = whole.shortlist().candidates();
+    found.insert(found.end(), more.begin(), more.end());
+  }
+  Shortlist scaled(options_.window);
+  for (Candidate& candidate : found) {
     // A rounded number of trips is seldom multiplied by much, so a large scale speaks against it.
-    if (candidate.source == Source::rounding)
+    if (candidate.source == Source::rounding || (may_hide_blocks && is_blocks(candidate)))
       candidate.score +=
           std::abs(std::log(std::abs(candidate.formula.terms().back().coefficient))) / 2;
     scaled.add(std::move(candidate));

@@ -34,7 +34,7 @@ std::string fit_text(const MemoryForecast& memory) {
 
 std::string memory_text(const ExperimentModels& models, const MemoryForecast& memory) {
   std::vector<std::string> amounts;
-  if (memory.heap)
+  if (memory.heap && (memory.heap->value > 0 || !memory.resident))
     amounts.push_back(bytes_and_bounds(*memory.heap) + " of heap");
   if (memory.resident)
     amounts.push_back(bytes_and_bounds(*memory.resident) + " resident");

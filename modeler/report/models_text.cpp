@@ -20,6 +20,8 @@ namespace {
 constexpr std::size_t formula_width = 62;
 constexpr std::size_t note_width = 82;
 constexpr std::size_t most_terms = 6;
+/// Fork, join and barriers get a row from this share of a region's time.
+constexpr double notable_sync = 0.1;
 
 std::string quality_text(const std::vector<std::string>& parameters, const MetricModel& model) {
   const std::string error = percent_text(model.quality.mean_error) + " error";
@@ -81,12 +83,14 @@ public:
         listing_.inclusive || models_.call_paths[index].find(models_.cost_metric) != nullptr;
     table_.add({has_cost ? percent_text(share) : "-", located_call_path(path)});
     std::vector<MetricModel> metrics = listing_.metrics_of(index);
-    // It is the whole program's, and stands there.
-    const auto is_resident = [](const MetricModel& model) {
-      return model.metric == metric::peak_rss;
+    const double cost = models_.cost(index, models_.largest_point);
+    const auto is_minor = [&](const MetricModel& model) {
+      // Resident memory is the whole program's, and stands there.
+      return (model.metric == metric::peak_rss && models_.call_paths.size() > 1) ||
+             (model.metric == metric::sync_time &&
+              model.fitted.model(models_.largest_point) < notable_sync * cost);
     };
-    if (models_.call_paths.size() > 1)
-      metrics.erase(std::remove_if(metrics.begin(), metrics.end(), is_resident), metrics.end());
+    metrics.erase(std::remove_if(metrics.begin(), metrics.end(), is_minor), metrics.end());
     add_models(std::move(metrics), &path);
     for (const Diagnostic& diagnostic : models_.call_paths[index].diagnostics) {
       // These hold for much of an experiment at once, and are summed up under the table.

@@ -15,6 +15,8 @@ constexpr double work_spread = 0.9;
 constexpr double network_spread = 1.3;
 /// Log-odds against each loop that is far dearer than the others.
 constexpr double dear_odds = 1;
+/// And against the hidden loops then being as dear as the times allow.
+constexpr double unrelated_odds = 2;
 /// A change of cost with the footprint that is worth a knot in the formula.
 constexpr double least_drift = 0.15;
 
@@ -63,14 +65,16 @@ Explanation fit_parts(const CostProblem& problem, CostKind kind,
   return fit_with(problem, kind, further, {});
 }
 
-// A fit without beliefs finds the dear loops. The others, which those may hide, still cost alike.
+// A fit without beliefs finds the dear loops. The others, which those may hide, likely still cost
+// alike.
 void propose_uneven(const CostProblem& problem, const CostFit& /*plain*/, Explanations& all) {
   const std::vector<PriorPart>& parts = problem.prior.parts;
   if (std::count_if(parts.begin(), parts.end(), [](const PriorPart& p) { return p.nominal > 0; }) <
       2)
     return;
-  const CostFit free =
-      fit_with(problem, CostKind::uneven, {}, std::vector<bool>(parts.size(), true)).fit.fit;
+  Explanation unrelated =
+      fit_with(problem, CostKind::uneven, {}, std::vector<bool>(parts.size(), true));
+  const CostFit& free = unrelated.fit.fit;
   Column shares(parts.size());
   double cheapest = HUGE_VAL;
   for (std::size_t j = 0; j < parts.size(); ++j) {
@@ -84,9 +88,11 @@ void propose_uneven(const CostProblem& problem, const CostFit& /*plain*/, Explan
   for (std::size_t j = 0; j < parts.size(); ++j)
     is_dear[j] = parts[j].nominal > 0 && shares[j] > least_dear_share &&
                  free.costs[j] / parts[j].nominal > least_dear_ratio * cheapest;
-  if (const auto dear = std::count(is_dear.begin(), is_dear.end(), true); dear > 0)
-    all.emplace_back(fit_with(problem, CostKind::uneven, {}, is_dear)).fit.penalty =
-        dear_odds * static_cast<double>(dear);
+  const auto dear = static_cast<double>(std::count(is_dear.begin(), is_dear.end(), true));
+  if (dear == 0)
+    return;
+  all.emplace_back(fit_with(problem, CostKind::uneven, {}, is_dear)).fit.penalty = dear_odds * dear;
+  all.emplace_back(std::move(unrelated)).fit.penalty = dear_odds * dear + unrelated_odds;
 }
 
 } // namespace pm

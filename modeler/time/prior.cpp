@@ -241,7 +241,7 @@ void PriorBuilder::add_computation(const PathCounts& counts, Prior& prior) const
     add_part(prior, as_work(part_of(sum_of(choose_.design(), guesses)), guessed));
 }
 
-/// A parallel region takes as long as its busiest thread, and then fork and join.
+/// A parallel region takes as long as its busiest thread.
 void PriorBuilder::follow_busiest_thread(const PathCounts& counts, Prior& prior) const {
   constexpr double even_load = 1.02;
   const auto parameter = experiment_.find_parameter(experiment_.threads_parameter);
@@ -249,11 +249,8 @@ void PriorBuilder::follow_busiest_thread(const PathCounts& counts, Prior& prior)
   const CountModel* blocks = find_count(counts, metric::blocks);
   if (!parameter || busiest == nullptr || blocks == nullptr)
     return;
-  const auto part_for = [&](const Expression& formula) {
-    return PriorPart{Role::overhead, {formula}, choose_.design().column(formula)};
-  };
-  const PriorPart threads = part_for(Expression::parameter(*parameter));
-  const PriorPart share = part_for(1 / threads.regressor.model);
+  const Expression inverse = 1 / Expression::parameter(*parameter);
+  const PriorPart share{Role::overhead, {inverse}, choose_.design().column(inverse)};
   const PriorPart one_thread = part_of(*busiest);
   prior.all_threads = part_of(*blocks);
   const Column even = product(*prior.all_threads, share).values;
@@ -270,9 +267,6 @@ void PriorBuilder::follow_busiest_thread(const PathCounts& counts, Prior& prior)
   }
   if (!is_even)
     add_part(prior, as_work(one_thread, counters));
-  if (const CountModel* visits = find_count(counts, metric::visits);
-      visits != nullptr && !visits->is_unsteady)
-    add_part(prior, product(part_of(*visits), share));
 }
 
 Prior PriorBuilder::resident(const CountModel& heap) const {
@@ -307,6 +301,15 @@ std::optional<Prior> PriorBuilder::operator()(const CallPath& path,
   }
   add_computation(counts, prior);
   follow_busiest_thread(counts, prior);
+  // A region's visit wakes and joins every thread. Below it, the threads share the visits.
+  if (const CountModel* calls = find_count(counts, metric::visits);
+      prior.all_threads && calls != nullptr && !calls->is_unsteady) {
+    const Expression threads =
+        pow(Expression::parameter(*experiment_.find_parameter(experiment_.threads_parameter)),
+            path.find(metric::sync_time) != nullptr ? 1 : -1);
+    add_part(prior, product(part_of(*calls),
+                            {Role::overhead, {threads}, choose_.design().column(threads)}));
+  }
   const auto is_work = [&](const auto& entry) {
     return is_done_by_code(entry.first) && entry.first != metric::visits &&
            entry.first != metric::simulated_time && !entry.second->formula().is_zero() &&

@@ -168,6 +168,17 @@ bool has_trend(const Design& design, const Observations& times, const CostFit& f
   return variance_ratio_tail(explained / used / (left / spare), used, spare) < chance;
 }
 
+/// Whether costs without any belief would halve the squared residuals.
+bool is_held_back(const CostProblem& problem, const CostFit& fit) {
+  Columns columns;
+  for (const PriorPart& part : problem.prior.parts)
+    columns.push_back(pick(part.values, problem.times.points));
+  const Column times = problem.times.medians();
+  const Column free =
+      combine(columns, solve_non_negative({columns, times, relative_weights(times)}).coefficients);
+  return std::sqrt(2.0) * typical_difference(free, times) < typical_difference(fit.fitted, times);
+}
+
 bool keeps_prior(const Explanation& explanation) {
   return explanation.kind <= CostKind::uneven;
 }
@@ -183,12 +194,14 @@ Explanations explanations_of(const CostProblem& problem) {
       all.front().curve.is_level() &&
       (typical_difference(plain.fitted, times.medians()) <= least_gain ||
        (times.samples() == times.size() && !has_trend(problem.timed, times, plain)));
-  if (is_explained)
-    return all;
-  for (const auto propose : {propose_uneven, propose_threads, propose_imbalance})
-    propose(problem, plain, all);
+  // Contention that a few threads hardly show can rule at many, so it is always a rival.
+  propose_threads(problem, plain, all);
+  if (!is_explained || is_held_back(problem, plain))
+    propose_uneven(problem, plain, all);
+  if (!is_explained)
+    propose_imbalance(problem, plain, all);
   // What is fitted to the formulas or to the times alone would lose an assumption.
-  if (!problem.prior.is_assumed)
+  if (!is_explained && !problem.prior.is_assumed)
     for (const auto propose : {propose_regimes, propose_searched})
       propose(problem, plain, all);
 
@@ -199,7 +212,7 @@ Explanations explanations_of(const CostProblem& problem) {
   const Column by_prior = best_prior->fit.fit.fitted;
   const bool is_level = best_prior->curve.is_level();
   const auto gains_nothing = [&](const Explanation& other) {
-    return !keeps_prior(other) && is_level &&
+    return !keeps_prior(other) && other.kind != CostKind::threads && is_level &&
            typical_difference(by_prior, other.fit.fit.fitted) <
                (other.kind == CostKind::searched ? least_searched_gain : least_gain);
   };

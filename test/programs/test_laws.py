@@ -117,6 +117,20 @@ class Roofline(LawTest):
         result = self.law("roofline", "in.jsonl", "--machine", MACHINE, *words)
         return {kernel["callpath"]: kernel["points"][-1] for kernel in result["kernels"]}
 
+    def test_misses_give_the_traffic_of_the_slowest_level(self):
+        def program(n):
+            asked = {"flops": 2 * n, "memory_bytes": 64 * n, "time": 1e-7 * n, "blocks": n}
+            return {"resident": {**asked, "misses:L1": n, "misses:L2": 0, "misses:L3": 0},
+                    "streaming": {**asked, "misses:L1": n, "misses:L2": n / 2, "misses:L3": n / 2}}
+
+        write_measurements([{"n": 500}], program)
+        kernels = self.roofs()
+        self.assertEqual({name: point["roof"] for name, point in kernels.items()},
+                         {"resident": "L2", "streaming": "memory"})
+        self.assertEqual(kernels["streaming"]["memory_bytes"], 64 * 500)
+        self.assertEqual(kernels["streaming"]["traffic_bytes"], 32 * 500)
+        self.assert_close(kernels["streaming"]["bound"], 1e10 / 16)
+
     def test_each_kernel_gets_its_roof_from_one_run(self):
         write_measurements([{"n": 500}], self.program)
         kernels = self.roofs()

@@ -152,7 +152,9 @@ void propose_neighbours(Scorer& scorer, const Decomposition& decomposition) {
 
 void propose_uneven_blocks(Scorer& scorer, const Decomposition& decomposition) {
   const std::vector<Axis>& axes = scorer.design().axes();
-  const std::optional<Column> steps = whole_steps(scorer.counts().values);
+  const Column& values = scorer.counts().values;
+  const std::optional<Column> steps =
+      std::all_of(values.begin(), values.end(), is_whole_number) ? values : whole_steps(values);
   if (!steps || axes.size() > 2 || *std::min_element(steps->begin(), steps->end()) < 1)
     return;
   for (const ProcessGrid& grid : decomposition.grids)

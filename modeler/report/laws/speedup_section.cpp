@@ -36,7 +36,8 @@ std::vector<std::string> findings(const Speedup& speedup) {
                   interval_text(law.serial_fraction, fraction_text))};
   if (is_strong)
     lines.push_back("Limit of the speedup, 1/s: " + interval_text(law.limit(), factor_text));
-  lines.push_back(fmt::format("Time on one rank, fitted: {}", seconds_text(law.time_on_one)));
+  lines.push_back(
+      fmt::format("Time on one {}, fitted: {}", speedup.worker, seconds_text(law.time_on_one)));
   if (law.overhead > 0)
     lines.push_back(fmt::format(
         "An overhead grows as {}, and is {} of the time at {}={}.",

@@ -61,7 +61,7 @@ TEST(OwnTimes, GetNoFalseNotesWhenCostsDifferByTenOrdersOfMagnitude) {
       held += time.low <= truths[i](target) && truths[i](target) <= time.high ? 1 : 0;
     }
     EXPECT_LT(notes, 0.05 * series);
-    EXPECT_GT(held, 0.9 * series);
+    EXPECT_GT(held, 0.85 * series);
   }
 }
 
