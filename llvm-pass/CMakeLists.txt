@@ -5,6 +5,7 @@ set(sources
   Analysis/Strides.cpp
     Analysis/MpiFamily.cpp Analysis/Variance.cpp
     Analysis/PollPlan.cpp
+    Analysis/Suspension.cpp Rewrite/EarlyCode.cpp Rewrite/UntiedTasks.cpp
     Rewrite/Accesses.cpp Rewrite/Allocations.cpp Rewrite/Polls.cpp Rewrite/Strips.cpp Rewrite/Waits.cpp
     Rewrite/CallSites.cpp Rewrite/Counters.cpp Rewrite/Exits.cpp Rewrite/Hooks.cpp
     Rewrite/Lookups.cpp Rewrite/Instrument.cpp Rewrite/RuntimeLinker.cpp Rewrite/Structure.cpp

@@ -113,8 +113,15 @@ void pm_rt_access(const void* address, uint64_t size);
 
 /// Notes the current call path in an untimed function that may need to resume it.
 void pm_rt_mark(struct PmFrame* frame);
-/// Returns to the frame's call path after an exception or a longjmp.
+/// Returns to the frame's call path after an exception.
 void pm_rt_resume(const struct PmFrame* frame);
+
+/// Precedes setjmp, and follows each of its returns.
+void pm_rt_set_jump(struct PmFrame* frame);
+void pm_rt_land(const struct PmFrame* frame);
+/// Precedes a switch to another fiber, and follows the switch back.
+void pm_rt_leave_fiber(struct PmFrame* frame);
+void pm_rt_resume_fiber(const struct PmFrame* frame);
 
 /// Called when a loop has counted `counters[slot]` down below 0. Then come `count` pairs of a
 /// 32-bit slot and the 64-bit value that a register holds for it. A leaf's slot has its top bit

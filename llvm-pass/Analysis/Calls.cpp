@@ -1,6 +1,7 @@
 #include "Analysis/Calls.h"
 
 #include "Analysis/Names.h"
+#include "Analysis/Suspension.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -98,7 +99,7 @@ CallKind classifyCall(const CallBase &Call, const TargetLibraryInfo &Library) {
   if (!Callee)
     return CallKind::Unknown;
   if (Callee->isIntrinsic())
-    return CallKind::Harmless;
+    return passesControl(*Callee) ? CallKind::Library : CallKind::Harmless;
   if (isAnnotation(*Callee))
     return CallKind::Annotation;
   if (isInstrumentable(*Callee))

@@ -58,6 +58,7 @@ void planPolls(CounterPlan &Plan, const FunctionFacts &Facts,
         }))
       continue;
     const bool InStrips = Height == 0 && !Flow.Body.hasOptNone() &&
+                          !Facts.Interruptible &&
                           countsOnlyTrips(Plan, I, Chosen);
     Plan.Polls.push_back({L, I, Plan.Slots, InStrips});
     Plan.Slots += pm_poll_slots;

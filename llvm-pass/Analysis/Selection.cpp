@@ -3,6 +3,7 @@
 #include "Analysis/CounterPlan.h"
 #include "Analysis/Filter.h"
 #include "Analysis/Names.h"
+#include "Analysis/Suspension.h"
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
@@ -25,15 +26,6 @@ std::string FunctionFacts::id() const {
 
 std::string FunctionFacts::symbol() const {
   return Region.empty() ? regionName(Flow->Body) : Region;
-}
-
-/// A coroutine's frame outlives its calls, which timers cannot express.
-static bool isCoroutine(const Function &F) {
-#if LLVM_VERSION_MAJOR < 15
-  return F.hasFnAttribute("coroutine.presplit");
-#else
-  return F.isPresplitCoroutine();
-#endif
 }
 
 /// The parameter that a value is, or is loaded from at -O0; else null.
@@ -142,6 +134,9 @@ Selection::Selection(Module &M, const Filter &Timing,
         Facts.BlocksPerCall = blocksPerCall(Facts, *this);
     }
 
+  for (const Function *F : interruptibleFunctions(M))
+    if (Functions.count(F))
+      Functions[F].Interruptible = true;
   for (Function &F : M)
     if (Functions.count(&F) && !isOpenMpBody(F))
       nameParallelBodies(F, "");
@@ -233,7 +228,7 @@ void Selection::choose(FunctionFacts &Facts, const Filter &Timing) const {
                          !F.hasFnAttribute(Attribute::AlwaysInline);
   if (isEntryPoint(F)) {
     Facts.Timed = true;
-  } else if (!isCompilerGenerated(F) && !isCoroutine(F) && !isResolver(F)) {
+  } else if (!isCompilerGenerated(F) && !isCoroutine(F)) {
     const Filter::Verdict Verdict = Timing.judge(F);
     Facts.Timed = Verdict == Filter::Verdict::Include ||
                   (Verdict == Filter::Verdict::Default && ByDefault);

@@ -25,6 +25,8 @@ struct FunctionFacts {
   /// It may end the process, fork, jump or throw, so its caller must not hold
   /// counts in registers across it.
   bool MayEscape = false;
+  /// A signal handler may jump out of it, so its counts stay in memory.
+  bool Interruptible = false;
   /// It may return in another region than it was called in.
   bool MarksRegions = false;
   /// What a call adds to its caller's block, if the function counts no calls.

@@ -64,6 +64,14 @@ public:
     }
   }
 
+  void keepInMemory() {
+    for (const Loop *L : Flow.Loops.getLoopsInPreorder()) {
+      OpenLoops.insert(L);
+      Observed.insert(L);
+    }
+    Observed.insert(nullptr); // The code outside loops.
+  }
+
   void write(const Increment &Step) {
     Builder B(Step.Before);
     Value *Amount = B.getInt64(Step.Amount);
@@ -246,6 +254,8 @@ void insertCounters(const FunctionFacts &Facts, const Selection &Chosen,
   if (Increments.empty())
     return;
   CounterWriter Writer(*Facts.Flow, Chosen, Source, AskOncePerNest);
+  if (Facts.Interruptible)
+    Writer.keepInMemory();
   for (const Poll &Step : Polls)
     Writer.observe(Step);
   for (const Increment &Step : Increments)

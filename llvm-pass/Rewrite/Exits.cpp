@@ -2,6 +2,7 @@
 
 #include "Analysis/Names.h"
 #include "Analysis/Selection.h"
+#include "Analysis/Suspension.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -125,23 +126,25 @@ static bool catches(const BasicBlock &Block) {
          !isa<UnreachableInst>(Block.getTerminator());
 }
 
-static void resumeAfterSetjmp(CallBase &Call, Hooks &Runtime) {
+/// Puts a pair of hooks with a frame of their own around the call.
+static void surround(CallBase &Call, StringRef Before, StringRef After,
+                     Hooks &Runtime) {
   Value *Frame = Hooks::allocate(*Call.getFunction(), sizeof(PmFrame));
   Builder B(&Call);
-  Runtime.mark(B, Frame);
+  Runtime.call(B, Before, Frame);
   B.SetInsertPoint(positionAfter(Call));
-  Runtime.resume(B, Frame);
+  Runtime.call(B, After, Frame);
 }
 
-static void resumeInHandlers(const FunctionFacts &Facts, Value *Frame,
-                             Hooks &Runtime) {
+static void resumeInHandlers(const FunctionFacts &Facts, bool KeepsPath,
+                             Value *Frame, Hooks &Runtime) {
   Function &F = Facts.Flow->Body;
   if (Facts.IsLibrary || none_of(F, catches))
     return;
-  if (!Frame || Facts.MarksRegions) {
+  if (!Frame || !KeepsPath) {
     Frame = Hooks::allocate(F, sizeof(PmFrame));
     Builder B(positionAtEntry(F));
-    if (!Facts.MarksRegions)
+    if (KeepsPath)
       Runtime.mark(B, Frame);
   }
   for (BasicBlock &Block : F) {
@@ -149,7 +152,7 @@ static void resumeInHandlers(const FunctionFacts &Facts, Value *Frame,
       continue;
     Builder B(&*Block.getFirstInsertionPt());
     Runtime.resume(B, Frame);
-    if (!Facts.MarksRegions)
+    if (KeepsPath)
       continue;
     for (BasicBlock *Thrower : predecessors(&Block)) {
       B.SetInsertPoint(Thrower->getTerminator());
@@ -158,15 +161,17 @@ static void resumeInHandlers(const FunctionFacts &Facts, Value *Frame,
   }
 }
 
-void resumeAfterJumps(const FunctionFacts &Facts, Value *Frame,
+void resumeAfterJumps(const FunctionFacts &Facts, bool KeepsPath, Value *Frame,
                       Hooks &Runtime) {
   for (CallBase *Call : callsIn(Facts.Flow->Body)) {
     const Function *Callee = calleeOf(*Call);
-    if (Callee && Call->hasFnAttr(Attribute::ReturnsTwice) &&
-        Callee->getName() != "vfork")
-      resumeAfterSetjmp(*Call, Runtime);
+    if (switchesFibers(*Call))
+      surround(*Call, "leave_fiber", "resume_fiber", Runtime);
+    else if (Callee && Call->hasFnAttr(Attribute::ReturnsTwice) &&
+             Callee->getName() != "vfork")
+      surround(*Call, "set_jump", "land", Runtime);
   }
-  resumeInHandlers(Facts, Frame, Runtime);
+  resumeInHandlers(Facts, KeepsPath, Frame, Runtime);
 }
 
 } // namespace pm

@@ -11,10 +11,11 @@ class Selection;
 void leaveAtExits(llvm::Function &F, llvm::Value *Frame,
                   const Selection &Chosen, Hooks &Runtime);
 
-/// Restores the call path where control comes back from a throw or a longjmp.
-/// `Frame` is null if the function is not timed.
-void resumeAfterJumps(const FunctionFacts &Facts, llvm::Value *Frame,
-                      Hooks &Runtime);
+/// Restores the call path where control comes back from a throw, a longjmp or
+/// another fiber. `Frame` is null if the function is not timed. Unless it
+/// `KeepsPath`, the path at its entry says nothing of that at a throw.
+void resumeAfterJumps(const FunctionFacts &Facts, bool KeepsPath,
+                      llvm::Value *Frame, Hooks &Runtime);
 
 /// Where code goes that follows a call when it returns.
 llvm::Instruction *positionAfter(llvm::CallBase &Call);

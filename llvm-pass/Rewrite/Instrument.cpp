@@ -6,11 +6,14 @@
 #include "Analysis/PollPlan.h"
 #include "Analysis/Requirements.h"
 #include "Analysis/Selection.h"
+#include "Analysis/Suspension.h"
 #include "Options.h"
 #include "Rewrite/CallSites.h"
 #include "Rewrite/Counters.h"
+#include "Rewrite/EarlyCode.h"
 #include "Rewrite/Exits.h"
 #include "Rewrite/Structure.h"
+#include "Rewrite/UntiedTasks.h"
 #include "Rewrite/Waits.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -50,7 +53,17 @@ static void allowSideEffects(FunctionOrCall &Target) {
 #endif
 }
 
-static void instrumentFunction(const FunctionFacts &Facts,
+static std::vector<Increment> beforeSuspension(std::vector<Increment> Steps,
+                                               const Function &F) {
+  const auto Late = blocksAfterSuspension(F);
+  erase_if(Steps, [&](const Increment &Step) {
+    return Late.count(Step.Before->getParent());
+  });
+  return Steps;
+}
+
+/// A function that `Suspends` may go on in another call path or thread.
+static void instrumentFunction(const FunctionFacts &Facts, bool Suspends,
                                const CounterPlan &Plan, const Selection &Chosen,
                                const Options &Settings, Hooks &Runtime) {
   Function &F = Facts.Flow->Body;
@@ -61,6 +74,7 @@ static void instrumentFunction(const FunctionFacts &Facts,
   // Between marks the counts belong to the region, so they cannot be kept with
   // the function's own call path.
   const bool KeepsOwnCounters = Facts.Timed && !Facts.MarksRegions;
+  const bool KeepsPath = !Facts.MarksRegions && !Suspends;
   Value *Frame = nullptr;
   Value *Counters = nullptr;
   if (Facts.Timed) {
@@ -77,19 +91,20 @@ static void instrumentFunction(const FunctionFacts &Facts,
     Shares =
         Runtime.describe(describeFunction(Facts, pm_region_counted, &Plan));
   insertCounters(
-      Facts, Chosen, Plan.Increments, Plan.Samples, Plan.Polls,
+      Facts, Chosen, beforeSuspension(Plan.Increments, F), Plan.Samples,
+      Plan.Polls,
       [&](Builder &B) {
         return Shares ? Runtime.counters(B, Shares) : Counters;
       },
-      !Facts.MarksRegions);
+      KeepsPath);
   insertCounters(
-      Facts, Chosen, Requirements, {}, {},
-      [&](Builder &B) { return Runtime.requirements(B); }, !Facts.MarksRegions);
+      Facts, Chosen, beforeSuspension(Requirements, F), {}, {},
+      [&](Builder &B) { return Runtime.requirements(B); }, KeepsPath);
 
   // From here on the control flow changes, and the function's Shape is stale.
   markWaits(F, Runtime);
   rewriteCallSites(F, Chosen, Runtime);
-  resumeAfterJumps(Facts, Frame, Runtime);
+  resumeAfterJumps(Facts, KeepsPath, Frame, Runtime);
   if (Frame)
     leaveAtExits(F, Frame, Chosen, Runtime);
 
@@ -103,7 +118,9 @@ static void instrumentFunction(const FunctionFacts &Facts,
 }
 
 void instrument(Module &M, const Options &Settings) {
+  exemptEarlyCode(M);
   addMpiForwarders(M);
+  const JoinedTasks Untied(M);
   const TargetLibraryInfoImpl Target{Triple(M.getTargetTriple())};
   TargetLibraryInfo Library(Target);
   const Selection Chosen(M, Settings.Timing, Library);
@@ -120,7 +137,10 @@ void instrument(Module &M, const Options &Settings) {
   }
   Hooks Runtime(M);
   for (const auto &[Entry, Plan] : zip(Chosen.functions(), Plans))
-    instrumentFunction(Entry.second, Plan, Chosen, Settings, Runtime);
+    instrumentFunction(Entry.second,
+                       isCoroutine(*Entry.first) ||
+                           Untied.contains(*Entry.first),
+                       Plan, Chosen, Settings, Runtime);
 }
 
 } // namespace pm

@@ -1,6 +1,7 @@
 #include "Rewrite/Lookups.h"
 
 #include "Analysis/Names.h"
+#include "Analysis/Suspension.h"
 #include "Rewrite/Hooks.h"
 #include "Rewrite/Polls.h"
 
@@ -14,6 +15,8 @@ using namespace llvm;
 namespace pm {
 
 bool hoistLookups(Loop &L) {
+  if (isCoroutine(*L.getHeader()->getParent()))
+    return false;
   SmallVector<CallBase *> Lookups;
   for (BasicBlock *Block : L.blocks()) {
     for (Instruction &I : *Block) {

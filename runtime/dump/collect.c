@@ -43,6 +43,8 @@ void pm_describe_run(PmProfile* profile, const char* interruption) {
   // Programs end their helper processes with SIGTERM as a matter of course.
   profile->partial = pm_run.forked ? NULL : interruption;
   profile->times = quality_of_times();
+  if (pm_run.lost_fibers && profile->times < pm_times_simulated)
+    profile->no_times = "fibers were switched by code without instrumentation, or changed threads";
   profile->host = pm_escape(arena, pm_run.host);
   profile->cores = pm_run.cores;
   profile->threads = pm_max(pm_thread_count(), 1);

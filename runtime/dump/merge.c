@@ -117,6 +117,7 @@ static bool merge_run(Reader* reader) {
     profile->parameter_error = value;
   if (scan(reader, "\"partial\":\"%s\"", &value) && (precedes || !profile->partial))
     profile->partial = value;
+  scan(reader, "\"no_times\":\"%s\"", &profile->no_times);
 
   PmProfile other = {0};
   if (!scan(reader,

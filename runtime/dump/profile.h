@@ -118,6 +118,7 @@ typedef struct PmProfile {
   const char* parameter_error;
   const char* partial;
   PmTimes times;
+  const char* no_times; ///< Why the times are left out, or null.
   const char* host;
   uint64_t cores;
   uint64_t threads;

@@ -18,6 +18,8 @@ static void write_run(const PmProfile* profile, PmText* json) {
     pm_append(json, "\"parameter_error\":\"%s\",\n", profile->parameter_error);
   if (profile->partial)
     pm_append(json, "\"partial\":\"%s\",\n", profile->partial);
+  if (profile->no_times)
+    pm_append(json, "\"no_times\":\"%s\",\n", profile->no_times);
   pm_append(json,
             "\"times\":\"%s\",\"host\":\"%s\",\"cores\":%u,\"threads\":%u,\n"
             "\"build\":\"%s\",\"overhead_per_call\":%f,\n",
@@ -137,7 +139,7 @@ static void write_children(const PmProfile* profile, const PmPath* parent, uint6
     pm_append(json, parent->region ? "%s\n{\"parent\":%u," : "%s\n{\"parent\":-1,",
               *written ? "," : "", parent_index);
     pm_append(json, "\"region\":%u,\"ranks\":%u,", path->region->index, path->ranks);
-    write_measurements(path, profile->times < pm_times_simulated, json);
+    write_measurements(path, profile->times < pm_times_simulated && !profile->no_times, json);
     pm_append(json, "}");
     ++*written;
     write_children(profile, path, written, json);

@@ -71,6 +71,7 @@ void pm_choose_caches(void) {
   errno = saved_errno;
 }
 
+/// Reuses the memory of the thread's stack, if it has one.
 static __attribute__((noinline)) PmStack* create_stack(PmThread* thread) {
   uint32_t room[pm_simulated_levels] = {0};
   uint32_t lines = 0;
@@ -83,8 +84,9 @@ static __attribute__((noinline)) PmStack* create_stack(PmThread* thread) {
   while (buckets < lines)
     buckets *= 2;
   const size_t entries = pm_simulated_levels + lines + 1;
-  PmStack* stack = pm_thread_allocate(thread, sizeof *stack + entries * sizeof(Line) +
-                                                  buckets * sizeof(uint32_t));
+  const size_t size = sizeof(PmStack) + entries * sizeof(Line) + buckets * sizeof(uint32_t);
+  PmStack* stack =
+      thread->stack ? memset(thread->stack, 0, size) : pm_thread_allocate(thread, size);
   if (!stack)
     return NULL;
   memcpy(stack->room, room, sizeof room);
@@ -94,6 +96,11 @@ static __attribute__((noinline)) PmStack* create_stack(PmThread* thread) {
   for (uint32_t level = 0; level < pm_simulated_levels; ++level)
     stack->lines[level] = (Line){.newer = level, .older = level};
   return thread->stack = stack;
+}
+
+void pm_empty_caches(PmThread* thread) {
+  if (thread->stack)
+    create_stack(thread);
 }
 
 static inline uint32_t* link_to(PmStack* stack, uint64_t number) {

@@ -20,11 +20,21 @@ static _Atomic(void*) accounts;
 static atomic_uint last_account;
 static _Atomic int64_t live;
 static _Atomic int64_t peak;
-static atomic_bool ledger_lock;
+/// The `holds_lock` of the thread that has the ledger, or null.
+static _Atomic(volatile bool*) ledger_owner;
 static atomic_bool closed;
 static atomic_bool incomplete;
 /// Keeps out a signal handler that allocates, which would wait for its own thread's lock.
 static _Thread_local volatile bool holds_lock;
+
+static bool try_lock_ledger(void) {
+  volatile bool* nobody = NULL;
+  return atomic_compare_exchange_strong(&ledger_owner, &nobody, &holds_lock);
+}
+
+static void unlock_ledger(void) {
+  atomic_store_explicit(&ledger_owner, NULL, memory_order_release);
+}
 
 static void enter_in_ledger(PmPending* pending) {
   Account* all = pm_follow(&accounts, account_limit * sizeof(Account), true);
@@ -50,10 +60,23 @@ __attribute__((noinline)) void pm_heap_settle(PmPending* pending) {
   if (!pending->used || holds_lock || PM_PEEK(&closed))
     return;
   holds_lock = true;
-  pm_lock(&ledger_lock);
+  while (!try_lock_ledger())
+    sched_yield();
   if (!PM_PEEK(&closed))
     enter_in_ledger(pending);
-  pm_unlock(&ledger_lock);
+  unlock_ledger();
+  holds_lock = false;
+}
+
+bool pm_heap_is_settling(void) {
+  return holds_lock;
+}
+
+void pm_heap_recover(void) {
+  if (ledger_owner == &holds_lock) {
+    incomplete = true;
+    unlock_ledger();
+  }
   holds_lock = false;
 }
 
@@ -183,9 +206,9 @@ bool pm_heap_close(void) {
   if (atomic_exchange(&closed, true))
     return !incomplete;
   // The lock's holder may be this very thread, or one that never runs again.
-  for (int attempt = 0; attempt < 1000 && atomic_exchange(&ledger_lock, true); ++attempt)
+  for (int attempt = 0; attempt < 1000 && !try_lock_ledger(); ++attempt)
     sched_yield();
-  pm_unlock(&ledger_lock);
+  unlock_ledger();
   // Releases first, so that they do not add up to a peak that never was.
   for (int grew = 0; grew <= 1; ++grew)
     for (const PmThread* thread = pm_first_thread(); thread; thread = thread->next) {

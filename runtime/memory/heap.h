@@ -23,6 +23,12 @@ typedef struct PmPending {
 /// Enters the calling thread's changes.
 void pm_heap_settle(PmPending* pending);
 
+/// True only in a signal handler that has interrupted pm_heap_settle.
+bool pm_heap_is_settling(void);
+
+/// For a thread that a signal handler may have taken out of pm_heap_settle for good.
+void pm_heap_recover(void);
+
 /// Ends the accounting, with all threads' changes entered. False if blocks were lost.
 bool pm_heap_close(void);
 

@@ -93,6 +93,9 @@ static void write_dump(const char* interruption) {
   // A rank without counts still reports, or its run would look unfinished.
   if (profile.root.first_child || (pm_run.ranks > 1 && !pm_run.forked))
     pm_publish(&profile);
+  if (profile.no_times && profile.rank_count % profile.ranks == 0)
+    pm_warn("this run has counts but no times, which would be in the wrong call paths: %s",
+            profile.no_times);
   if (profile.rank_count == profile.ranks)
     pm_release_ranks();
   pm_release(&profile.arena);

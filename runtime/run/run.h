@@ -7,18 +7,19 @@ typedef struct PmRun {
   PmArena arena;
   const char* directory; ///< Absolute, since the program may change its own.
   char host[256];
-  uint64_t process;    ///< Identifies this process, or the parent that it was forked from.
-  uint64_t job;        ///< The same for all ranks, without their talking to each other.
-  uint64_t tree;       ///< Tells apart the copies of the runtime in one process.
-  uint64_t build;      ///< The sum of the instrumented modules' hashes.
-  bool requirements;   ///< Some module counts requirements.
-  bool simulated;      ///< Under SimGrid, where all ranks share a process.
-  bool forked;         ///< A child of the rank.
-  bool uses_mpi;       ///< MPI was seen initialised, so `rank` and `ranks` are its.
-  bool mpi_finalized;  ///< MPI_Finalize was seen to return.
-  uint32_t rank;       ///< Until `uses_mpi`, what the launcher says.
-  uint32_t ranks;      ///< Likewise; 0 without a launcher.
-  uint32_t host_ranks; ///< 0 if unknown.
+  uint64_t process;        ///< Identifies this process, or the parent that it was forked from.
+  uint64_t job;            ///< The same for all ranks, without their talking to each other.
+  uint64_t tree;           ///< Tells apart the copies of the runtime in one process.
+  uint64_t build;          ///< The sum of the instrumented modules' hashes.
+  bool requirements;       ///< Some module counts requirements.
+  bool simulated;          ///< Under SimGrid, where all ranks share a process.
+  bool forked;             ///< A child of the rank.
+  bool uses_mpi;           ///< MPI was seen initialised, so `rank` and `ranks` are its.
+  bool mpi_finalized;      ///< MPI_Finalize was seen to return.
+  atomic_bool lost_fibers; ///< Fibers ran in a way that leaves the times in the wrong call paths.
+  uint32_t rank;           ///< Until `uses_mpi`, what the launcher says.
+  uint32_t ranks;          ///< Likewise; 0 without a launcher.
+  uint32_t host_ranks;     ///< 0 if unknown.
   uint32_t cores;
 } PmRun;
 

@@ -20,8 +20,12 @@ static bool add_chunk(PmArena* arena, size_t needed) {
     return false;
   }
   *chunk = (PmChunk){arena->chunk, size};
-  arena->chunk = chunk;
+  // In an order that leaves the arena sound, should a signal handler jump out in between.
+  arena->chunk = NULL;
+  atomic_signal_fence(memory_order_seq_cst);
   arena->used = sizeof(PmChunk);
+  atomic_signal_fence(memory_order_seq_cst);
+  arena->chunk = chunk;
   return true;
 }
 

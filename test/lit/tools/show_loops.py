@@ -28,13 +28,15 @@ def loop_lines(dump):
         names.append(parent + dump["regions"][path["region"]]["name"])
         blocks = {index: total for index, total, _ in path.get("counters", [])}
         loops = {loop[0]: loop[1:] for loop in path.get("loops", [])}
-        assert all(index in loops for index in blocks if dump["counters"][index]["kind"] == "loop")
+        for index in blocks:  # A coroutine may have entered its loop in another call path.
+            if dump["counters"][index]["kind"] == "loop":
+                loops.setdefault(index, [0, 0])
         for index, (entries, most, *leaves) in loops.items():
             counter = dump["counters"][index]
             trips, rest = divmod(blocks.get(index, 0), counter["weight"])
             assert rest == 0
             line = f"{names[-1]} {counter['id']} entries={entries}/{most} trips={trips}"
-            if "bound" in counter:
+            if "bound" in counter and entries:
                 values = {f"x{number}": leaf for number, leaf in enumerate(leaves)}
                 line += f" bound={eval(counter['bound'], {'floor': lambda x: int(x // 1)}, values)}"
             yield line + " ;"
