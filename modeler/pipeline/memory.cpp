@@ -3,6 +3,22 @@
 #include <algorithm>
 
 namespace pm {
+namespace {
+
+Sensitivity sensitivity_of(const CallPath& path, const PathCounts& counts, const FittedModel& time,
+                           const Point& at) {
+  double blocks = 0;
+  double strided = 0;
+  for (const auto& [name, counter] : path.counters)
+    if (const CountModel* count = find_count(counts, name)) {
+      const double own = count->formula()(at);
+      blocks += own;
+      strided += counter.loop ? own / counter.loop->weight * counter.loop->strided_accesses : 0;
+    }
+  return blocks > 0 ? Sensitivity{time.model(at) / blocks, strided / blocks} : Sensitivity();
+}
+
+} // namespace
 
 std::optional<CountModel> model_heap(const Experiment& experiment, const Chooser& choose,
                                      const std::vector<const CountModel*>& shares) {
@@ -40,17 +56,16 @@ std::optional<Footprint> footprint_of(const ExperimentModels& models, const Metr
   return Footprint(bytes, models.experiment.host.caches);
 }
 
-Sensitivity sensitivity_of(const CallPath& path, const PathCounts& counts, const FittedModel& time,
-                           const Point& at) {
-  double blocks = 0;
-  double strided = 0;
-  for (const auto& [name, counter] : path.counters)
-    if (const CountModel* count = find_count(counts, name)) {
-      const double own = count->formula()(at);
-      blocks += own;
-      strided += counter.loop ? own / counter.loop->weight * counter.loop->strided_accesses : 0;
-    }
-  return blocks > 0 ? Sensitivity{time.model(at) / blocks, strided / blocks} : Sensitivity();
+void bound_by_footprint(const ExperimentModels& models, const CallPath& path,
+                        const PathCounts& counts, const Indices& timed, MetricModel& time) {
+  const std::vector<Point>& points = models.experiment.points;
+  Column sizes;
+  for (const std::uint32_t point : timed)
+    sizes.push_back(models.footprint->size()(points[point]));
+  const auto [smallest, largest] = std::minmax_element(sizes.begin(), sizes.end());
+  time.sensitivity =
+      sensitivity_of(path, counts, time.fitted, points[timed[largest - sizes.begin()]]);
+  time.fitted.leeways = models.footprint->leeways(*smallest, *largest, *time.sensitivity);
 }
 
 } // namespace pm

@@ -11,8 +11,8 @@ std::optional<CountModel> model_heap(const Experiment& experiment, const Chooser
 /// The bytes that a rank works on, by the models of its heap and its resident memory.
 std::optional<Footprint> footprint_of(const ExperimentModels& models, const MetricModel* resident);
 
-/// What a call path's blocks cost at a point, and how they use the caches.
-Sensitivity sensitivity_of(const CallPath& path, const PathCounts& counts, const FittedModel& time,
-                           const Point& at);
+/// Widens a time's interval beyond the footprints of the points at which it was measured.
+void bound_by_footprint(const ExperimentModels& models, const CallPath& path,
+                        const PathCounts& counts, const Indices& timed, MetricModel& time);
 
 } // namespace pm

@@ -153,23 +153,6 @@ private:
       model.fitted.leeways.push_back({log2(*unmeasured_) * std::log(2.0)});
   }
 
-  /// Widens a time's interval beyond the footprints at which it was measured.
-  void bound_by_footprint(const CallPath& path, const PathState& state, const Observations& times,
-                          MetricModel& model) const {
-    const Footprint& footprint = *models_.footprint;
-    const Point* largest = &experiment_.points[times.points.back()];
-    double smallest = HUGE_VAL;
-    for (const std::uint32_t point : times.points) {
-      const Point& at = experiment_.points[point];
-      smallest = std::min(smallest, footprint.size()(at));
-      if (footprint.size()(at) > footprint.size()(*largest))
-        largest = &at;
-    }
-    model.sensitivity = sensitivity_of(path, state.counts, model.fitted, *largest);
-    model.fitted.leeways =
-        footprint.leeways(smallest, footprint.size()(*largest), *model.sensitivity);
-  }
-
   void require_priors() const {
     if (options_.method == Method::prior &&
         std::all_of(states_.begin(), states_.end(),
@@ -241,6 +224,25 @@ private:
     return mean(times.medians()) < share * mean(pick(total_costs_, times.points));
   }
 
+  [[nodiscard]] bool follows_footprint(const CallPath& path, const std::string& metric) const {
+    return metric == metric::time && models_.footprint && !path.mpi;
+  }
+
+  [[nodiscard]] TimeOptions options_for(const CallPath& path, const std::string& metric,
+                                        const Prior& prior, const Times& times) const {
+    const auto usual = usual_costs_.find({metric, prior.kind});
+    TimeOptions options{options_.for_predictions, !times.are_oversubscribed};
+    options.may_search = metric != models_.cost_metric || !is_negligible(times.observations);
+    options.usual_cost = usual == usual_costs_.end() ? 0 : usual->second;
+    options.imbalance = imbalance_ ? &*imbalance_ : nullptr;
+    options.footprint = follows_footprint(path, metric) ? &*models_.footprint : nullptr;
+    // Starting MPI or asking for a rank knows nothing of the problem.
+    if ((experiment_.ranks_parameter || !path.spreads.empty()) && path.mpi &&
+        path.mpi->is_management)
+      options.idle_parameters = parameters_but_ranks();
+    return options;
+  }
+
   std::optional<MetricModel> model_noisy(const CallPath& path, const PathState& state,
                                          const std::string& metric, const Series& series,
                                          CallPathModels& result) const {
@@ -260,23 +262,11 @@ private:
     if (times.observations.size() == 0)
       return std::nullopt;
 
-    const bool follows_footprint = metric == metric::time && models_.footprint && !path.mpi;
-    std::optional<TimeModel> time;
-    if (prior != nullptr) {
-      const auto usual = usual_costs_.find({metric, prior->kind});
-      TimeOptions options{options_.for_predictions, !times.are_oversubscribed};
-      options.may_search = !is_cost || !is_negligible(times.observations);
-      options.usual_cost = usual == usual_costs_.end() ? 0 : usual->second;
-      options.imbalance = imbalance_ ? &*imbalance_ : nullptr;
-      options.footprint = follows_footprint ? &*models_.footprint : nullptr;
-      // Starting MPI or asking for a rank knows nothing of the problem.
-      if ((experiment_.ranks_parameter || !path.spreads.empty()) && path.mpi &&
-          path.mpi->is_management)
-        options.idle_parameters = parameters_but_ranks();
-      time = fit_prior(design_, times.observations, *prior, options);
-    } else {
-      time = fit_alone(counter_.chooser(), times.observations, options_.for_predictions);
-    }
+    const std::optional<TimeModel> time =
+        prior != nullptr
+            ? fit_prior(design_, times.observations, *prior,
+                        options_for(path, metric, *prior, times))
+            : fit_alone(counter_.chooser(), times.observations, options_.for_predictions);
     if (!time)
       return std::nullopt;
     if (is_cost)
@@ -288,8 +278,8 @@ private:
     MetricModel model = time_result(metric, *time);
     model.is_assumed = prior != nullptr && prior->is_assumed;
     model.quality = quality_of(model.fitted.model, experiment_.points, times.observations);
-    if (follows_footprint)
-      bound_by_footprint(path, state, times.observations, model);
+    if (follows_footprint(path, metric))
+      bound_by_footprint(models_, path, state.counts, times.observations.points, model);
     return model;
   }
 

@@ -110,7 +110,8 @@ void find_loops(const CallPath& path, const CallPathModels& models, const Metric
   double by_prior = 0;
   for (const CostShare& share : time.shares)
     by_prior += share.seconds(at);
-  if (!(in_loops > by_prior / 2) && !(total > by_prior / 2 && has_calls)) {
+  const bool follows_counters = (has_calls ? total : in_loops) > by_prior / 2;
+  if (!follows_counters) {
     // Its time is not that of its loops, so calls measure its progress.
     if (doubt < HUGE_VAL) {
       reading.loops.push_back({metric::visits, all_calls.value, whole, {}, {}});

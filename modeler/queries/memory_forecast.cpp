@@ -34,7 +34,7 @@ std::optional<MemoryForecast> forecast_memory(const ExperimentModels& models, co
 
   const Experiment& experiment = models.experiment;
   const Interval needed = result.resident ? *result.resident : *result.heap;
-  if (!(experiment.host.memory > 0 && needed.high > 0) || experiment.ranks == RankReduction::sum)
+  if (experiment.host.memory <= 0 || needed.high <= 0 || experiment.ranks == RankReduction::sum)
     return result;
   result.node_bytes = experiment.host.memory;
   result.ranks_a_node = std::clamp(std::floor(experiment.host.cores / experiment.threads_at(at)),

@@ -44,7 +44,7 @@ std::pair<Columns, Observations> later_work(const Columns& columns, const Column
   double passed = 0;
   double in_stretch = HUGE_VAL;
   for (std::size_t s = 0; s < work.size(); passed += work[s++]) {
-    if (passed < all / 3 || !(work[s] > 0 && seconds[s] > 0))
+    if (passed < all / 3 || work[s] <= 0 || seconds[s] <= 0)
       continue;
     if (in_stretch >= all / stretches) {
       in_stretch = 0;
@@ -123,8 +123,8 @@ double growth_of_passes(const Probe::Stretch& done, const std::vector<ProbedLoop
   const auto parent = std::find_if(loops.begin(), loops.end(), [&](const ProbedLoop& other) {
     return other.counter == loop.parent;
   });
-  if (parent == loops.end() ||
-      !(done.count(loop.counter) > 0 && parent->blocks > 0 && loop.blocks > 0))
+  if (parent == loops.end() || done.count(loop.counter) <= 0 || parent->blocks <= 0 ||
+      loop.blocks <= 0)
     return 0;
   // With few passes, the one in progress would seem to make them longer.
   constexpr double least_parent_blocks = 100;
@@ -157,7 +157,7 @@ std::vector<LoopReading> read_loops(const Probe::Path& probed,
   for (const ProbedLoop& loop : loops)
     expected += expected_seconds(probed.whole, loop);
   std::vector<LoopReading> readings(loops.size());
-  if (!(expected > 0 && probed.whole.seconds > 0))
+  if (expected <= 0 || probed.whole.seconds <= 0)
     return readings;
   const double factor = probed.whole.seconds / expected;
   // Time that a few blocks cannot explain was spent on something else, and is no evidence of them.

@@ -58,8 +58,8 @@ class Judge:
         point = validation["points"][-1]
         times = [one for model in validation["models"] if model["metric"] == "time"
                  for one in model["predictions"] if one["at"] == point]
-        sums = [sum(one[member] for one in times) for member in ("measured", "value", "low", "high")]
-        return Outcome(*sums), point
+        members = ("measured", "value", "low", "high")
+        return Outcome(*(sum(one[member] for one in times) for member in members)), point
 
     def priors(self, folder: Path) -> Outcome:
         return self.validate(folder / "train", folder / "far")[0]
@@ -78,7 +78,8 @@ class Judge:
         """Extra-P on the summed times of the same call paths."""
         outcome, point = self.validate(folder / "train", folder / "far")
         sums: dict[str, float] = {}
-        for line in output_of(self.pm_model, "export", folder / "train", "--format", "jsonl").splitlines():
+        exported = output_of(self.pm_model, "export", folder / "train", "--format", "jsonl")
+        for line in exported.splitlines():
             entry = json.loads(line)
             if entry["metric"] == "time" and re.search(self.pattern, entry["callpath"]):
                 key = json.dumps({name: entry["params"][name] for name in point})
@@ -86,7 +87,8 @@ class Judge:
                 sums[key] = sums.get(key, 0) + statistics.median(values)
         with tempfile.NamedTemporaryFile("w", suffix=".jsonl") as file:
             for key, seconds in sums.items():
-                print(json.dumps({"params": json.loads(key), "value": seconds}), file=file, flush=True)
+                row = {"params": json.loads(key), "value": seconds}
+                print(json.dumps(row), file=file, flush=True)
             printed = output_of(str(self.extrap), "--json", file.name, "--disable-progress",
                                 "--print", "{callpath}|{model:python}")
         return Outcome(outcome.measured, value_of(printed.rpartition("|")[2].strip(), point))

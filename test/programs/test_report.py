@@ -111,6 +111,11 @@ class Report(ProgramTest):
     def test_names_stay_text_and_intervals_equal_those_of_fit(self):
         """If the intervals differ, page/models.js lags behind FittedModel::predict."""
         write_measurements(PROGRAM)
+        with open("in.jsonl", "a") as file:
+            for n in (100, 200, 300, 400, 500):
+                for p in (2, 4, 8, 16, 32):
+                    print(json.dumps({"params": {"p": p, "n": n}, "callpath": "main",
+                                      "metric": "heap_bytes", "value": 8 * n * n}), file=file)
         seen = self.browse("""
             drawSection({title: '<b>law</b>', paragraphs: [], table: [['<i>']], plots: [{
               title: 'speedup', x: {label: 'p', logarithmic: true}, y: {label: 's'},

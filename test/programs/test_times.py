@@ -50,7 +50,8 @@ class TimesTest(ProgramTest):
         self.assertEqual(forecast["memory"]["heap_bytes"]["high"], 8 * 4000 ** 2)
         self.assertEqual(forecast["memory"]["fits"], "yes")
         self.assertEqual(forecast["probe"], {"n": 4000})
-        self.assertIn("will not fit", self.call("pm-model", "dumps", "--at", "n=1e7").stdout.replace("\n", " "))
+        self.assertRegex(self.call("pm-model", "dumps", "--at", "n=1e7").stdout,
+                         r"will\snot\sfit")
         self.assertIn("--probe n=4000", self.call("pm-model", "advise", "dumps", "--at", "n=4000",
                                                   "--budget", "1").stdout)
         self.assertEqual(self.call("pm-model", "dear-loops", "dumps", "--at", "n=4000").stdout,

@@ -1,6 +1,8 @@
 #include "common/output.hpp"
+#include "core/expression_writer.hpp"
 #include "law_options.hpp"
 #include "queries/prediction.hpp"
+#include "report/forecast_notes.hpp"
 #include "report/html/html_report.hpp"
 
 #include <iostream>
@@ -23,7 +25,16 @@ std::vector<ReportSection> extra_sections(const ExperimentModels& models,
   std::vector<Point> targets;
   if (!options.target.empty())
     targets.push_back(parse_target(models, options.target));
-  return law_sections(models, options.modeling, options.machine, targets);
+  std::vector<ReportSection> sections =
+      law_sections(models, options.modeling, options.machine, targets);
+  for (const Point& target : targets) {
+    ReportSection section{"At " + point_text(models.experiment.parameters, target)};
+    for (const Diagnostic& note : notes_of(models, forecast(models, target)))
+      section.paragraphs.push_back(note.message);
+    if (!section.paragraphs.empty())
+      sections.insert(sections.begin(), std::move(section));
+  }
+  return sections;
 }
 
 void write_report(ReportOptions& options) {

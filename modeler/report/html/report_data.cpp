@@ -198,6 +198,10 @@ public:
     Json diagnostics = Json::array();
     for (const Diagnostic& diagnostic : models.diagnostics)
       diagnostics.push_back(diagnostic.message);
+    for (const Probing& probing : models.probings)
+      diagnostics.push_back(fmt::format("The probe at {} gives a cost factor of {:.2f} there.",
+                                        point_text(experiment.parameters, probing.at),
+                                        probing.factor));
     const std::size_t shared = path.parent ? experiment.call_paths[*path.parent].name.size() : 0;
     return {{"suffix", path.name.substr(shared)},
             {"label", short_region_name(path.region)},
