@@ -70,6 +70,12 @@ class TimesTest(ProgramTest):
                                / old["time"]["predictions"][0]["value"],
                                new["time"]["probes"][0]["factor"])
 
+        self.assertEqual(self.fit("--include-partial")["largest_point"], {"n": 200})
+        [probe] = Path("dumps").glob("*.probe-*.pm.json")
+        self.assertIn("only probes", self.call("pm-model", str(probe), status=2).stderr)
+        probe.write_text(probe.read_text().replace('"slices":[[', '"slices":[[1,'))
+        self.assertIn("a slice needs", self.call("pm-model", "dumps", status=2).stderr)
+
     def test_the_prior_of_a_parallel_region_follows_the_busiest_thread(self):
         self.measure(THREADS, "-fopenmp", design=["--threads", "{t}", "--param", "t=1,2,3,4,6",
                                                   "--param", "n=6000:30000:6000"])

@@ -168,9 +168,12 @@ Host host_of(const std::vector<Run>& runs) {
            std::pair(b.header.node.caches.empty(), b.header.times);
   };
   Host host = std::min_element(runs.begin(), runs.end(), by_times)->header.node;
-  for (const Run& run : runs)
+  for (const Run& run : runs) {
+    // A run that is bound to some cores tells of only those.
+    host.cores = std::max(host.cores, run.header.cores);
     if (run.header.times == TimeQuality::requirements)
       host.line_bytes = run.header.node.line_bytes;
+  }
   return host;
 }
 
