@@ -57,6 +57,14 @@ Known as_known(const CountModel& count, double length) {
       &count};
 }
 
+/// The length of a text follows its data, such as the digits of a result. It is taken to change by
+/// one in this many characters.
+constexpr double steady_characters = 10;
+
+bool handles_text(const Counter& counter) {
+  return counter.location.find("char_traits.h:") != std::string::npos;
+}
+
 /// A simulator's clock that only ticks between messages says nothing.
 bool is_idle_clock(const Metric& metric, const Series& series) {
   return metric.name == metric::simulated_time &&
@@ -267,6 +275,8 @@ const Nest::Level* Nest::model_counter(const std::string& metric) {
     auto count = model(blocks, site != nullptr ? inside(site, blocks) : beside(others, blocks));
     if (!count)
       return nullptr;
+    if (handles_text(counter) && is_exact(count->exactness))
+      doubt_by_a_trip(*count, steady_characters);
     entry->second = add_level(*std::move(count), metric, site);
     counts_.emplace(metric, entry->second->count);
   }

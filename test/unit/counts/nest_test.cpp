@@ -213,5 +213,24 @@ TEST(Nest, PartnersStopGrowingWhereMessagesDo) {
   EXPECT_EQ(far.high, 6);
 }
 
+TEST(Nest, TheLengthOfATextIsNeverExact) {
+  Experiment experiment = Simulation({"n"}, grid({sizes}))
+                              .add("f", "blocks:text.copy1", constant(60))
+                              .add("f", "blocks:array.copy1", constant(60))
+                              .experiment();
+  experiment.call_paths[0].counters.at("blocks:text.copy1").location = "bits/char_traits.h:431";
+  const ExperimentModels models = model_experiment(experiment);
+  EXPECT_EQ(model_of(models, "f", "blocks:array.copy1").exactness, Exactness::exact);
+  const MetricModel text = model_of(models, "f", "blocks:text.copy1");
+  EXPECT_EQ(text.exactness, Exactness::unchecked);
+  EXPECT_GT(text.fitted.predict({5000}).high, 62);
+}
+
+TEST(Nest, ABranchThatStartsLateTakesNoGrowthFromItsStart) {
+  const Function late = [](const Point& at) { return at[0] < 400 ? 0 : at[0] < 500 ? 7 : 9000; };
+  const auto models = Simulation({"n"}, grid({sizes})).add("f", "blocks:f.if", late).models();
+  EXPECT_LT(model_of(models, "f", "blocks:f.if").fitted.model({1500}), 9000 * std::pow(3, 6));
+}
+
 } // namespace
 } // namespace pm::test
