@@ -11,6 +11,7 @@ function(pm_add_unit_test name)
   set_target_properties(test_${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test/bin")
   add_test(NAME unit.${name} COMMAND test_${name})
+  set_property(GLOBAL APPEND PROPERTY PM_UNIT_TESTS test_${name})
 endfunction()
 
 add_subdirectory(core)

@@ -16,9 +16,3 @@ pm_add_unit_test(io
     table_test.cpp
   LIBRARIES pm_io fmt::fmt rapidcheck ZLIB::ZLIB)
 target_compile_definitions(test_io PRIVATE PM_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
-
-option(PM_BUILD_FUZZER "Build the readers' fuzzer (needs Clang; see test/fuzz/run.sh)" OFF)
-if(PM_BUILD_FUZZER)
-  add_executable(reader_fuzzer "${PROJECT_SOURCE_DIR}/test/fuzz/reader_fuzzer.cpp")
-  target_link_libraries(reader_fuzzer PRIVATE pm_io -fsanitize=fuzzer)
-endif()

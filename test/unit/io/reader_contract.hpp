@@ -26,13 +26,15 @@ inline bool is_well_formed(const Experiment& experiment) {
 
 /// Whatever the bytes, reading gives either an error that names the file, or a well-formed
 /// experiment whose export can be read again. The fuzzer and the property tests check this.
-inline bool keeps_reader_contract(const std::string& bytes) {
+inline bool keeps_reader_contract(const std::string& bytes, bool* is_read = nullptr) {
   Experiment experiment;
   try {
     experiment = parse_experiment("in", bytes);
   } catch (const InputError& error) {
     return std::string_view(error.what()).substr(0, 2) == "in";
   }
+  if (is_read != nullptr)
+    *is_read = true;
   std::ostringstream exported;
   write_experiment(exported, experiment, {ExportFormat::json_lines, false});
   return is_well_formed(experiment) &&
