@@ -223,6 +223,13 @@ std::optional<Explanation> fit_breaks(const Design& design, const Observations& 
   if (form == Break::step ? fit.factors.empty() || !are_changes(fit.factors, 0)
                           : !are_changes(fit.costs, first))
     return std::nullopt;
+  // Any two slow runs at the largest sizes fit a break and a cost. A third must check them.
+  const Column sizes = design.column(work.size);
+  double last_runs = 0;
+  for (std::size_t i = 0; i < sizes.size(); ++i)
+    last_runs += sizes[i] > breaks.back() ? fit.cleaned.runs[i] : 0;
+  if (std::round(last_runs) <= sizes_per_regime)
+    return std::nullopt;
   for (std::size_t k = 0; k < result.curve.knots.size(); ++k)
     result.curve.knots[k].factor = fit.factors[(k + 1) / 2];
 

@@ -31,6 +31,12 @@ std::vector<Run> take_probes(RunSet& set, const std::string& source) {
     else
       set.warnings.push_back(fmt::format("left out the probe {}: {}", run->header.file, fault));
   set.runs.erase(first, set.runs.end());
+  for (const Run& probe : probes)
+    if (std::none_of(set.runs.begin(), set.runs.end(),
+                     [&](const Run& run) { return run.header.build == probe.header.build; }))
+      set.warnings.push_back(fmt::format("the probe {} is of another build than the runs, so a "
+                                         "change of code may pass for a change of cost",
+                                         probe.header.file));
   return probes;
 }
 
