@@ -86,6 +86,9 @@ Column trust_in(const Design& design, double recency) {
 } // namespace
 
 double length_as_fraction(double value) {
+  // A divisor may be large, and yet short for its zeros.
+  if (value > 0 && value < 1 && is_whole_number(1 / value))
+    return length_of_whole(std::round(1 / value));
   const auto fraction = as_short_fraction(value, 1e-9);
   return fraction ? length_of_whole(fraction->numerator) + length_of_whole(fraction->denominator)
                   : HUGE_VAL;

@@ -95,6 +95,7 @@ TEST(Score, LargeCountsConfirmWhatSmallOnesDoNot) {
 }
 
 TEST(Score, RoundNumbersAreShort) {
+  EXPECT_LT(length_as_fraction(1 / 2e9), length_as_fraction(1.0 / 97));
   EXPECT_LT(length_as_fraction(0.01), length_as_fraction(1.0 / 7));
   EXPECT_LT(length_as_fraction(1.0 / 7), length_as_fraction(9.0 / 47));
 }
