@@ -14,7 +14,7 @@ constexpr double rival_temperature = 2;
 constexpr double last_rival = 12;
 constexpr double consensus_temperature = 1.3;
 constexpr double consensus_weight = 3;
-constexpr double unseen_deviations = 3;
+constexpr double unseen_deviations = 4.5;
 constexpr double least_share_of_trend = 0.8;
 constexpr double least_unseen = 0.04;
 
