@@ -41,6 +41,15 @@ function(assemble part group result)
                           -fno-verbose-asm -Xclang -disable-llvm-passes -S ${part}.ll -o -
                   OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
   string(REGEX REPLACE "\t\\.(file\t|ident\t|section\t\"?\\.note)[^\n]*\n" "" text "${text}")
+  # Calls of libc's functions go to those of runtime/libc.
+  file(STRINGS Core.ll own REGEX "^define .*@${prefix}libc_")
+  list(TRANSFORM own REPLACE ".*@${prefix}libc_([a-z_]+).*" "\\1")
+  list(JOIN own "|" own)
+  string(REGEX REPLACE "(\t[a-z]+\t\\*?)(${own})(@PLT|@GOTPCREL|\n)" "\\1${prefix}libc_\\2\\3"
+         text "${text}")
+  # The runtime's code reaches 2 GB, and the program's arrays in .bss may be larger.
+  string(REGEX REPLACE "\t\\.section\t\\.bss([^,]*,\"aw\",.)nobits" "\t.section\t.data\\1progbits"
+         text "${text}")
   string(REGEX REPLACE
          "\t\\.section\t\\.(text|bss|tbss|rodata\\.str[0-9.]+|rodata\\.cst[0-9]+|rodata|data\\.rel\\.ro|data)[^,]*,\"([A-Za-z]*)\",([^\n]*)"
          "\t.section\t.\\1.pm,\"\\2G\",\\3,${prefix}${group},comdat" text "${text}")

@@ -4,11 +4,12 @@ include(MpiHeaders)
 
 set(core_sources
     dump/collect.c dump/merge.c dump/profile.c dump/publish.c dump/team_time.c dump/write.c
+    libc/strings.c libc/system.c
     memory/blocks.c memory/cache.c memory/fortran.c memory/heap.c
     probe/probe.c probe/ranks.c probe/safe_points.c probe/slices.c probe/steady.c probe/watchdog.c
     run/derived.c run/host.c run/launch.c run/lifetime.c run/parameters.c
-    run/control_groups.c run/cores.c run/processes.c
-    support/arena.c support/clock.c support/files.c support/text.c
+    run/control_groups.c run/cores.c run/library.c run/processes.c
+    support/arena.c support/clock.c support/files.c support/floats.c support/text.c
     tree/fibers.c tree/jumps.c
     tree/hooks.c tree/nodes.c tree/regions.c tree/teams.c tree/threads.c tree/timing.c)
 set(mpi_sources
@@ -31,6 +32,8 @@ function(pm_compile_bitcode list name source)
   set(level -Os)
   if(source MATCHES "^(tree/hooks|tree/timing|memory/heap|memory/cache)")
     set(level -O2)
+  elseif(source MATCHES "^libc/") # Or their loops would become calls of themselves.
+    list(APPEND level -fno-builtin)
   endif()
   add_custom_command(OUTPUT "${output}"
     COMMAND "${PM_CLANG}" ${flags} ${level} ${ARGN} -emit-llvm

@@ -31,7 +31,7 @@ void pm_describe_run(PmProfile* profile, const char* interruption) {
   profile->run = pm_run.ranks == 1 || pm_run.simulated ? pm_run.process : pm_run.job;
   profile->ranks = pm_run.ranks;
   profile->first_rank = pm_run.rank;
-  profile->rank_count = pm_run.forked ? 0 : 1;
+  profile->rank_count = pm_run.forked || pm_run.reloaded ? 0 : 1;
   for (const PmParameter* parameter = pm_parameters(); parameter; parameter = parameter->next)
     pm_add_parameter(profile, parameter->name, parameter->value);
   if (pm_run.uses_mpi)
@@ -216,7 +216,7 @@ static PmPath* add_counts(const Collector* collector, PmPath* parent, const PmNo
     path->metrics |= 1U << pm_metric_blocks;
   if (region->kind != pm_region_mpi && pm_run.requirements)
     path->metrics |= 1U << pm_metric_flops | 1U << pm_metric_memory_bytes;
-  path->ranks = profile->rank_count;
+  path->ranks = !pm_run.forked;
   path->values[pm_metric_visits].sum += node->visits;
   path->unclocked_visits += node->visits - pm_min(node->visits, node->clocked_visits);
   path->values[pm_metric_flops].sum += node->requirements[0];
@@ -325,11 +325,13 @@ static void add_process_memory(PmPath* path, uint64_t resident) {
     add_value(path, pm_metric_heap_bytes, pm_bytes_at_peak(0));
   // Simulated ranks share a process, a forked child shares its parent's pages, and simulated caches
   // take memory of their own.
-  if (resident && !pm_run.simulated && !pm_run.forked && !pm_run.requirements)
+  if (resident && !pm_run.simulated && !pm_run.forked && !pm_run.reloaded && !pm_run.requirements)
     add_value(path, pm_metric_peak_rss, resident - pm_min(resident, pm_block_table_bytes()));
 }
 
 void pm_collect(PmProfile* profile) {
+  if (pm_run.reloaded) // Peaks do not add up.
+    pm_heap_abandon();
   const uint64_t resident = pm_peak_resident_bytes();
   Collector collector = {.profile = profile,
                          .nanoseconds_per_tick = pm_nanoseconds_per_tick(),

@@ -24,7 +24,7 @@ static void write_run(const PmProfile* profile, PmText* json) {
             "\"times\":\"%s\",\"host\":\"%s\",\"cores\":%u,\"threads\":%u,\n"
             "\"build\":\"%s\",\"overhead_per_call\":%f,\n",
             pm_times_names[profile->times], profile->host, profile->cores, profile->threads,
-            profile->build, profile->overhead_per_call);
+            profile->build, profile->no_times ? 0 : profile->overhead_per_call);
 }
 
 static void write_member(const char* name, uint64_t value, PmText* json) {

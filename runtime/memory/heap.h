@@ -32,7 +32,7 @@ void pm_heap_recover(void);
 /// Ends the accounting, with all threads' changes entered. False if blocks were lost.
 bool pm_heap_close(void);
 
-/// For a forked child, whose heap is mostly its parent's.
+/// For a forked child, whose heap is mostly its parent's, and for a library's later load.
 void pm_heap_abandon(void);
 
 uint64_t pm_bytes_at_peak(uint32_t account);

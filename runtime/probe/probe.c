@@ -2,6 +2,7 @@
 
 #include "probe/probe.h"
 
+#include "run/parameters.h"
 #include "run/run.h"
 #include "support/clock.h"
 
@@ -25,9 +26,8 @@ void pm_probe_start(void) {
   const char* time = setting("PM_PROBE_TIME");
   if (!time)
     return;
-  char* end = NULL;
-  const double seconds = strtod(time, &end);
-  if (*end || !(seconds >= 1e-9 && seconds < 1e9)) {
+  double seconds = 0;
+  if (!pm_read_number(time, &seconds) || !(seconds >= 1e-9 && seconds < 1e9)) {
     refuse(time, "it must be a positive number of seconds");
     return;
   }

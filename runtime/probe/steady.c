@@ -4,6 +4,7 @@
 #include "probe/probe.h"
 #include "run/run.h"
 #include "support/clock.h"
+#include "support/floats.h"
 
 enum { fewest_slices = 9 };
 /// About what repeated runs differ by on a quiet machine.
@@ -76,10 +77,16 @@ static void judge(Watched* loop, const PmNode* node, const PmNode* owner, PmAren
       loop->steady = true;
 }
 
-void pm_judge_loops(const PmNode* node) {
+static void judge_all(void* argument) {
+  const PmNode* node = argument;
   PmArena scratch = {0};
   for (Watched* loop = watched; loop; loop = loop->next)
     for (const PmNode* owner = node; owner && !loop->steady; owner = pm_next_owner(node, owner))
       judge(loop, node, owner, &scratch);
   pm_release(&scratch);
+}
+
+void pm_judge_loops(const PmNode* node) {
+  if (watched)
+    pm_with_default_floats(judge_all, (void*)node);
 }

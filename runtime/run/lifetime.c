@@ -2,14 +2,15 @@
 
 #include "dump/profile.h"
 #include "probe/probe.h"
+#include "run/library.h"
 #include "run/parameters.h"
 #include "run/run.h"
 #include "support/clock.h"
+#include "support/floats.h"
 #include "tree/tree.h"
 
 #include <errno.h>
 #include <limits.h>
-#include <link.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -32,6 +33,8 @@ PmRun pm_run;
 static atomic_uint loaded_modules;
 static atomic_int phase;
 static pid_t process_id;
+/// By dlclose, after which the program goes on.
+static bool is_closed;
 
 static bool mpi_says(int (*query)(int*)) {
   int flag = 0;
@@ -44,7 +47,8 @@ void pm_notice_mpi(void) {
 }
 
 static bool is_mpi_unfinished(void) {
-  return pm_run.uses_mpi && !pm_run.forked && !pm_run.mpi_finalized && !mpi_says(PMPI_Finalized);
+  return pm_run.uses_mpi && !pm_run.forked && !is_closed && !pm_run.mpi_finalized &&
+         !mpi_says(PMPI_Finalized);
 }
 
 bool pm_awaits_mpi(void) {
@@ -68,31 +72,38 @@ static bool is_configure_check(void) {
   return pm_equal(name, "conftest") || strncmp(name, "cmTC_", strlen("cmTC_")) == 0;
 }
 
-static void write_dump(const char* interruption) {
+static void write_dump(void* reason) {
+  const char* interruption = reason;
   if (pm_run.simulated)
     pm_clock_follow_simulation(false);
   else if (pm_this_thread)
     pm_charge(pm_this_thread, pm_this_thread->current);
   pm_notice_mpi();
+  pm_run.uses_mpi |= is_closed && pm_awaits_mpi();
   if (!pm_run.uses_mpi) {
     pm_run.rank = 0;
     pm_run.ranks = 1;
   } else if (!interruption && is_mpi_unfinished()) {
     interruption = "ended without MPI_Finalize";
   }
-  if (pm_parameter_error() && pm_run.rank == 0 && !pm_run.forked)
+  pm_run.reloaded = pm_library_has_reported();
+  const bool is_first = !pm_run.forked && !pm_run.reloaded;
+  if (pm_parameter_error() && pm_run.rank == 0 && is_first)
     pm_warn("%s. The counts are kept; correct \"parameters\" in the dump and delete its "
             "\"parameter_error\" to use them",
             pm_parameter_error());
-  if (pm_derived_error() && pm_run.rank == 0 && !pm_run.forked)
+  if (pm_derived_error() && pm_run.rank == 0 && is_first)
     pm_warn("%s", pm_derived_error());
 
   PmProfile profile = {0};
   pm_describe_run(&profile, interruption);
   pm_collect(&profile);
   // A rank without counts still reports, or its run would look unfinished.
-  if (profile.root.first_child || (pm_run.ranks > 1 && !pm_run.forked))
+  if (profile.root.first_child || (pm_run.ranks > 1 && is_first)) {
     pm_publish(&profile);
+    if (is_first)
+      pm_library_note_report();
+  }
   if (profile.no_times && profile.rank_count % profile.ranks == 0)
     pm_warn("this run has counts but no times, which would be in the wrong call paths: %s",
             profile.no_times);
@@ -113,7 +124,7 @@ void pm_finish(const char* interruption) {
   int expected = measuring;
   if (atomic_compare_exchange_strong(&phase, &expected, dumping)) {
     if (!is_configure_check())
-      write_dump(interruption);
+      pm_with_default_floats(write_dump, (void*)interruption);
     atomic_store(&phase, finished);
   }
   await_dump();
@@ -156,13 +167,14 @@ static const char* output_directory(void) {
   return pm_format(&pm_run.arena, "%s/%s", current, directory);
 }
 
-static void start(void) {
-  const int saved_errno = errno;
+static void start(void* unused) {
+  (void)unused;
   const char* every_call = getenv("PM_TIME_EVERY_CALL");
   pm_time_every_call = every_call && *every_call && !pm_equal(every_call, "0");
   process_id = getpid();
   pm_run.simulated = smpi_exit != NULL;
   pm_run.directory = output_directory();
+  pm_library_start();
   pm_inspect_launch();
   pm_read_parameters();
   pm_read_derived();
@@ -174,8 +186,7 @@ static void start(void) {
     pthread_atfork(NULL, NULL, on_fork_in_child);
     replace_handler(SIG_DFL, on_termination);
   }
-  pm_probe_start();
-  errno = saved_errno;
+  pm_probe_start(); // Its thread inherits the default floating-point modes.
 }
 
 void pm_rt_load(uint64_t module_hash, uint32_t flags) {
@@ -183,7 +194,7 @@ void pm_rt_load(uint64_t module_hash, uint32_t flags) {
   pm_run.requirements |= (flags & pm_module_requirements) != 0;
   if (atomic_fetch_add(&loaded_modules, 1) == 0 && !process_id) {
     pm_run.tree = module_hash;
-    start();
+    pm_with_default_floats(start, NULL);
   }
   if (flags & pm_module_requirements)
     pm_choose_caches();
@@ -196,28 +207,18 @@ static void end(void* unused) {
   pm_threads_stop();
 }
 
-/// Stops at the first object, which is the executable: 1 if the runtime is in it, and otherwise -1.
-static int holds_runtime(struct dl_phdr_info* object, size_t size, void* unused) {
-  (void)size, (void)unused;
-  const uintptr_t address = (uintptr_t)&phase - object->dlpi_addr;
-  for (size_t i = 0; i < object->dlpi_phnum; ++i) {
-    const ElfW(Phdr)* segment = &object->dlpi_phdr[i];
-    if (segment->p_type == PT_LOAD && address - segment->p_vaddr < segment->p_memsz)
-      return 1;
-  }
-  return -1;
-}
-
 void pm_rt_unload(void) {
   if (atomic_fetch_sub(&loaded_modules, 1) != 1)
     return;
   // A library's destructor may yet call MPI_Finalize. An exit handler that is added now runs after
   // all of them. In a library the runtime cannot wait, since dlclose may be about to unmap it.
+  const int saved_errno = errno;
+  is_closed = pm_library_stop();
   pm_probe_end();
   pm_notice_mpi();
-  if (!is_mpi_unfinished() || dl_iterate_phdr(holds_runtime, NULL) != 1 ||
-      __cxa_atexit(end, NULL, NULL) != 0)
+  if (!is_mpi_unfinished() || !pm_is_in_executable() || __cxa_atexit(end, NULL, NULL) != 0)
     end(NULL);
+  errno = saved_errno;
 }
 
 void pm_rt_exit(void) {

@@ -1,8 +1,8 @@
 #include "run/parameters.h"
 
 #include "abi.h"
+#include "support/floats.h"
 
-#include <errno.h>
 #include <locale.h>
 #include <math.h>
 #include <stdio.h>
@@ -50,19 +50,26 @@ static void restore_locale(locale_t previous) {
 }
 
 static void print_number(char* text, double value) {
+  const locale_t locale = use_c_locale();
   (void)snprintf(text, number_size, "%.15g", value);
   if (strtod(text, NULL) != value)
     (void)snprintf(text, number_size, "%.17g", value);
+  restore_locale(locale);
+}
+
+bool pm_read_number(const char* text, double* value) {
+  const locale_t locale = use_c_locale();
+  char* end = NULL;
+  *value = strtod(text, &end);
+  restore_locale(locale);
+  return end != text && !*end && isfinite(*value);
 }
 
 const char* pm_json_number(PmArena* memory, const char* text) {
-  const locale_t locale = use_c_locale();
-  char* end = NULL;
-  const double value = strtod(text, &end);
-  char* number = end != text && !*end && isfinite(value) ? pm_allocate(memory, number_size) : NULL;
+  double value = 0;
+  char* number = pm_read_number(text, &value) ? pm_allocate(memory, number_size) : NULL;
   if (number)
     print_number(number, value);
-  restore_locale(locale);
   return number;
 }
 
@@ -103,9 +110,8 @@ static const char* read_pair(const char* pair) {
   const char* name = trimmed(pair, equals);
   if (!pm_is_name(name))
     return "needs a name of letters, digits and _ that does not start with a digit";
-  char* end = NULL;
-  const double value = strtod(equals + 1, &end);
-  if (end == equals + 1 || *end || !isfinite(value))
+  double value = 0;
+  if (!pm_read_number(equals + 1, &value))
     return "needs a finite number as its value";
   if (*find(name))
     return "repeats a name";
@@ -117,7 +123,6 @@ void pm_read_parameters(void) {
   const char* text = getenv("PM_PARAMS");
   if (!text)
     return;
-  const locale_t locale = use_c_locale();
   for (const char* at = text; *at; at += *at == ',') {
     const char* end = at + strcspn(at, ",");
     const char* pair = trimmed(at, end);
@@ -126,21 +131,27 @@ void pm_read_parameters(void) {
       error = pm_format(&arena, "in PM_PARAMS=\"%s\", \"%s\" %s", text, pair, fault);
     at = end;
   }
-  restore_locale(locale);
 }
 
-void pm_rt_set_parameter(const char* name, double value) {
+typedef struct Setting {
+  const char* name;
+  double value;
+} Setting;
+
+static void set_parameter(void* setting) {
+  const char* name = ((const Setting*)setting)->name;
+  const double value = ((const Setting*)setting)->value;
   if (!name || !pm_is_name(name) || !isfinite(value)) {
     pm_warn("pm_set_parameter(\"%s\", ...) is ignored: it needs a name of letters, digits and _, "
             "and a finite value",
             name ? name : "");
     return;
   }
-  const int saved_errno = errno;
-  const locale_t locale = use_c_locale();
   pm_lock(&lock);
   store(name, value, false);
   pm_unlock(&lock);
-  restore_locale(locale);
-  errno = saved_errno;
+}
+
+void pm_rt_set_parameter(const char* name, double value) {
+  pm_with_default_floats(set_parameter, &(Setting){name, value});
 }

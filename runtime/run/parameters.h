@@ -12,6 +12,9 @@ typedef struct PmParameter {
 /// Names become variables of the models' expressions. Bytes of UTF-8 count as letters.
 bool pm_is_name(const char* name);
 
+/// False unless `text` is all one finite number, with a decimal point in any locale.
+bool pm_read_number(const char* text, double* value);
+
 /// The number in `text` as JSON spells it; null unless it is all one finite number.
 const char* pm_json_number(PmArena* memory, const char* text);
 

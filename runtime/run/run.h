@@ -14,6 +14,7 @@ typedef struct PmRun {
   bool requirements;       ///< Some module counts requirements.
   bool simulated;          ///< Under SimGrid, where all ranks share a process.
   bool forked;             ///< A child of the rank.
+  bool reloaded;           ///< A later load of a library, which adds to the first.
   bool uses_mpi;           ///< MPI was seen initialised, so `rank` and `ranks` are its.
   bool mpi_finalized;      ///< MPI_Finalize was seen to return.
   atomic_bool lost_fibers; ///< Fibers ran in a way that leaves the times in the wrong call paths.

@@ -1,5 +1,7 @@
 #include "support/clock.h"
 
+#include "support/floats.h"
+
 #include <time.h>
 #if defined(__x86_64__)
 #include <cpuid.h>
@@ -16,10 +18,16 @@ bool pm_clock_is_counter;
 static bool is_simulated;
 static Reading origin;
 
+static void read_simulated_clock(void* nanoseconds) {
+  *(uint64_t*)nanoseconds = (uint64_t)(simgrid_get_clock() * 1e9 + 0.5);
+}
+
 uint64_t pm_nanoseconds(void) {
-  if (is_simulated)
-    return (uint64_t)(simgrid_get_clock() * 1e9 + 0.5);
-  return pm_real_nanoseconds();
+  if (!is_simulated)
+    return pm_real_nanoseconds();
+  uint64_t nanoseconds = 0;
+  pm_with_default_floats(read_simulated_clock, &nanoseconds);
+  return nanoseconds;
 }
 
 uint64_t pm_real_nanoseconds(void) {

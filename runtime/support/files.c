@@ -13,6 +13,8 @@ bool pm_write_all(int descriptor, const PmText* text) {
   sigaddset(&fatal, SIGPIPE);
   sigaddset(&fatal, SIGXFSZ);
   sigprocmask(SIG_BLOCK, &fatal, &before);
+  sigset_t pending;
+  sigpending(&pending);
 
   int error = 0;
   for (size_t done = 0; done < text->length && !error;) {
@@ -22,8 +24,12 @@ bool pm_write_all(int descriptor, const PmText* text) {
     else if (errno != EINTR)
       error = errno;
   }
-  if (error == EPIPE || error == EFBIG)
+  // Takes back the signal that the write has raised, but none that the program had pending.
+  const int raised = error == EPIPE ? SIGPIPE : SIGXFSZ;
+  if ((error == EPIPE || error == EFBIG) && !sigismember(&pending, raised)) {
+    sigdelset(&fatal, error == EPIPE ? SIGXFSZ : SIGPIPE);
     sigtimedwait(&fatal, NULL, &(struct timespec){0});
+  }
   sigprocmask(SIG_SETMASK, &before, NULL);
   errno = error;
   return !error;

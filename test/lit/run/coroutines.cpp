@@ -9,6 +9,7 @@
 // CHECK-DAG: {{^}}main->second numbers.{{.*}}.L2 entries=990/990 trips=499455{{ }}
 // CHECK-DAG: {{^}}main->second->after_catch after_catch.L1 entries=1/1 trips=1000{{ }}
 
+#if __cplusplus >= 202002L // The linter reads all tests as C++17.
 #include <coroutine>
 
 struct Task {
@@ -80,3 +81,4 @@ int main(int argc, char**) {
   second(task);
   task.handle.destroy();
 }
+#endif

@@ -61,7 +61,7 @@ int main(int argc, char** argv) {
     if (sigsetjmp(target, 1) == 0)
       fill(memory + page - 1000, 2 * thousand);
   signal(SIGSEGV, SIG_DFL);
-  for (volatile int round = 0; argc > 1 && round < 200; ++round)
+  for (volatile int round = 0; argv[argc - 1][0] == 't' && round < 200; ++round)
     if (sigsetjmp(target, 1) == 0) {
       setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 200}, NULL);
       churn();
