@@ -25,11 +25,17 @@ int main(int c, char** v) {
 """
 THREADS = """#include <stdlib.h>
 _Thread_local volatile long sink;
+void other(long n) {
+#pragma omp parallel for
+  for (long i = 0; i < n; i++)
+    sink--;
+}
 int main(int c, char** v) {
   long n = atol(v[1]);
 #pragma omp parallel for
   for (long i = 0; i < n; i++)
     sink++;
+  other(n);
 }
 """
 
@@ -79,8 +85,11 @@ class TimesTest(ProgramTest):
     def test_the_prior_of_a_parallel_region_follows_the_busiest_thread(self):
         self.measure(THREADS, "-fopenmp", design=["--threads", "{t}", "--param", "t=1,2,3,4,6",
                                                   "--param", "n=6000:30000:6000"])
-        region = {model["metric"]: model for model in self.fit()["models"]
-                  if "omp_parallel" in model["callpath"]}
+        models = self.fit()["models"]
+        region, other = ({model["metric"]: model for model in models if model["callpath"] == name}
+                         for name in ("main->omp_parallel_1", "main->other->omp_parallel_1"))
+        self.assertRegex(other["time"]["location"], "app.c:[45]$")
+        self.assertRegex(region["time"]["location"], "app.c:1[01]$")
         self.assertTrue(region["thread_blocks"]["exact"])
         self.assertIn("*n/t", region["time"]["prior"].replace("*t**(-1)", "/t"))
         law = self.call("pm-model", "amdahl", "dumps", "--oversubscribed-times", "use").stdout

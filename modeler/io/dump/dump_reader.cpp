@@ -35,6 +35,17 @@ std::vector<std::string> name_call_paths(const CallTree& tree, const std::string
   return names;
 }
 
+/// Every function numbers its OpenMP regions from 1, so those are told apart by their counters.
+std::string location_of(const CallTree& tree, const RunPath& path) {
+  const CallTree::Region& region = tree.regions()[tree.nodes()[path.node].region];
+  if (starts_with(region.signature, "omp_"))
+    for (const DumpFile::Value& value : path.values)
+      if (const DumpFile::Counter& counter = tree.counters()[value.metric];
+          counter.function == region.signature && !counter.location.empty())
+        return counter.location;
+  return region.location;
+}
+
 /// Where the samples of one node go.
 struct Destination {
   CallPath* path = nullptr;
@@ -64,7 +75,7 @@ public:
         Destination& to = destinations_[path.node];
         if (to.path == nullptr) {
           to.path = &collector.call_path(names[path.node], 0);
-          to.path->location = tree.regions()[tree.nodes()[path.node].region].location;
+          to.path->location = location_of(tree, path);
           adopt(std::move(structure[path.node]), metric_names, to);
         }
         for (const DumpFile::Value& value : path.values)
