@@ -10,7 +10,7 @@ set(core_sources
     run/derived.c run/host.c run/launch.c run/lifetime.c run/parameters.c
     run/control_groups.c run/cores.c run/library.c run/processes.c
     support/arena.c support/clock.c support/files.c support/floats.c support/text.c
-    tree/fibers.c tree/jumps.c
+    tree/fibers.c tree/jumps.c tree/stacks.c
     tree/hooks.c tree/nodes.c tree/regions.c tree/teams.c tree/threads.c tree/timing.c)
 set(mpi_sources
     mpi/arguments.c mpi/collectives.c mpi/environment.c mpi/hooks.c mpi/point_to_point.c

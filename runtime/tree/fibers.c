@@ -2,6 +2,7 @@
 /// stack while it is away, and a new one starts under the root `(fibers)`.
 
 #include "run/run.h"
+#include "tree/stacks.h"
 #include "tree/tree.h"
 
 static const PmRegion fibers_region = {
@@ -13,6 +14,7 @@ void pm_rt_leave_fiber(PmFrame* frame) {
   PmNode* start = thread ? pm_node_for(thread, thread->root, &fibers_region) : NULL;
   if (!start)
     return;
+  pm_allow_any_stack();
   frame->previous = thread->charged;
   ++start->visits;
   start->always_clocked = true;

@@ -1,4 +1,5 @@
 #include "support/clock.h"
+#include "tree/stacks.h"
 #include "tree/tree.h"
 
 #include <pthread.h>
@@ -66,6 +67,7 @@ static PmThread* attach_thread(void) {
     thread = create_thread();
   if (!thread)
     return NULL;
+  pm_note_stack();
   thread->charged_since = pm_ticks();
   pm_this_thread = thread;
   if (atomic_load(&has_exit_key))

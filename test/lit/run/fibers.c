@@ -8,11 +8,20 @@
 
 // Where that cannot be followed, the run has no times.
 // RUN: (./app moved 2>&1; %dump) | FileCheck %s --check-prefix=LOST --implicit-check-not=" time="
+// RUN: (./app unseen 2>&1; %dump) | FileCheck %s --check-prefix=LOST --implicit-check-not=" time="
 // LOST: PriorModel: this run has counts but no times, {{.*}} fibers
 // LOST: heavy visits=1 {{.*}}heavy.L1={{[1-9]}}0
 
+// A signal stack is no fiber, nor is a deep stack that madvise has split.
+// RUN: ./app stacks && %dump | FileCheck %s --check-prefix=KEPT
+// KEPT: main->descend->work visits=1 {{.*}} time=
+// KEPT: handle->work visits=1 {{.*}} time=
+
 #include <pthread.h>
+#include <signal.h>
+#include <stdint.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -55,8 +64,24 @@ static void* step(void* unused) {
   return unused;
 }
 
+void handle(int signal_number) {
+  work(signal_number);
+}
+
+__attribute__((noinline)) void descend(void) {
+  char buffer[1 << 20];
+  madvise(buffer + (1 << 16) - (uintptr_t)buffer % (1 << 16), 1 << 16, MADV_DONTFORK);
+  work(1);
+}
+
 int main(int argc, char** argv) {
   const char* how = argv[argc - 1];
+  if (strcmp(how, "stacks") == 0) {
+    sigaltstack(&(stack_t){.ss_sp = stacks, .ss_size = sizeof stacks}, NULL);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = handle, .sa_flags = SA_ONSTACK}, NULL);
+    descend();
+    return raise(SIGUSR1);
+  }
   if (strcmp(how, "unseen") == 0)
     unseen_switch = swapcontext;
   for (int i = 0; i < 2; ++i) {
