@@ -8,7 +8,7 @@ set(core_sources
     memory/blocks.c memory/cache.c memory/fortran.c memory/heap.c
     probe/probe.c probe/ranks.c probe/safe_points.c probe/slices.c probe/steady.c probe/watchdog.c
     run/derived.c run/host.c run/launch.c run/lifetime.c run/parameters.c
-    run/control_groups.c run/cores.c run/library.c run/processes.c
+    run/control_groups.c run/cores.c run/loads.c run/processes.c
     support/arena.c support/clock.c support/files.c support/floats.c support/text.c
     tree/fibers.c tree/jumps.c tree/stacks.c
     tree/hooks.c tree/nodes.c tree/regions.c tree/teams.c tree/threads.c tree/timing.c)

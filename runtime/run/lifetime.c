@@ -2,7 +2,7 @@
 
 #include "dump/profile.h"
 #include "probe/probe.h"
-#include "run/library.h"
+#include "run/loads.h"
 #include "run/parameters.h"
 #include "run/run.h"
 #include "support/clock.h"

@@ -1,4 +1,4 @@
-#include "run/library.h"
+#include "run/loads.h"
 
 #include "run/run.h"
 #include "support/files.h"
