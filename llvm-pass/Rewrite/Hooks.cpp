@@ -43,6 +43,8 @@ Constant *Hooks::describe(const Description &Region) {
     Spare = global(ConstantAggregateZero::get(
                        ArrayType::get(Type::getInt64Ty(Context), SpareLength)),
                    false, alignof(uint64_t));
+    // In .bss, the large arrays of other files may put it out of reach.
+    cast<GlobalVariable>(Spare->stripPointerCasts())->setSection(".data");
   }
   static_assert(sizeof(PmCounter) == 8 * sizeof(uint32_t));
   std::vector<uint32_t> Counters;

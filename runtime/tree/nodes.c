@@ -1,6 +1,7 @@
 #include "probe/probe.h"
 #include "support/clock.h"
 #include "support/text.h"
+#include "tree/stacks.h"
 #include "tree/tree.h"
 
 /// Keeps a thread's tree under about 8 MB.
@@ -81,6 +82,7 @@ static PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* regio
     caller->sampled = false;
     caller->next_clocked_visit = 0;
   }
+  pm_check_stack(thread);
   if (pm_probe.limit)
     pm_probe_note_entry(region);
   pm_discount(thread, start);
