@@ -76,6 +76,9 @@ class TimesTest(ProgramTest):
                                / old["time"]["predictions"][0]["value"],
                                new["time"]["probes"][0]["factor"])
 
+        run = next(Path("dumps").glob("n=40.*.pm.json"))
+        run.write_text(run.read_text().replace('"times":', '"no_times":"fibers","times":'))
+        self.assertIn("there are no times of 1 run: fibers", self.fit()["warnings"])
         self.assertEqual(self.fit("--include-partial")["largest_point"], {"n": 200})
         [probe] = Path("dumps").glob("*.probe-*.pm.json")
         self.assertIn("only probes", self.call("pm-model", str(probe), status=2).stderr)

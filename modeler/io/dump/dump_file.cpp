@@ -90,6 +90,7 @@ RunHeader parse_header(const std::string& file, JsonValue root) {
     run.partial = optional_string(root, "partial");
   run.times = one_of<TimeQuality>(root.at("times"),
                                   {"real", "oversubscribed", "simulated", "requirements"});
+  run.no_times = optional_string(root, "no_times");
   run.host = optional_string(root, "host");
   run.build = optional_string(root, "build");
   if (const auto cores = root.find("cores"))

@@ -21,6 +21,7 @@ struct RunHeader {
   std::string parameter_error;
   std::string partial; ///< Why the run did not finish, or empty.
   TimeQuality times = TimeQuality::real;
+  std::string no_times; ///< Why the runtime left the times out, or empty.
   std::string host;
   std::uint32_t cores = 0;
   std::string build;

@@ -188,6 +188,15 @@ Host host_of(const std::vector<Run>& runs) {
   return host;
 }
 
+void warn_about_missing_times(RunSet& set) {
+  std::map<std::string, std::size_t> reasons;
+  for (const Run& run : set.runs)
+    if (!run.header.no_times.empty())
+      ++reasons[run.header.no_times];
+  for (const auto& [reason, runs] : reasons)
+    set.warnings.push_back("there are no times of " + count_of(runs, "run") + ": " + reason);
+}
+
 /// The parameter that equals the size of the team in every run.
 void find_threads(const std::vector<Run>& runs, Experiment& experiment) {
   for (const Run& run : runs)
@@ -209,6 +218,7 @@ Experiment experiment_from_runs(RunSet set, const std::string& source, const Rea
   const std::vector<std::string> parameters = common_parameters(set.runs);
   const std::vector<std::string> names = name_call_paths(set.tree, source);
   warn_about_measurements(set, names);
+  warn_about_missing_times(set);
   std::vector<Derived> derived = common_derived(set);
 
   Collector collector(source, parameters, 0);

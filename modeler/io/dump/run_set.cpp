@@ -89,6 +89,8 @@ void merge_header(RunHeader& into, const RunHeader& other) {
   into.times = std::max(into.times, other.times);
   if (into.partial.empty())
     into.partial = other.partial;
+  if (into.no_times.empty())
+    into.no_times = other.no_times;
   if (into.parameter_error.empty())
     into.parameter_error = other.parameter_error;
 }
