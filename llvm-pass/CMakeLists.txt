@@ -2,7 +2,7 @@ set(sources
     Analysis/Bound.cpp Analysis/CallLists.cpp Analysis/Calls.cpp Analysis/CounterPlan.cpp
     Analysis/Filter.cpp Analysis/LoopPlan.cpp Analysis/Memory.cpp Analysis/Names.cpp
     Analysis/Requirements.cpp Analysis/Selection.cpp Analysis/Shape.cpp Analysis/SsaView.cpp
-  Analysis/Strides.cpp
+    Analysis/Promotion.cpp Analysis/Strides.cpp Rewrite/FastPaths.cpp Rewrite/RareCalls.cpp
     Analysis/MpiFamily.cpp Analysis/Variance.cpp
     Analysis/PollPlan.cpp
     Analysis/Suspension.cpp Rewrite/EarlyCode.cpp Rewrite/UntiedTasks.cpp

@@ -4,6 +4,7 @@
 #include "Options.h"
 #include "Rewrite/Accesses.h"
 #include "Rewrite/Allocations.h"
+#include "Rewrite/FastPaths.h"
 #include "Rewrite/Instrument.h"
 #include "Rewrite/Lookups.h"
 #include "Rewrite/Polls.h"
@@ -149,7 +150,7 @@ struct LinkRuntimePass : PassInfoMixin<LinkRuntimePass> {
     if (!callsRuntime(M) && staticArraysOf(M).empty())
       return PreservedAnalyses::all();
     if (isForExecutable(M)) // Elsewhere thread-local data takes a call anyway.
-      inlineLookups(M);
+      inlineFastPaths(M);
     addConstructors(M, Field(NoteHash), Field(NoteFlags));
     if (Field(NoteEmbed))
       embedRuntime(M);

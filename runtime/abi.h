@@ -47,12 +47,8 @@ enum PmRegionKind {
 /// Describes a function, an OpenMP region or an MPI operation.
 struct PmFunction {
   struct PmRegion* region; ///< The runtime's copy, which outlives dlclose. Null at first.
-  /// The last answer of pm_rt_counters, and the call path that it was for. Instrumented code checks
-  /// this against the first member of pm_this_thread before it makes the call.
-  struct PmNode* recent_caller;
-  uint64_t* recent_counters;
-  const char* name; ///< Empty for a counted function.
-  const char* id;   ///< What the ids of its counters start with.
+  const char* name;        ///< Empty for a counted function.
+  const char* id;          ///< What the ids of its counters start with.
   const char* file;
   const char* structure; ///< A line for each counter: more members of its entry in the dump.
   const struct PmCounter* counters;
@@ -69,6 +65,23 @@ struct PmFrame {
   struct PmThread* thread;
   struct PmNode* node;
   struct PmNode* previous;
+};
+
+enum { pm_node_shortcuts = 16, pm_node_private_words = 20 };
+
+/// What instrumented code knows of a PmNode, which is a call path. Its counters follow.
+struct PmNodeView {
+  uint64_t unknown[pm_node_private_words];
+  struct PmNode* shortcuts[pm_node_shortcuts];
+  const struct PmRegion* region;
+  uint64_t visits;
+  uint64_t next_clocked_visit;
+};
+
+/// The same of the PmThread that pm_this_thread points to.
+struct PmThreadView {
+  struct PmNode* current;
+  struct PmNode* charged;
 };
 
 enum PmModuleFlags { pm_module_requirements = 1 };
@@ -106,6 +119,12 @@ uint64_t* pm_rt_enter(struct PmFunction* function, struct PmFrame* frame);
 void pm_rt_leave(const struct PmFrame* frame);
 /// The counters of an untimed function in the current call path.
 uint64_t* pm_rt_counters(struct PmFunction* function);
+/// The slow ways of these three where they are in line. The first two note a shortcut to the node.
+uint64_t* pm_rt_enter_and_note(struct PmFunction* function, struct PmFrame* frame,
+                               uint32_t shortcut);
+uint64_t* pm_rt_counters_and_note(struct PmFunction* function, uint32_t shortcut);
+/// `previous` is the caller's node if the entry was in line and left the frame empty, or else null.
+void pm_rt_return_to(const struct PmFrame* frame, struct PmNode* previous);
 /// The current call path's floating-point operations and memory bytes.
 uint64_t* pm_rt_requirements(void);
 /// Precedes each access to memory in a module that counts requirements.

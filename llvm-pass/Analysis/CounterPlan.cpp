@@ -19,6 +19,8 @@ class BlockGroups {
 public:
   BlockGroups(const Shape &Flow, const Selection &Chosen)
       : Flow(Flow), Chosen(Chosen) {
+    for (const BasicBlock *Block : Flow.Order)
+      Ranks.try_emplace(Block, Ranks.size());
     for (BasicBlock *Block : Flow.Order)
       place(*Block);
     for (const BasicBlock *Block : reverse(Flow.Order))
@@ -63,15 +65,26 @@ private:
   bool alwaysReaches(const BasicBlock *From, const BasicBlock *To,
                      const Loop *L) const {
     SmallPtrSet<const BasicBlock *, 16> Seen = {To};
-    SmallVector<const BasicBlock *> Pending(successors(From));
-    while (!Pending.empty()) {
-      const BasicBlock *Block = Pending.pop_back_val();
+    // One successor at a time: of a switch's, the first will mostly do.
+    SmallVector<std::pair<const Instruction *, unsigned>> Path = {
+        {From->getTerminator(), 0}};
+    while (!Path.empty()) {
+      auto &[Branch, Taken] = Path.back();
+      if (Taken == Branch->getNumSuccessors()) {
+        Path.pop_back();
+        continue;
+      }
+      const BasicBlock *Block = Branch->getSuccessor(Taken++);
       if (Flow.isCold(*Block) || !Seen.insert(Block).second)
         continue;
       if (succ_empty(Block) ||
           (L && (Block == L->getHeader() || !L->contains(Block))))
         return false;
-      append_range(Pending, successors(Block));
+      // Only the next trip leads back in the order.
+      if (Flow.Loops.getLoopFor(Block) == L &&
+          Ranks.lookup(Block) > Ranks.lookup(To))
+        return false;
+      Path.emplace_back(Block->getTerminator(), 0);
     }
     return true;
   }
@@ -124,6 +137,7 @@ private:
 
   const Shape &Flow;
   const Selection &Chosen;
+  DenseMap<const BasicBlock *, unsigned> Ranks; ///< In reverse post-order.
   DenseMap<const BasicBlock *, const BasicBlock *> Leaders;
   DenseMap<const BasicBlock *, uint64_t> Weights;
 };

@@ -23,10 +23,10 @@ public:
           }))
         continue;
       Ends.insert(Block);
-      BeforeEnds =
-          BeforeEnds
-              ? Flow.Dominators.findNearestCommonDominator(BeforeEnds, Block)
-              : Block;
+      if (!BeforeEnds)
+        BeforeEnds = Block;
+      while (!Flow.Dominators.dominates(BeforeEnds, Block))
+        BeforeEnds = Flow.Dominators.getNode(BeforeEnds)->getIDom()->getBlock();
     }
   }
 

@@ -57,6 +57,7 @@ Memory::Memory(const Selection &Chosen) : Chosen(Chosen) {
 void Memory::forgetPlaces() {
   Places.shrink_and_clear();
   Bases.shrink_and_clear();
+  OnlyStores.shrink_and_clear();
 }
 
 const Accesses *Memory::accessesOf(const CallBase &Call) const {
@@ -91,9 +92,13 @@ Place Memory::resolve(const Value *Address) {
     return Place(Bases.try_emplace({From, Index}, Address).first->second, 0);
   };
   if (const auto *Load = dyn_cast<LoadInst>(Address)) {
-    if (const StoreInst *Store = onlyStoreTo(Load->getPointerOperand()))
+    const Value *Source = Load->getPointerOperand();
+    const auto [Known, IsNew] = OnlyStores.try_emplace(Source);
+    if (IsNew)
+      Known->second = onlyStoreTo(Source);
+    if (const StoreInst *Store = Known->second)
       return placeOf(Store->getValueOperand());
-    return SharedBase(placeOf(Load->getPointerOperand()), nullptr);
+    return SharedBase(placeOf(Source), nullptr);
   }
   const auto *Element = dyn_cast<GEPOperator>(Address);
   if (!Element)

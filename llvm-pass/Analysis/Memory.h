@@ -56,6 +56,7 @@ private:
   /// from it and an index. It is the base for all that are made the same way.
   llvm::DenseMap<std::pair<Place, const llvm::Value *>, const llvm::Value *>
       Bases;
+  llvm::DenseMap<const llvm::Value *, const llvm::StoreInst *> OnlyStores;
 };
 
 /// The only store to a local variable, if nothing else can change it.

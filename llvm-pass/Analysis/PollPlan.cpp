@@ -27,15 +27,26 @@ static bool hasCall(const Loop &L, function_ref<bool(const CallBase &)> Test) {
   });
 }
 
+using LoopSet = SmallPtrSet<const Loop *, 8>;
+
+static LoopSet loopsWithOtherCounts(const CounterPlan &Plan,
+                                    const Shape &Flow) {
+  LoopSet Found;
+  for (const Increment &Step : Plan.Increments) {
+    const Loop *L = Flow.countedLoopOf(*Step.Before->getParent());
+    if (Step.Counter >= Plan.Counters.size() ||
+        Plan.loopCountedBy(Step.Counter) != L)
+      Found.insert(L);
+  }
+  return Found;
+}
+
 /// Whether the number of its trips tells all that an innermost loop counts.
-static bool countsOnlyTrips(const CounterPlan &Plan, unsigned Counter,
+static bool countsOnlyTrips(const Loop &L, const LoopSet &WithOtherCounts,
                             const Selection &Chosen) {
-  const Loop &L = *Plan.loopCountedBy(Counter);
   return L.getLoopPreheader() && L.hasDedicatedExits() &&
-         !hasCall(
-             L, [&](const CallBase &Call) { return Chosen.mayEscape(Call); }) &&
-         all_of(Plan.Increments, [&](const Increment &Step) {
-           return Step.Counter == Counter || !L.contains(Step.Before);
+         !WithOtherCounts.count(&L) && !hasCall(L, [&](const CallBase &Call) {
+           return Chosen.mayEscape(Call);
          });
 }
 
@@ -45,6 +56,7 @@ void planPolls(CounterPlan &Plan, const FunctionFacts &Facts,
   // Other functions are short, or are inlined into loops that may vectorise.
   if (!Facts.Timed && Facts.Region.empty())
     return;
+  const LoopSet WithOtherCounts = loopsWithOtherCounts(Plan, Flow);
   for (unsigned I = 0; I < Plan.Counters.size(); ++I) {
     const Loop *L = Plan.loopCountedBy(I);
     if (!L)
@@ -59,7 +71,7 @@ void planPolls(CounterPlan &Plan, const FunctionFacts &Facts,
       continue;
     const bool InStrips = Height == 0 && !Flow.Body.hasOptNone() &&
                           !Facts.Interruptible &&
-                          countsOnlyTrips(Plan, I, Chosen);
+                          countsOnlyTrips(*L, WithOtherCounts, Chosen);
     Plan.Polls.push_back({L, I, Plan.Slots, InStrips});
     Plan.Slots += pm_poll_slots;
   }

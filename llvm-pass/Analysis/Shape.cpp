@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -15,14 +16,44 @@ static constexpr unsigned LongestFixedNest = 64;
 
 using TripsByHeader = DenseMap<const BasicBlock *, unsigned>;
 
-static bool comparesWithConstant(const BasicBlock &Block) {
+using ValuePredicate = function_ref<bool(const Value *)>;
+
+static bool comparesWith(const BasicBlock &Block, ValuePredicate IsWanted) {
   const auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
   const auto *Test = Branch && Branch->isConditional()
                          ? dyn_cast<ICmpInst>(Branch->getCondition())
                          : nullptr;
-  return Test && any_of(Test->operands(), [](const Value *Operand) {
-           return isa<Constant, GetElementPtrInst>(Operand);
-         });
+  return Test && any_of(Test->operands(), IsWanted);
+}
+
+static bool isConstantLimit(const Value *V) {
+  return isa<Constant, GetElementPtrInst>(V);
+}
+
+/// Tells without an SsaView, which is dear, whether one could find a constant.
+static bool mayHaveConstantLimit(const Function &F, const LoopInfo &Loops) {
+  SmallPtrSet<const Value *, 16> MayHoldConstant;
+  for (const Instruction &I : instructions(F))
+    if (const auto *Store = dyn_cast<StoreInst>(&I))
+      if (isConstantLimit(Store->getValueOperand()) ||
+          isa<LoadInst>(Store->getValueOperand()))
+        MayHoldConstant.insert(Store->getPointerOperand());
+  return any_of(Loops.getLoopsInPreorder(), [&](const Loop *L) {
+    const BasicBlock *Latch = L->getLoopLatch();
+    const auto IsStepped = [&](const Value *Variable) {
+      return Latch && any_of(*Latch, [&](const Instruction &I) {
+               return isa<StoreInst>(I) && I.getOperand(1) == Variable &&
+                      isa<BinaryOperator>(I.getOperand(0));
+             });
+    };
+    const auto MayBeConstant = [&](const Value *V) {
+      const Value *Variable = getLoadStorePointerOperand(V);
+      return isConstantLimit(V) ||
+             (MayHoldConstant.count(Variable) && !IsStepped(Variable));
+    };
+    return comparesWith(*L->getHeader(), MayBeConstant) ||
+           (Latch && comparesWith(*Latch, MayBeConstant));
+  });
 }
 
 static TripsByHeader constantTrips(Function &F, TargetLibraryInfo &Library) {
@@ -30,7 +61,8 @@ static TripsByHeader constantTrips(Function &F, TargetLibraryInfo &Library) {
   TripsByHeader Trips;
   for (const Loop *L : View.Loops.getLoopsInPreorder()) {
     for (const BasicBlock *Test : {L->getHeader(), L->getLoopLatch()}) {
-      if (!Test || !L->isLoopExiting(Test) || !comparesWithConstant(*Test))
+      if (!Test || !L->isLoopExiting(Test) ||
+          !comparesWith(*Test, isConstantLimit))
         continue;
       if (const unsigned Tests =
               View.Evolution.getSmallConstantTripCount(L, Test))
@@ -53,7 +85,7 @@ Shape::Shape(Function &F, TargetLibraryInfo &Library,
   Order.assign(Traversal.begin(), Traversal.end());
   Irreducible = containsIrreducibleCFG<const BasicBlock *>(Traversal, Loops);
   findColdBlocks(CallNeverReturns);
-  if (!Loops.empty())
+  if (!Loops.empty() && mayHaveConstantLimit(F, Loops))
     findFixedLoops(Library);
 }
 

@@ -21,6 +21,9 @@ class SsaView {
 
 public:
   SsaView(llvm::Function &F, llvm::TargetLibraryInfo &Library);
+  SsaView(const SsaView &) = delete;
+  SsaView &operator=(const SsaView &) = delete;
+  ~SsaView();
 
   [[nodiscard]] bool isCopy() const { return Copy != nullptr; }
 
@@ -41,6 +44,9 @@ public:
 
 private:
   llvm::Function &promote(llvm::Function &F);
+  void fenceLoops();
+
+  llvm::SmallVector<llvm::BasicBlock *> Fences;
 };
 
 } // namespace pm

@@ -1,13 +1,13 @@
 #include "Rewrite/Counters.h"
 
 #include "Analysis/PollPlan.h"
+#include "Analysis/Promotion.h"
 #include "Analysis/Selection.h"
 #include "Rewrite/Polls.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 
@@ -48,6 +48,8 @@ public:
                 CounterSource Source, bool AskOncePerNest)
       : Flow(Flow), Source(Source), AskOncePerNest(AskOncePerNest),
         AliasTag(counterAliasTag(Flow.Body)) {
+    for (const Loop *Nest : Flow.Loops)
+      openLargeNests(*Nest);
     for (BasicBlock *Block : Flow.Order) {
       const Loop *L = Flow.Loops.getLoopFor(Block);
       for (const CallBase *Call : callsIn(*Block)) {
@@ -71,6 +73,10 @@ public:
     }
     Observed.insert(nullptr); // The code outside loops.
   }
+
+  /// Lets registers start from the counters and replace them. Once inlined, a
+  /// loop then counts on in its caller's register and adds nothing after it.
+  void countOn() { CountsOn = true; }
 
   void write(const Increment &Step) {
     Builder B(Step.Before);
@@ -128,13 +134,10 @@ public:
       L->getUniqueExitBlocks(Exits);
       for (BasicBlock *Exit : Exits)
         if (!Exit->isEHPad()) // Nothing in a closed loop throws.
-          flush(*Exit, OfLoop);
+          flush(*Exit, *L, OfLoop);
       append_range(All, make_second_range(OfLoop));
     }
-    if (!All.empty()) {
-      DominatorTree Dominators(Flow.Body);
-      PromoteMemToReg(All, Dominators);
-    }
+    promoteVariables(All);
   }
 
 private:
@@ -147,6 +150,18 @@ private:
     if (How == Update::Raise)
       return B.CreateBinaryIntrinsic(Intrinsic::umax, Old, New);
     return How == Update::Add ? B.CreateAdd(Old, New) : New;
+  }
+
+  /// Each poll and exit of a nest handles all its registers, so a large nest
+  /// leaves them to its inner loops. Returns the number of its counted loops.
+  unsigned openLargeNests(const Loop &L) {
+    constexpr unsigned MostLoops = 16;
+    unsigned Counted = !Flow.fixedTrips(&L);
+    for (const Loop *Inner : L)
+      Counted += openLargeNests(*Inner);
+    if (Counted > MostLoops)
+      OpenLoops.insert(&L);
+    return Counted;
   }
 
   /// What happens just ahead of a loop shares its registers and its lookup.
@@ -162,8 +177,12 @@ private:
     if (!Register) {
       Register = Builder(&*Flow.Body.getEntryBlock().begin())
                      .CreateAlloca(B.getInt64Ty(), nullptr, "pm.count");
-      Builder(Closed->getLoopPreheader()->getTerminator())
-          .CreateStore(B.getInt64(0), Register);
+      Builder Start(Closed->getLoopPreheader()->getTerminator());
+      Value *First = B.getInt64(0);
+      if (continues(Slot))
+        First = loadCounter(Start,
+                            addressOf(Start, countersAt(Start, Closed), Slot));
+      Start.CreateStore(First, Register);
     }
     B.CreateStore(
         combine(B, B.CreateLoad(B.getInt64Ty(), Register), Amount, How),
@@ -211,32 +230,52 @@ private:
     return Known;
   }
 
-  void updateMemory(Builder &B, Value *Counters, unsigned Index,
-                    Value *Amount) {
-    Value *Address =
-        B.CreateConstInBoundsGEP1_32(B.getInt64Ty(), Counters, Index);
-    LoadInst *Old = B.CreateLoad(B.getInt64Ty(), Address);
-    StoreInst *New = B.CreateStore(
-        combine(B, Old, Amount,
-                Maxima.count(Index) ? Update::Raise : Update::Add),
-        Address);
-    const bool IsObserved =
-        Observed.count(Flow.Loops.getLoopFor(B.GetInsertBlock()));
-    New->setVolatile(IsObserved);
-    Old->setMetadata(LLVMContext::MD_tbaa, AliasTag);
-    New->setMetadata(LLVMContext::MD_tbaa, AliasTag);
+  [[nodiscard]] bool continues(unsigned Slot) const {
+    return CountsOn && !Maxima.count(Slot);
   }
 
-  void flush(BasicBlock &Exit, const RegistersByCounter &OfLoop) {
+  static Value *addressOf(Builder &B, Value *Counters, unsigned Slot) {
+    return B.CreateConstInBoundsGEP1_32(B.getInt64Ty(), Counters, Slot);
+  }
+
+  Value *loadCounter(Builder &B, Value *Address) {
+    LoadInst *Load = B.CreateLoad(B.getInt64Ty(), Address);
+    Load->setMetadata(LLVMContext::MD_tbaa, AliasTag);
+    return Load;
+  }
+
+  void storeCounter(Builder &B, Value *Count, Value *Address) {
+    B.CreateStore(Count, Address,
+                  Observed.count(Flow.Loops.getLoopFor(B.GetInsertBlock())))
+        ->setMetadata(LLVMContext::MD_tbaa, AliasTag);
+  }
+
+  void updateMemory(Builder &B, Value *Counters, unsigned Slot, Value *Amount) {
+    Value *Address = addressOf(B, Counters, Slot);
+    storeCounter(B,
+                 combine(B, loadCounter(B, Address), Amount,
+                         Maxima.count(Slot) ? Update::Raise : Update::Add),
+                 Address);
+  }
+
+  void flush(BasicBlock &Exit, const Loop &Left,
+             const RegistersByCounter &OfLoop) {
     Builder B(&*Exit.getFirstInsertionPt());
-    Value *Counters = countersAt(B, Flow.Loops.getLoopFor(&Exit));
-    for (const auto &[Index, Register] : OfLoop)
-      updateMemory(B, Counters, Index, B.CreateLoad(B.getInt64Ty(), Register));
+    Value *Counters =
+        countersAt(B, CountsOn ? &Left : Flow.Loops.getLoopFor(&Exit));
+    for (const auto &[Slot, Register] : OfLoop) {
+      Value *Count = B.CreateLoad(B.getInt64Ty(), Register);
+      if (continues(Slot))
+        storeCounter(B, Count, addressOf(B, Counters, Slot));
+      else
+        updateMemory(B, Counters, Slot, Count);
+    }
   }
 
   const Shape &Flow;
   CounterSource Source;
   bool AskOncePerNest;
+  bool CountsOn = false;
   MDNode *AliasTag;
   SmallPtrSet<const Loop *, 8> OpenLoops;
   SmallPtrSet<const Loop *, 8> Observed; ///< A probe may stop in these.
@@ -250,12 +289,16 @@ private:
 void insertCounters(const FunctionFacts &Facts, const Selection &Chosen,
                     ArrayRef<Increment> Increments, ArrayRef<Sample> Samples,
                     ArrayRef<Poll> Polls, CounterSource Source,
-                    bool AskOncePerNest) {
+                    bool AskOncePerNest, bool AreOwn) {
   if (Increments.empty())
     return;
   CounterWriter Writer(*Facts.Flow, Chosen, Source, AskOncePerNest);
-  if (Facts.Interruptible)
+  // Without optimisation a register would be one more variable on the stack.
+  if (Facts.Interruptible || Facts.Flow->Body.hasOptNone())
     Writer.keepInMemory();
+  // A poll adds the registers to the counters.
+  if (AreOwn && AskOncePerNest && !Facts.Timed && Polls.empty())
+    Writer.countOn();
   for (const Poll &Step : Polls)
     Writer.observe(Step);
   for (const Increment &Step : Increments)

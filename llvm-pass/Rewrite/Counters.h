@@ -16,10 +16,11 @@ using CounterSource = llvm::function_ref<llvm::Value *(Builder &)>;
 /// stops in a timed callee.
 ///
 /// With `AskOncePerNest`, the address is taken to hold for a whole loop nest.
+/// `AreOwn` says that no other function adds to these counters.
 void insertCounters(const FunctionFacts &Facts, const Selection &Chosen,
                     llvm::ArrayRef<Increment> Increments,
                     llvm::ArrayRef<Sample> Samples, llvm::ArrayRef<Poll> Polls,
-                    CounterSource Source, bool AskOncePerNest);
+                    CounterSource Source, bool AskOncePerNest, bool AreOwn);
 
 bool accessesCounter(const llvm::Instruction &I);
 

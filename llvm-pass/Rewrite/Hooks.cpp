@@ -57,8 +57,6 @@ Constant *Hooks::describe(const Description &Region) {
     return ConstantInt::get(Type::getInt32Ty(Context), Value);
   };
   Constant *Fields[] = {ConstantPointerNull::get(Pointer),
-                        ConstantPointerNull::get(Pointer),
-                        ConstantPointerNull::get(Pointer),
                         text(Region.Name),
                         text(Region.Id),
                         text(Region.File),

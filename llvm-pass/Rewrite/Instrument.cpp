@@ -96,10 +96,11 @@ static void instrumentFunction(const FunctionFacts &Facts, bool Suspends,
       [&](Builder &B) {
         return Shares ? Runtime.counters(B, Shares) : Counters;
       },
-      KeepsPath);
+      KeepsPath, /*AreOwn=*/true);
   insertCounters(
       Facts, Chosen, beforeSuspension(Requirements, F), {}, {},
-      [&](Builder &B) { return Runtime.requirements(B); }, KeepsPath);
+      [&](Builder &B) { return Runtime.requirements(B); }, KeepsPath,
+      /*AreOwn=*/false);
 
   // From here on the control flow changes, and the function's Shape is stale.
   markWaits(F, Runtime);

@@ -2,7 +2,6 @@
 
 namespace llvm {
 class Loop;
-class Module;
 } // namespace llvm
 
 namespace pm {
@@ -11,9 +10,5 @@ namespace pm {
 /// the call path cannot change. LICM leaves them in any loop that stores, where
 /// they would cost a call a trip and prevent vectorisation.
 bool hoistLookups(llvm::Loop &L);
-
-/// Lets each remaining lookup try the runtime's last answer first. The call
-/// becomes rare, and with it the saving of all floating-point registers.
-void inlineLookups(llvm::Module &M);
 
 } // namespace pm

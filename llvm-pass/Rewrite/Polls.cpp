@@ -1,6 +1,7 @@
 #include "Rewrite/Polls.h"
 
 #include "Analysis/Selection.h"
+#include "Rewrite/RareCalls.h"
 #include "Rewrite/Strips.h"
 
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -37,15 +38,11 @@ std::vector<CallBase *> marksIn(Function &F, StringRef Name) {
   return Marks;
 }
 
-CallInst *callVariadic(Builder &B, const Twine &Name, unsigned Fixed,
-                       ArrayRef<Value *> Arguments) {
-  SmallVector<Type *> Types;
-  for (const Value *Argument : Arguments.take_front(Fixed))
-    Types.push_back(Argument->getType());
-  CallInst *Call = B.CreateCall(
-      B.GetInsertBlock()->getModule()->getOrInsertFunction(
-          Name.str(), FunctionType::get(B.getVoidTy(), Types, true)),
-      Arguments);
+CallInst *callMark(Builder &B, StringRef Name, ArrayRef<Value *> Arguments) {
+  CallInst *Call =
+      B.CreateCall(B.GetInsertBlock()->getModule()->getOrInsertFunction(
+                       Name, FunctionType::get(B.getVoidTy(), true)),
+                   Arguments);
   Call->setDoesNotThrow();
   return Call;
 }
@@ -54,25 +51,28 @@ void addMark(Builder &B, StringRef Name, SmallVector<Value *> Arguments,
              Value *Counters, unsigned Slot, ArrayRef<Value *> Held) {
   Arguments.append({Counters, B.getInt32(Slot), B.getInt32(Held.size() / 2)});
   append_range(Arguments, Held);
-  CallInst *Call = callVariadic(B, Name, 0, Arguments);
+  CallInst *Call = callMark(B, Name, Arguments);
   Call->setOnlyAccessesInaccessibleMemory();
   Call->addFnAttr(Attribute::WillReturn);
   // The arguments must not count against inlining.
   Call->addFnAttr(Attribute::get(B.getContext(), "call-inline-cost", "0"));
 }
 
+using MarksByTag = DenseMap<const Value *, SmallVector<CallInst *, 1>>;
+
 /// The nearest mark ahead of the loop that has its tag, or null.
-CallInst *stripsMarkOf(const Loop &L, const DominatorTree &Dominators) {
+CallInst *stripsMarkOf(const Loop &L, const MarksByTag &Marks,
+                       const DominatorTree &Dominators) {
   const MDNode *Tag = findOptionMDForLoop(&L, StripsMark);
   if (!Tag || !L.isInnermost())
     return nullptr;
-  const Value *Wanted = mdconst::extract<ConstantInt>(Tag->getOperand(1));
-  for (const DomTreeNode *Node = Dominators.getNode(L.getHeader())->getIDom();
-       Node; Node = Node->getIDom())
-    for (Instruction &I : reverse(*Node->getBlock()))
-      if (isMark(I, StripsMark) && I.getOperand(StripsTag) == Wanted)
-        return cast<CallInst>(&I);
-  return nullptr;
+  CallInst *Nearest = nullptr;
+  for (CallInst *Mark :
+       Marks.lookup(mdconst::extract<ConstantInt>(Tag->getOperand(1))))
+    if (Dominators.properlyDominates(Mark->getParent(), L.getHeader()) &&
+        (!Nearest || Dominators.dominates(Nearest, Mark)))
+      Nearest = Mark;
+  return Nearest;
 }
 
 /// Whether the loop does so little that it could be vectorised.
@@ -93,7 +93,7 @@ bool isTight(const Loop &L) {
 void dropTightPolls(Function &F, const LoopInfo &Loops) {
   for (CallBase *Mark : marksIn(F, PollMark)) {
     const Loop *L = Loops.getLoopFor(Mark->getParent());
-    if (!L || (!F.hasOptNone() && isTight(*L)))
+    if (!L || isTight(*L))
       Mark->eraseFromParent();
   }
 }
@@ -103,16 +103,48 @@ SmallVector<std::pair<Loop *, CallInst *>>
 markedLoops(Function &F, FunctionAnalysisManager &Analyses) {
   auto &Loops = Analyses.getResult<LoopAnalysis>(F);
   auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
+  MarksByTag Marks;
+  for (CallBase *Mark : marksIn(F, StripsMark))
+    Marks[Mark->getArgOperand(StripsTag)].push_back(cast<CallInst>(Mark));
   SmallVector<std::pair<Loop *, CallInst *>> Marked;
   for (Loop *L : Loops.getLoopsInPreorder())
-    if (CallInst *Mark = stripsMarkOf(*L, Dominators))
+    if (CallInst *Mark = stripsMarkOf(*L, Marks, Dominators))
       if (L->getLoopPreheader() ||
           InsertPreheaderForLoop(L, &Dominators, &Loops, nullptr, false))
         Marked.emplace_back(L, Mark);
   return Marked;
 }
 
-void pollInStrips(Function &F, FunctionAnalysisManager &Analyses) {
+/// `if (--counters[slot] < 0) pm_rt_poll(...)`
+void emitPoll(Instruction *Before, ArrayRef<Value *> Arguments,
+              RareCalls &Rarely, RareCalls::Preparation Prepare = nullptr) {
+  Builder B(Before);
+  Value *Address = B.CreateInBoundsGEP(B.getInt64Ty(), Arguments[PollCounters],
+                                       Arguments[PollSlot]);
+  Value *Left =
+      B.CreateAdd(B.CreateLoad(B.getInt64Ty(), Address), B.getInt64(-1));
+  B.CreateStore(Left, Address);
+  B.SetInsertPoint(SplitBlockAndInsertIfThen(
+      B.CreateICmpSLT(Left, B.getInt64(0)), Before, false,
+      MDBuilder(B.getContext()).createBranchWeights(1, 1U << 20U)));
+  Type *Fixed[] = {Arguments[PollCounters]->getType(), B.getInt32Ty(),
+                   B.getInt32Ty()};
+  Rarely.call(B, "poll", FunctionType::get(B.getVoidTy(), Fixed, true),
+              Arguments, Prepare);
+}
+
+/// Takes the loop's trips, its iterations and those done from the end of a
+/// poll's arguments, and adds the trips done to the last that remains.
+void addTripsDone(Builder &B, SmallVectorImpl<Value *> &Arguments) {
+  Value *Done = Arguments.pop_back_val();
+  Value *Iterations = Arguments.pop_back_val();
+  // An iteration now makes several trips, and other loops the few left over.
+  Value *Factor = B.CreateUDiv(Arguments.pop_back_val(), Iterations);
+  Arguments.back() = B.CreateAdd(Arguments.back(), B.CreateMul(Factor, Done));
+}
+
+void pollInStrips(Function &F, FunctionAnalysisManager &Analyses,
+                  RareCalls &Rarely) {
   auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
   // All are analysed before the first changes the control flow.
   SmallVector<std::pair<StripPlan, CallInst *>> Plans;
@@ -121,33 +153,29 @@ void pollInStrips(Function &F, FunctionAnalysisManager &Analyses) {
       Plans.emplace_back(*Plan, Mark);
   for (const auto &[Plan, Mark] : Plans) {
     const Strips Made = stripMine(Plan);
-    Builder B(Made.Between);
-    // An iteration now makes several trips, and other loops the few left over.
-    Value *Factor =
-        B.CreateUDiv(Mark->getArgOperand(StripsTrips), Made.Iterations);
     SmallVector<Value *> Arguments(drop_begin(Mark->args(), StripsFirstOfPoll));
-    Arguments.back() =
-        B.CreateAdd(Arguments.back(), B.CreateMul(Factor, Made.Done));
-    callVariadic(B, PollMark, 0, Arguments);
+    Arguments.append(
+        {Mark->getArgOperand(StripsTrips), Made.Iterations, Made.Done});
+    emitPoll(Made.Between, Arguments, Rarely, addTripsDone);
   }
 }
 
-/// `if (--counters[slot] < 0) pm_rt_poll(...)`
-void expandPoll(CallBase &Mark) {
-  Builder B(&Mark);
-  Value *Address =
-      B.CreateInBoundsGEP(B.getInt64Ty(), Mark.getArgOperand(PollCounters),
-                          Mark.getArgOperand(PollSlot));
-  Value *Left =
-      B.CreateAdd(B.CreateLoad(B.getInt64Ty(), Address), B.getInt64(-1));
-  B.CreateStore(Left, Address);
-  B.SetInsertPoint(SplitBlockAndInsertIfThen(
-      B.CreateICmpSLT(Left, B.getInt64(0)), &Mark, false,
-      MDBuilder(B.getContext()).createBranchWeights(1, 1U << 20U)));
-  callVariadic(B, Twine(HookPrefix) + "poll", 3,
-               SmallVector<Value *>(Mark.args()))
-      ->addFnAttr(Attribute::Cold);
-  Mark.eraseFromParent();
+/// For a function that has been optimised.
+void expandStrips(Function &F, FunctionAnalysisManager &Analyses,
+                  RareCalls &Rarely) {
+  Analyses.invalidate(F, PreservedAnalyses::none());
+  // With ThinLTO the vectoriser is yet to run, and no trips are known.
+  dropTightPolls(F, Analyses.getResult<LoopAnalysis>(F));
+  for (CallBase *Mark : marksIn(F, StripsMark))
+    if (Mark->getArgOperand(StripsTrips) ==
+        ConstantInt::get(Type::getInt64Ty(F.getContext()), 0))
+      Mark->eraseFromParent();
+  pollInStrips(F, Analyses, Rarely);
+  for (CallBase *Mark : marksIn(F, StripsMark)) {
+    Value *Trips = Mark->getArgOperand(StripsTrips);
+    Mark->eraseFromParent();
+    RecursivelyDeleteTriviallyDeadInstructions(Trips);
+  }
 }
 
 } // namespace
@@ -171,7 +199,8 @@ bool isPollMark(const CallBase &Call) {
 }
 
 bool preparePolls(Function &F, FunctionAnalysisManager &Analyses) {
-  if (none_of(callsIn(F), [](CallBase *Call) { return isPollMark(*Call); }))
+  if (F.hasOptNone() ||
+      none_of(callsIn(F), [](CallBase *Call) { return isPollMark(*Call); }))
     return false;
   dropTightPolls(F, Analyses.getResult<LoopAnalysis>(F));
   const std::vector<CallBase *> Early = marksIn(F, StripsMark);
@@ -198,21 +227,14 @@ void expandPolls(Module &M, FunctionAnalysisManager &Analyses) {
   for (Function &F : M) {
     if (none_of(callsIn(F), [](CallBase *Call) { return isPollMark(*Call); }))
       continue;
-    Analyses.invalidate(F, PreservedAnalyses::none());
-    // With ThinLTO the vectoriser is yet to run, and no trips are known.
-    dropTightPolls(F, Analyses.getResult<LoopAnalysis>(F));
-    for (CallBase *Mark : marksIn(F, StripsMark))
-      if (Mark->getArgOperand(StripsTrips) ==
-          ConstantInt::get(Type::getInt64Ty(F.getContext()), 0))
-        Mark->eraseFromParent();
-    pollInStrips(F, Analyses);
-    for (CallBase *Mark : marksIn(F, StripsMark)) {
-      Value *Trips = Mark->getArgOperand(StripsTrips);
+    RareCalls Rarely(F);
+    // Such a function has strips only from what was inlined into it.
+    if (!F.hasOptNone() || !marksIn(F, StripsMark).empty())
+      expandStrips(F, Analyses, Rarely);
+    for (CallBase *Mark : marksIn(F, PollMark)) {
+      emitPoll(Mark, SmallVector<Value *>(Mark->args()), Rarely);
       Mark->eraseFromParent();
-      RecursivelyDeleteTriviallyDeadInstructions(Trips);
     }
-    for (CallBase *Mark : marksIn(F, PollMark))
-      expandPoll(*Mark);
     Analyses.invalidate(F, PreservedAnalyses::none());
   }
   for (const char *Name : {PollMark, StripsMark})

@@ -3,9 +3,10 @@
 #include "Rewrite/Hooks.h"
 
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
@@ -46,6 +47,30 @@ Value *expandRepeats(const Loop &L, ScalarEvolution &Evolution) {
                      Evolution);
 }
 
+/// In a strip the induction variables start at values that the code generator
+/// knows nothing of. This states what it would have concluded from the first
+/// values: that two variables are one, and that an `or` adds. What it
+/// replaces stays, since the plan of another loop may hold it.
+static void keepConclusions(const Loop &L, ScalarEvolution &Evolution) {
+  DenseMap<std::pair<const SCEV *, Type *>, PHINode *> Inductions;
+  for (PHINode &Phi : L.getHeader()->phis()) {
+    if (!Evolution.isSCEVable(Phi.getType()))
+      continue;
+    const auto [First, IsNew] =
+        Inductions.try_emplace({Evolution.getSCEV(&Phi), Phi.getType()}, &Phi);
+    if (!IsNew)
+      Phi.replaceAllUsesWith(First->second);
+  }
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (I.getOpcode() == Instruction::Or && I.getType()->isIntegerTy() &&
+          haveNoCommonBitsSet(I.getOperand(0), I.getOperand(1),
+                              I.getModule()->getDataLayout())) {
+        I.replaceAllUsesWith(Builder(&I).CreateAdd(
+            I.getOperand(0), I.getOperand(1), "", true, true));
+      }
+}
+
 std::optional<StripPlan> planStrips(const Loop &L, ScalarEvolution &Evolution) {
   auto *Latch = L.getLoopLatch()
                     ? dyn_cast<BranchInst>(L.getLoopLatch()->getTerminator())
@@ -55,6 +80,7 @@ std::optional<StripPlan> planStrips(const Loop &L, ScalarEvolution &Evolution) {
                          : nullptr;
   if (!Test)
     return std::nullopt;
+  keepConclusions(L, Evolution);
   for (Value *Tested : Test->operands()) {
     const auto *Induction = dyn_cast<SCEVAddRecExpr>(Evolution.getSCEV(Tested));
     const auto *Step =
@@ -66,33 +92,67 @@ std::optional<StripPlan> planStrips(const Loop &L, ScalarEvolution &Evolution) {
         Step->getAPInt().getBitWidth() > 64 ||
         Step->getAPInt().abs().uge(UINT32_MAX / StripLength))
       continue;
+    // Nor may the last come earlier, as it can if the limit moves too.
+    Value *Limit = Test->getOperand(Test->getOperand(0) == Tested);
+    if (!Evolution.isLoopInvariant(Evolution.getSCEV(Limit), &L) &&
+        Induction->getNoWrapFlags() == SCEV::FlagAnyWrap)
+      continue;
     Value *Repeats = expandRepeats(L, Evolution);
     Value *First =
         Repeats ? expandAhead(Induction->getStart(), L, Evolution) : nullptr;
-    if (First)
-      return StripPlan{L.getLoopPreheader(),
-                       L.getHeader(),
-                       Latch,
-                       Repeats,
-                       Tested,
-                       First,
-                       Step->getAPInt().getSExtValue()};
+    if (!First)
+      continue;
+    const bool EndsAtLimit =
+        L.isLoopInvariant(Limit) &&
+        Test->getPredicate() == (L.contains(Latch->getSuccessor(0))
+                                     ? ICmpInst::ICMP_NE
+                                     : ICmpInst::ICMP_EQ);
+    return StripPlan{L.getLoopPreheader(),
+                     L.getHeader(),
+                     Latch,
+                     Repeats,
+                     Tested,
+                     First,
+                     EndsAtLimit ? Limit : nullptr,
+                     Step->getAPInt().getSExtValue()};
   }
   return std::nullopt;
 }
 
-/// The value that the test sees in an iteration, counted from 0.
-static Value *testedIn(Builder &B, const StripPlan &Plan, Value *Iteration) {
+/// The value that the test sees some iterations after it saw `Seen`.
+static Value *advance(Builder &B, const StripPlan &Plan, Value *Seen,
+                      Value *Iterations) {
   Type *T = Plan.Tested->getType();
   Value *Offset = Plan.Step == 1
-                      ? Iteration
-                      : B.CreateMul(Iteration, B.getInt64(Plan.Step));
+                      ? Iterations
+                      : B.CreateMul(Iterations, B.getInt64(Plan.Step));
   if (!T->isPointerTy())
-    return B.CreateAdd(Plan.First, B.CreateTrunc(Offset, T));
+    return B.CreateAdd(Seen, B.CreateTrunc(Offset, T));
   Value *Bytes = B.CreatePointerBitCastOrAddrSpaceCast(
-      Plan.First, Hooks::pointerTo(B.getInt8Ty()));
+      Seen, Hooks::pointerTo(B.getInt8Ty()));
   return B.CreatePointerBitCastOrAddrSpaceCast(
       B.CreateGEP(B.getInt8Ty(), Bytes, Offset), T);
+}
+
+/// Keeps the code generator from moving work with the value out of the rare
+/// block between strips, to where it would take registers from the loop.
+static Value *opaque(Builder &B, Value *V) {
+  auto *Signature = FunctionType::get(V->getType(), V->getType(), false);
+  return B.CreateCall(InlineAsm::get(Signature, "", "=r,0", true), V);
+}
+
+/// The iterations up to the one whose test sees `Seen`.
+static Value *iterationsUntil(Builder &B, const StripPlan &Plan, Value *Seen) {
+  const auto Number = [&](Value *V) {
+    return V->getType()->isPointerTy() ? B.CreatePtrToInt(V, B.getInt64Ty())
+                                       : V;
+  };
+  Value *Distance = Plan.Step > 0
+                        ? B.CreateSub(Number(Seen), Number(Plan.First))
+                        : B.CreateSub(Number(Plan.First), Number(Seen));
+  return B.CreateAdd(B.CreateUDiv(B.CreateZExt(Distance, B.getInt64Ty()),
+                                  B.getInt64(std::abs(Plan.Step))),
+                     B.getInt64(1));
 }
 
 Strips stripMine(const StripPlan &Plan) {
@@ -117,29 +177,34 @@ Strips stripMine(const StripPlan &Plan) {
     Inner.setIncomingValue(Entry, Carried);
     Inner.setIncomingBlock(Entry, Start);
   }
-  // The first strip is the short one, so a short loop needs no minimum.
-  PHINode *Last = B.CreatePHI(B.getInt64Ty(), 2);
-  Last->addIncoming(Builder(Plan.Preheader->getTerminator())
-                        .CreateAnd(Plan.Repeats, StripLength - 1),
-                    Plan.Preheader);
-  Value *Limit = testedIn(B, Plan, Last);
+  // The first strip is the short one, so a short loop needs no minimum. Strips
+  // take one more register than the loop did, for `Final`.
+  Builder Ahead(Plan.Preheader->getTerminator());
+  Value *Final =
+      Plan.Final ? Plan.Final : advance(Ahead, Plan, Plan.First, Plan.Repeats);
+  PHINode *Limit = B.CreatePHI(Plan.Tested->getType(), 2);
+  Limit->addIncoming(advance(Ahead, Plan, Plan.First,
+                             Ahead.CreateAnd(Plan.Repeats, StripLength - 1)),
+                     Plan.Preheader);
   B.CreateBr(Plan.Header);
 
   B.SetInsertPoint(Plan.Latch);
-  Value *OldTest = Plan.Latch->getCondition();
+  auto *OldTest = cast<Instruction>(Plan.Latch->getCondition());
   Plan.Latch->setCondition(B.CreateICmp(
       ExitIndex ? ICmpInst::ICMP_NE : ICmpInst::ICMP_EQ, Plan.Tested, Limit));
   Plan.Latch->setSuccessor(ExitIndex, End);
   Exit->replacePhiUsesWith(Body, End);
-  RecursivelyDeleteTriviallyDeadInstructions(OldTest);
+  // Not its operands, which this plan or another may hold.
+  if (OldTest->use_empty())
+    OldTest->eraseFromParent();
 
   B.SetInsertPoint(End);
-  B.CreateCondBr(B.CreateICmpEQ(Last, Plan.Repeats), Exit, Between,
+  B.CreateCondBr(B.CreateICmpEQ(Limit, Final), Exit, Between,
                  MDBuilder(B.getContext()).createBranchWeights(2000, 1));
   B.SetInsertPoint(Between);
-  Value *Done = B.CreateAdd(Last, B.getInt64(1));
-  Value *Iterations = B.CreateAdd(Plan.Repeats, B.getInt64(1));
-  Last->addIncoming(B.CreateAdd(Last, B.getInt64(StripLength)), Between);
+  Value *Done = iterationsUntil(B, Plan, Limit);
+  Value *Iterations = iterationsUntil(B, Plan, opaque(B, Final));
+  Limit->addIncoming(advance(B, Plan, Limit, B.getInt64(StripLength)), Between);
   return {B.CreateBr(Start), Done, Iterations};
 }
 

@@ -25,6 +25,7 @@ struct StripPlan {
   llvm::Value *Repeats;
   llvm::Value *Tested; ///< The induction variable in the loop's test.
   llvm::Value *First;  ///< Its value in the first iteration.
+  llvm::Value *Final;  ///< And in the last, if the program has it at hand.
   int64_t Step;
 };
 

@@ -4,8 +4,13 @@
 
 static inline PmNode* known_child(PmThread* thread, const PmFunction* function) {
   const PmRegion* region = __atomic_load_n(&function->region, __ATOMIC_RELAXED);
-  PmNode* node = *pm_shortcut(thread, thread->current, region);
+  PmNode* node = *pm_known_child(thread, thread->current, region);
   return node->parent == thread->current && node->region == region ? node : NULL;
+}
+
+static inline bool is_due(const PmThread* thread, const PmNode* node) {
+  return node->visits >= node->next_clocked_visit &&
+         (thread->current == thread->charged || node->always_clocked);
 }
 
 static __attribute__((noinline)) uint64_t* enter_in_general(PmFunction* function, PmFrame* frame) {
@@ -23,9 +28,8 @@ static __attribute__((noinline)) uint64_t* enter_in_general(PmFunction* function
     ++node->recursive_visits;
     if (node != previous && caller_is_clocked)
       pm_charge(thread, node);
-  } else if (node->always_clocked ||
-             (caller_is_clocked && node->visits >= node->next_clocked_visit)) {
-    pm_enter_clocked(thread, node);
+  } else if (is_due(thread, node)) {
+    pm_enter_due(thread, node);
   }
   thread->current = node;
   return node->counters;
@@ -37,13 +41,20 @@ uint64_t* pm_rt_enter(PmFunction* function, PmFrame* frame) {
   if (PM_UNLIKELY(!node))
     return enter_in_general(function, frame);
   PmNode* previous = thread->current;
-  if (PM_UNLIKELY(node->visits + 1 >= node->next_clocked_visit) &&
-      (previous == thread->charged || node->always_clocked))
-    return enter_in_general(function, frame);
   *frame = (PmFrame){thread, node, previous};
   ++node->visits;
+  if (PM_UNLIKELY(is_due(thread, node)))
+    pm_enter_due(thread, node);
   thread->current = node;
   return node->counters;
+}
+
+uint64_t* pm_rt_enter_and_note(PmFunction* function, PmFrame* frame, uint32_t shortcut) {
+  uint64_t* counters = pm_rt_enter(function, frame);
+  PmNode* node = frame->node;
+  if (node && node->parent == frame->previous && !node->always_clocked)
+    node->parent->shortcuts[shortcut] = node;
+  return counters;
 }
 
 /// False also for a user-level thread that has moved since, whose old tree is another's to write.
@@ -63,22 +74,40 @@ void pm_rt_leave(const PmFrame* frame) {
     pm_charge(thread, previous);
 }
 
-static __attribute__((noinline)) uint64_t* counters_in_general(PmFunction* function) {
+void pm_rt_return_to(const PmFrame* frame, PmNode* previous) {
+  if (!previous) {
+    pm_rt_leave(frame);
+    return;
+  }
+  const PmNode* root = previous;
+  while (root->parent)
+    root = root->parent;
+  PmThread* thread = pm_this_thread;
+  if (thread && thread->root == root)
+    pm_rt_leave(&(PmFrame){thread, thread->current, previous});
+}
+
+static __attribute__((noinline)) PmNode* counted_node_in_general(PmFunction* function) {
   PmThread* thread = pm_thread();
-  PmNode* node = thread ? pm_node_for_function(thread, function) : NULL;
-  return node ? node->counters : function->spare;
+  return thread ? pm_node_for_function(thread, function) : NULL;
+}
+
+static inline PmNode* counted_node(PmFunction* function) {
+  PmThread* thread = pm_this_thread;
+  PmNode* node = thread ? known_child(thread, function) : NULL;
+  return PM_UNLIKELY(!node) ? counted_node_in_general(function) : node;
 }
 
 uint64_t* pm_rt_counters(PmFunction* function) {
-  PmThread* thread = pm_this_thread;
-  PmNode* node = thread ? known_child(thread, function) : NULL;
-  if (PM_UNLIKELY(!node))
-    return counters_in_general(function);
-  // Several threads would fight over the cache line.
-  if (!atomic_load_explicit(&thread->has_company, memory_order_relaxed)) {
-    __atomic_store_n(&function->recent_counters, node->counters, __ATOMIC_RELAXED);
-    __atomic_store_n(&function->recent_caller, node->parent, __ATOMIC_RELAXED);
-  }
+  PmNode* node = counted_node(function);
+  return node ? node->counters : function->spare;
+}
+
+uint64_t* pm_rt_counters_and_note(PmFunction* function, uint32_t shortcut) {
+  PmNode* node = counted_node(function);
+  if (!node)
+    return function->spare;
+  node->parent->shortcuts[shortcut] = node;
   return node->counters;
 }
 

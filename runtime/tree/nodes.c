@@ -4,7 +4,7 @@
 #include "tree/stacks.h"
 #include "tree/tree.h"
 
-/// Keeps a thread's tree under about 8 MB.
+/// Keeps a thread's tree under about 20 MB.
 enum { node_limit = 50000 };
 
 static const PmRegion overflow_region = {
@@ -71,6 +71,7 @@ static PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* regio
   node->parent = parent;
   node->region = region;
   node->depth = parent->depth + 1;
+  pm_clear_shortcuts(thread, node);
   node->next_sibling = pm_first_child(parent);
   atomic_store_explicit(&parent->first_child, node, memory_order_release);
   ++thread->node_count;
@@ -79,8 +80,8 @@ static PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* regio
   const bool waits = region->kind == pm_region_mpi || region->kind == pm_region_parallel;
   for (PmNode* caller = node; caller && waits; caller = caller->parent) {
     caller->always_clocked = true;
-    caller->sampled = false;
-    caller->next_clocked_visit = 0;
+    caller->next_clocked_visit = caller->period = 0;
+    pm_clear_shortcuts(thread, caller);
   }
   pm_check_stack(thread);
   if (pm_probe.limit)
@@ -115,7 +116,7 @@ PmNode* pm_node_for(PmThread* thread, PmNode* parent, const PmRegion* region) {
     node = add_child(thread, parent, region);
   }
   if (node)
-    *pm_shortcut(thread, parent, region) = node;
+    *pm_known_child(thread, parent, region) = node;
   return node;
 }
 
@@ -125,7 +126,7 @@ PmNode* pm_node_for_function(PmThread* thread, PmFunction* function) {
     region = pm_register(thread, function);
   if (!region)
     return NULL;
-  PmNode* node = *pm_shortcut(thread, thread->current, region);
+  PmNode* node = *pm_known_child(thread, thread->current, region);
   if (node->parent == thread->current && node->region == region)
     return node;
   return pm_node_for(thread, thread->current, region);

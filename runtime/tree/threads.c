@@ -50,14 +50,13 @@ static PmThread* create_thread(void) {
   root->region = &root_region;
   thread->arena = arena;
   thread->root = thread->current = thread->charged = root;
-  for (size_t i = 0; i < PM_LENGTH(thread->shortcuts); ++i)
-    thread->shortcuts[i] = root; // Never a child, and saves the hooks a test for null.
+  for (size_t i = 0; i < PM_LENGTH(thread->known_children); ++i)
+    thread->known_children[i] = root; // Never a child, and saves the hooks a test for null.
+  pm_clear_shortcuts(thread, root);
   atomic_init(&thread->in_use, true);
   thread->next = pm_first_thread();
   while (!atomic_compare_exchange_weak(&threads, &thread->next, thread)) {
   }
-  if (thread->next)
-    thread->has_company = thread->next->has_company = true;
   return thread;
 }
 
@@ -92,7 +91,9 @@ void pm_threads_stop(void) {
 }
 
 static void reset_counts(PmNode* node) {
-  node->visits = node->next_clocked_visit = node->clocked_visits = node->recursive_visits = 0;
+  node->visits = node->clocked_visits = node->recursive_visits = 0;
+  node->next_clocked_visit = node->period = 0;
+  node->strata = NULL;
   node->ticks = node->stalled_ticks = node->waited_ticks = 0;
   node->traffic = NULL;
   node->account = 0;

@@ -1,16 +1,32 @@
 /// Reading the clock twice costs more than a short function does. A call path that has proved short
-/// therefore keeps its exact counts but is clocked only on a random sample of its visits.
+/// therefore keeps its exact counts but is clocked only on a random sample of its visits. The
+/// sample thins out as visits add up, so the time of the others is a stratified estimate: each
+/// stretch between two reviews has its own mean.
 
 #include "probe/probe.h"
 #include "support/clock.h"
 #include "tree/tree.h"
 
 enum {
-  first_review = 16384, ///< Clocked visits before a call path may be sampled.
-  review_interval = 1024,
+  first_review = 1024,     ///< Clocked visits before a call path may be sampled.
+  stratum_visits = 256,    ///< Clocked ones. The sample's period is at most all visits over this.
   short_call_ticks = 4000, ///< From here on the clock costs about 2 % or less.
-  longest_gap = 128,
+  sample_ticks = 65536,    ///< A short path's time for each clocked visit, which costs about 130.
 };
+
+/// Sums over a call path's visits and all below them.
+typedef struct Tally {
+  uint64_t ticks;
+  uint64_t stalled_ticks;
+  uint64_t clocked_calls;
+} Tally;
+
+typedef struct PmStrata {
+  Tally measured; ///< These three at the last review.
+  uint64_t clocked_visits;
+  uint64_t unclocked_visits;
+  Tally estimated; ///< What those unclocked visits would have added, had they been clocked.
+} PmStrata;
 
 bool pm_time_every_call;
 
@@ -35,48 +51,104 @@ void pm_discount(PmThread* thread, uint64_t start) {
   thread->charged_since += pm_ticks() - start;
 }
 
-uint64_t pm_measured_ticks(const PmNode* node) {
+static void add_to_tally(Tally* tally, const PmNode* node) {
   // An OpenMP thread stands in call paths that it never entered, also while it is idle.
-  uint64_t ticks = node->visits ? node->ticks : node->ticks - node->waited_ticks;
+  tally->ticks += node->visits ? node->ticks : node->ticks - node->waited_ticks;
+  tally->stalled_ticks += node->stalled_ticks;
+  tally->clocked_calls += node->clocked_visits;
   for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)
-    ticks += pm_measured_ticks(child);
-  return ticks;
+    add_to_tally(tally, child);
 }
 
-/// Inclusive ticks of the clocked visits that the unclocked ones will not have had: readings of the
-/// clock, and stalls, which the sample would multiply.
-static double untypical_ticks(const PmNode* node, double clock_cost) {
-  double ticks = (double)node->stalled_ticks + 2 * clock_cost * (double)node->clocked_visits;
-  for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)
-    ticks += untypical_ticks(child, clock_cost);
-  return ticks;
+static Tally tally_of(const PmNode* node) {
+  Tally tally = {0};
+  add_to_tally(&tally, node);
+  return tally;
+}
+
+uint64_t pm_measured_ticks(const PmNode* node) {
+  return tally_of(node).ticks;
+}
+
+/// A sum over `clocked` visits, scaled to `unclocked` ones. The mean of all visits counts as one
+/// more, since the last stratum may have few or none.
+static uint64_t extrapolate(uint64_t total, uint64_t earlier, const PmNode* node, uint64_t clocked,
+                            uint64_t unclocked) {
+  const uint64_t sum = total - pm_min(earlier, total) + total / node->clocked_visits;
+  return sum / (clocked + 1) * unclocked + sum % (clocked + 1) * unclocked / (clocked + 1);
+}
+
+static __attribute__((noinline)) void close_stratum(PmStrata* strata, const PmNode* node,
+                                                    Tally now) {
+  const uint64_t accounted = node->clocked_visits + node->recursive_visits;
+  const uint64_t all_unclocked = node->visits - pm_min(accounted, node->visits);
+  const uint64_t unclocked = all_unclocked - pm_min(strata->unclocked_visits, all_unclocked);
+  const uint64_t clocked = node->clocked_visits - strata->clocked_visits;
+  const Tally before = strata->measured;
+  // The sample would multiply a stall.
+  strata->estimated.ticks += extrapolate(now.ticks - pm_min(now.stalled_ticks, now.ticks),
+                                         before.ticks - pm_min(before.stalled_ticks, before.ticks),
+                                         node, clocked, unclocked);
+  strata->estimated.clocked_calls +=
+      extrapolate(now.clocked_calls, before.clocked_calls, node, clocked, unclocked);
+  strata->measured = now;
+  strata->clocked_visits = node->clocked_visits;
+  strata->unclocked_visits = all_unclocked;
 }
 
 double pm_estimated_ticks(const PmNode* node, double clock_cost) {
-  const double measured = (double)pm_measured_ticks(node);
-  const uint64_t accounted = node->clocked_visits + node->recursive_visits;
-  if (!node->clocked_visits || node->visits <= accounted)
-    return measured;
-  // Of a visit's own two readings, one is in its caller's time.
-  const double mean =
-      (measured - untypical_ticks(node, clock_cost)) / (double)node->clocked_visits + clock_cost;
-  return mean > 0 ? measured + mean * (double)(node->visits - accounted) : measured;
+  const Tally measured = tally_of(node);
+  PmStrata strata = node->strata ? *node->strata : (PmStrata){0};
+  if (node->clocked_visits)
+    close_stratum(&strata, node, measured);
+  // Unclocked visits read no clock. Of a visit's own two readings, one is in its caller's time.
+  const double readings =
+      2 * (double)strata.estimated.clocked_calls - (double)strata.unclocked_visits;
+  const double unclocked = (double)strata.estimated.ticks - clock_cost * readings;
+  return (double)measured.ticks + (unclocked > 0 ? unclocked : 0);
 }
 
-static __attribute__((noinline)) void review(PmNode* node) {
-  node->sampled = !pm_time_every_call && !node->always_clocked &&
-                  pm_measured_ticks(node) < node->clocked_visits * short_call_ticks;
+static __attribute__((noinline)) void review(PmThread* thread, PmNode* node) {
+  if (pm_time_every_call)
+    return;
+  const Tally measured = tally_of(node);
+  const uint64_t mean = measured.ticks / node->clocked_visits;
+  const bool is_short = !node->always_clocked && mean < short_call_ticks;
+  if (is_short && !node->strata)
+    node->strata = pm_thread_allocate(thread, sizeof(PmStrata));
+  if (!node->strata)
+    return;
+  close_stratum(node->strata, node, measured);
+  node->period = is_short ? pm_min(sample_ticks / (mean + 1), node->visits / stratum_visits) : 0;
+}
+
+/// Visits to pass over. Their number is close to geometric, so that each visit has the same chance
+/// wherever it lies in its caller, and none falls into step with a period of the program's.
+static __attribute__((noinline)) uint64_t draw_gap(PmThread* thread, const PmNode* node) {
+  // Only a clocked caller's calls can be clocked, and those are a sample already.
+  const uint64_t period = node->period / pm_max(node->parent->period, 1);
+  thread->random = thread->random * 6364136223846793005U + 1442695040888963407U;
+  // -log2 of a uniform number in 256ths, linear between powers of two. Its mean is 384.
+  const int zeros = __builtin_clzll(thread->random | 1U);
+  const uint64_t logarithm = 256 * (uint64_t)zeros + (~thread->random << zeros << 1U >> 56U);
+  return period > 1 ? logarithm * (2 * period - 1) / (2 * UINT64_C(384)) : 0;
 }
 
 void pm_enter_clocked(PmThread* thread, PmNode* node) {
   ++node->clocked_visits;
-  if (node->clocked_visits % review_interval == 0 && node->clocked_visits >= first_review)
-    review(node);
-  if (node->sampled) {
-    // Random gaps cannot fall into step with a period of the program's.
-    thread->random = thread->random * 6364136223846793005U + 1442695040888963407U;
-    node->next_clocked_visit = node->visits + 1 + (thread->random >> 40U) % longest_gap;
-  }
+  if (node->clocked_visits % stratum_visits == 0 &&
+      (node->period || node->clocked_visits % first_review == 0))
+    review(thread, node);
+  if (node->period)
+    node->next_clocked_visit = node->visits + 1 + draw_gap(thread, node);
   thread->current = node;
   pm_charge(thread, node);
+}
+
+void pm_enter_due(PmThread* thread, PmNode* node) {
+  // The chosen visit came from an unclocked caller. To take this one would favour first calls.
+  if (node->period && node->visits > node->next_clocked_visit)
+    node->next_clocked_visit = node->visits + draw_gap(thread, node);
+  if (node->visits >= node->next_clocked_visit)
+    pm_enter_clocked(thread, node);
 }

@@ -40,29 +40,43 @@ typedef struct PmTraffic {
 } PmTraffic;
 
 typedef struct PmNode {
-  struct PmNode* parent; ///< Null for a thread's root.
+  union {
+    uint64_t extent[pm_node_private_words];
+    struct {
+      struct PmNode* parent; ///< Null for a thread's root.
+      uint32_t depth;
+      uint32_t account;    ///< Of its allocations; 0 until it makes one.
+      uint32_t period;     ///< Visits for each that reads the clock; 0 while all do.
+      bool always_clocked; ///< It is, or leads to, an MPI call or a parallel region.
+      uint64_t clocked_visits;
+      uint64_t recursive_visits;
+      uint64_t ticks;         ///< Exclusive, except that it holds the unclocked calls below it.
+      uint64_t stalled_ticks; ///< The part of `ticks` that passed in very long stretches.
+      uint64_t waited_ticks;  ///< The part of `ticks` that passed in forks, joins and barriers.
+      _Atomic(struct PmNode*) first_child;
+      struct PmNode* next_sibling;
+      PmTraffic* traffic;
+      struct PmStrata* strata;   ///< Of its sampled times.
+      struct PmHistory* history; ///< In probes.
+      uint64_t requirements[2];
+      uint64_t misses[pm_simulated_levels];
+    };
+  };
+  /// Children that instrumented code may enter by itself. The thread's root stands for none.
+  struct PmNode* shortcuts[pm_node_shortcuts];
   const PmRegion* region;
   uint64_t visits;
   uint64_t next_clocked_visit;
-  uint32_t depth;
-  uint32_t account;    ///< Of its allocations; 0 until it makes one.
-  bool sampled;        ///< Its calls are so short that only some read the clock.
-  bool always_clocked; ///< It is, or leads to, an MPI call or a parallel region.
-  uint64_t clocked_visits;
-  uint64_t recursive_visits;
-  uint64_t ticks;         ///< Exclusive, except that it holds the unclocked calls below it.
-  uint64_t stalled_ticks; ///< The part of `ticks` that passed in very long stretches.
-  uint64_t waited_ticks;  ///< The part of `ticks` that passed in forks, joins and barriers.
-  _Atomic(struct PmNode*) first_child;
-  struct PmNode* next_sibling;
-  PmTraffic* traffic;
-  struct PmHistory* history; ///< In probes.
-  uint64_t requirements[2];
-  uint64_t misses[pm_simulated_levels];
   uint64_t counters[];
 } PmNode;
 
-enum { pm_shortcut_bits = 11 };
+#define PM_IS_SEEN(type, member) (offsetof(type, member) == offsetof(struct type##View, member))
+_Static_assert(PM_IS_SEEN(PmNode, shortcuts) && PM_IS_SEEN(PmNode, region) &&
+                   PM_IS_SEEN(PmNode, visits) && PM_IS_SEEN(PmNode, next_clocked_visit) &&
+                   offsetof(PmNode, counters) == sizeof(struct PmNodeView),
+               "PmNodeView must match; more members may need more pm_node_private_words");
+
+enum { pm_known_child_bits = 11 };
 
 /// How far a probe has come in stopping a thread.
 enum PmHalt { pm_halt_none, pm_halt_begun, pm_halt_done };
@@ -84,22 +98,28 @@ typedef struct PmThread {
   volatile bool waiting; ///< For its team.
   volatile bool busy;    ///< Changing the tree; an instrumented signal handler must keep out.
   atomic_bool in_use;
-  atomic_bool has_company; ///< The process has other threads in instrumented code.
   struct PmThread* next;
   PmArena arena;
   PmPending pending;
-  struct PmTotals* totals;                   ///< At its last poll in a probe.
-  struct PmStack* stack;                     ///< Of the lines in its simulated caches.
-  PmNode* shortcuts[1U << pm_shortcut_bits]; ///< A cache of children, by parent and region.
+  struct PmTotals* totals;                           ///< At its last poll in a probe.
+  struct PmStack* stack;                             ///< Of the lines in its simulated caches.
+  PmNode* known_children[1U << pm_known_child_bits]; ///< A cache, by parent and region.
 } PmThread;
 
-_Static_assert(offsetof(PmThread, current) == 0, "instrumented code reads it");
+_Static_assert(PM_IS_SEEN(PmThread, current) && PM_IS_SEEN(PmThread, charged),
+               "PmThreadView must match");
 
 extern _Thread_local PmThread* pm_this_thread;
 
-static inline PmNode** pm_shortcut(PmThread* thread, const PmNode* parent, const PmRegion* region) {
+static inline PmNode** pm_known_child(PmThread* thread, const PmNode* parent,
+                                      const PmRegion* region) {
   const uint32_t key = (uint32_t)((uintptr_t)parent + 3 * (uintptr_t)region);
-  return &thread->shortcuts[key * 0x9e3779b1U >> (32U - pm_shortcut_bits)];
+  return &thread->known_children[key * 0x9e3779b1U >> (32U - pm_known_child_bits)];
+}
+
+static inline void pm_clear_shortcuts(const PmThread* thread, PmNode* node) {
+  for (size_t i = 0; i < pm_node_shortcuts; ++i)
+    node->shortcuts[i] = thread->root;
 }
 
 static inline PmNode* pm_first_child(const PmNode* node) {
@@ -168,6 +188,9 @@ void pm_discount(PmThread* thread, uint64_t start);
 
 /// Makes `node` current and reads the clock.
 void pm_enter_clocked(PmThread* thread, PmNode* node);
+
+/// The same for a visit that has reached `next_clocked_visit`, unless the sample passes over it.
+void pm_enter_due(PmThread* thread, PmNode* node);
 
 /// Inclusive ticks of all visits, with the unclocked ones estimated from the others.
 double pm_estimated_ticks(const PmNode* node, double clock_cost);

@@ -26,9 +26,10 @@ double corners(const double* x) {
   return sum;
 }
 
-// The loop stores nothing: its count is added after it.
+// The entry calls the runtime only on a rare path. The loop stores nothing: its count is added after it.
 // CHECK-LABEL: define {{.*}} @norm(
-// CHECK: call {{.*}} @__pm_{{.*}}_rt_enter(
+// CHECK: load volatile {{.*}} @__pm_{{.*}}_this_thread
+// CHECK: call preserve_mostcc void @pm.enter_and_note
 // CHECK: store i64 {{.*}} !tbaa
 // CHECK: {{^}}for.body:
 // CHECK-NOT: {{store|call}}

@@ -1,0 +1,351 @@
+/// Inline caching: each call path remembers some of its children, and code
+/// finds its own at an index that is fixed here. An entry becomes
+///
+///     previous = thread->current, node = previous->shortcuts[index]
+///     if (node->region != function->region ||
+///         (node->visits + 1 >= node->next_clocked_visit &&
+///          previous == thread->charged))
+///       pm_rt_enter_and_note(...)
+///     else
+///       ++node->visits, thread->current = node
+///
+/// and the exit of such a call restores `current`, unless the clock has been
+/// switched to another call path in between.
+
+#include "Rewrite/FastPaths.h"
+
+#include "Analysis/Selection.h"
+#include "Rewrite/RareCalls.h"
+
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/xxhash.h"
+
+#include <optional>
+
+using namespace llvm;
+
+namespace pm {
+namespace {
+
+bool callsHook(const Value *V, StringRef Hook) {
+  const auto *Call = dyn_cast<CallInst>(V);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  StringRef Name = Callee ? Callee->getName() : "";
+  return Name.consume_front(HookPrefix) && Name == Hook;
+}
+
+/// The hooks of one timed call, of which the optimiser may have made copies.
+struct TimedCall {
+  SmallVector<CallInst *, 1> Entries;
+  SmallVector<CallInst *, 2> Exits;
+};
+
+/// False if something else uses the frame, and so needs it filled in.
+bool gatherHooks(Value &Frame, TimedCall &Found) {
+  return all_of(Frame.users(), [&](User *U) {
+    if (isa<BitCastInst, GetElementPtrInst>(U))
+      return gatherHooks(*U, Found);
+    if (callsHook(U, "enter"))
+      Found.Entries.push_back(cast<CallInst>(U));
+    else if (callsHook(U, "leave"))
+      Found.Exits.push_back(cast<CallInst>(U));
+    else
+      return cast<Instruction>(U)->isLifetimeStartOrEnd();
+    return true;
+  });
+}
+
+bool mayAskForCallPath(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call || isa<IntrinsicInst>(Call) || isRareCallOf(*Call, "poll"))
+    return false;
+  const auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand());
+  return !Assembly || !Assembly->getAsmString().empty();
+}
+
+/// Whether nothing between entry and exit can tell which call path is current.
+bool isLeaf(const TimedCall &Timed) {
+  SmallPtrSet<const BasicBlock *, 16> Seen;
+  SmallVector<const Instruction *> Pending;
+  for (const CallInst *Entry : Timed.Entries)
+    Pending.push_back(Entry->getNextNode());
+  while (!Pending.empty()) {
+    const Instruction *I = Pending.pop_back_val();
+    while (!I->isTerminator() && !mayAskForCallPath(*I))
+      I = I->getNextNode();
+    if (is_contained(Timed.Exits, I))
+      continue;
+    if (mayAskForCallPath(*I))
+      return false;
+    for (const BasicBlock *Next : successors(I))
+      if (Seen.insert(Next).second)
+        Pending.push_back(&Next->front());
+  }
+  return true;
+}
+
+/// Stands in place of a hook's call. Its tests lead on in line or to `Slow`.
+class FastPath : public Builder {
+public:
+  explicit FastPath(CallInst &Hook)
+      : Builder(Hook.getContext()), Pointer(Hooks::pointerTo(getInt8Ty())),
+        Hook(Hook) {
+    BasicBlock *Head = Hook.getParent();
+    Rest = Head->splitBasicBlock(&Hook);
+    Slow = newBlock();
+    Head->getTerminator()->eraseFromParent();
+    SetInsertPoint(Head);
+    SetCurrentDebugLocation(Hook.getDebugLoc());
+  }
+
+  BasicBlock *newBlock() {
+    return BasicBlock::Create(Context, "", Rest->getParent(), Rest);
+  }
+
+  void require(Value *Condition) {
+    BasicBlock *Next = newBlock();
+    CreateCondBr(Condition, Next, Slow,
+                 MDBuilder(Context).createBranchWeights(2000, 1));
+    SetInsertPoint(Next);
+  }
+
+  Value *member(Value *Base, size_t Offset, Type *Contents) {
+    return CreatePointerCast(
+        CreateConstGEP1_64(getInt8Ty(), CreatePointerCast(Base, Pointer),
+                           Offset),
+        Hooks::pointerTo(Contents));
+  }
+
+  // Volatile, because the hooks claim to touch no memory that code can see.
+  Value *load(Value *Base, size_t Offset = 0) {
+    return CreateLoad(Pointer, member(Base, Offset, Pointer), true);
+  }
+
+  void store(Value *Contents, Value *Base, size_t Offset) {
+    CreateStore(Contents, member(Base, Offset, Contents->getType()), true);
+  }
+
+  Value *count(Value *Base, size_t Offset) {
+    return CreateLoad(getInt64Ty(), member(Base, Offset, getInt64Ty()), true);
+  }
+
+  /// Ends the fast way, which gives `Result`, and starts the slow one.
+  void otherwise(Value *Result = nullptr) {
+    if (Result) {
+      Merged = Builder(&Hook).CreatePHI(Hook.getType(), 2);
+      Merged->addIncoming(Result, GetInsertBlock());
+    }
+    CreateBr(Rest);
+    SetInsertPoint(Slow);
+  }
+
+  /// Ends the slow way with a call of another hook, which has the same result.
+  void finishWith(RareCalls &Rarely, StringRef Name,
+                  ArrayRef<Value *> Arguments) {
+    SmallVector<Type *> Types;
+    for (const Value *Argument : Arguments)
+      Types.push_back(Argument->getType());
+    Value *Result =
+        Rarely.call(*this, Name,
+                    FunctionType::get(Hook.getType(), Types, false), Arguments);
+    if (Merged) {
+      Merged->addIncoming(Result, Slow);
+      Hook.replaceAllUsesWith(Merged);
+    }
+    CreateBr(Rest);
+    Hook.eraseFromParent();
+  }
+
+  PointerType *Pointer;
+
+private:
+  CallInst &Hook;
+  BasicBlock *Slow;
+  BasicBlock *Rest;
+  PHINode *Merged = nullptr;
+};
+
+class FastPathWriter {
+public:
+  explicit FastPathWriter(Module &M) : M(M) {}
+
+  void rewrite(Function &F) {
+    const std::vector<CallBase *> Calls = callsIn(F);
+    for (const CallBase *Call : Calls)
+      if (callsHook(Call, "enter") || callsHook(Call, "counters"))
+        assignShortcut(*Call);
+    Rarely.emplace(F);
+    Frames.clear();
+    for (AllocaInst *Local : raiseAllocas(F))
+      planFrame(*Local);
+    // Backwards, so that splitting a block moves each instruction once.
+    for (CallBase *Call : reverse(Calls)) {
+      const auto Found = Frames.find(Call);
+      if (callsHook(Call, "counters"))
+        lookUp(cast<CallInst>(*Call));
+      else if (Found != Frames.end() && callsHook(Call, "enter"))
+        enter(cast<CallInst>(*Call), Found->second);
+      else if (Found != Frames.end())
+        leave(cast<CallInst>(*Call), Found->second);
+    }
+  }
+
+private:
+  /// What stands for the PmFrame. Both are null after an entry by the runtime.
+  /// They stay on the stack, and leave the registers to the function's loops.
+  struct FrameVariables {
+    AllocaInst *Previous;
+    AllocaInst *Charged; ///< A leaf has none, and leaves `current` alone.
+  };
+
+  /// Splitting the entry block would make its later allocas dynamic.
+  static SmallVector<AllocaInst *> raiseAllocas(Function &F) {
+    SmallVector<AllocaInst *> Locals;
+    BasicBlock &Entry = F.getEntryBlock();
+    for (Instruction &I : Entry)
+      if (auto *Local = dyn_cast<AllocaInst>(&I);
+          Local && Local->isStaticAlloca())
+        Locals.push_back(Local);
+    for (AllocaInst *Local : reverse(Locals))
+      if (Local != &Entry.front())
+        Local->moveBefore(Entry, Entry.begin());
+    return Locals;
+  }
+
+  void planFrame(AllocaInst &Local) {
+    TimedCall Timed;
+    if (!gatherHooks(Local, Timed) || Timed.Entries.empty())
+      return;
+    const auto NewPointer = [&] {
+      return Builder(&Local).CreateAlloca(
+          Timed.Entries[0]->getArgOperand(0)->getType());
+    };
+    const FrameVariables Frame{NewPointer(),
+                               isLeaf(Timed) ? nullptr : NewPointer()};
+    for (const CallInst *Hook : concat<CallInst *>(Timed.Entries, Timed.Exits))
+      Frames[Hook] = Frame;
+  }
+
+  /// Neighbours in a file get different shortcuts, and files start at random.
+  void assignShortcut(const CallBase &Hook) {
+    if (Shortcuts.empty())
+      FirstShortcut = xxHash64(Hook.getFunction()->getName());
+    Shortcuts.try_emplace(Hook.getArgOperand(0),
+                          (FirstShortcut + Shortcuts.size()) %
+                              pm_node_shortcuts);
+  }
+
+  Value *requireThread(FastPath &B) {
+    if (!ThisThread)
+      ThisThread = new GlobalVariable(
+          M, B.Pointer, false, GlobalValue::ExternalLinkage, nullptr,
+          ThreadVariable, nullptr, GlobalValue::InitialExecTLSModel);
+    Value *Thread = B.load(ThisThread);
+    B.require(B.CreateIsNotNull(Thread));
+    return Thread;
+  }
+
+  Value *requireChild(FastPath &B, Value *Parent, Value *Described) const {
+    Value *Node =
+        B.load(Parent, offsetof(PmNodeView, shortcuts) +
+                           Shortcuts.lookup(Described) * sizeof(void *));
+    // A node's region never changes, and this load can join the comparison.
+    Value *Region = B.CreateLoad(
+        B.Pointer, B.member(Node, offsetof(PmNodeView, region), B.Pointer));
+    B.require(B.CreateICmpEQ(Region,
+                             B.load(Described, offsetof(PmFunction, region))));
+    return Node;
+  }
+
+  void lookUp(CallInst &Hook) {
+    FastPath B(Hook);
+    Value *Described = Hook.getArgOperand(0);
+    Value *Node = requireChild(
+        B, B.load(requireThread(B), offsetof(PmThreadView, current)),
+        Described);
+    B.otherwise(B.member(Node, sizeof(PmNodeView), B.getInt64Ty()));
+    B.finishWith(*Rarely, "counters_and_note",
+                 {Described, B.getInt32(Shortcuts.lookup(Described))});
+  }
+
+  void enter(CallInst &Hook, FrameVariables Frame) {
+    FastPath B(Hook);
+    Value *Described = Hook.getArgOperand(0);
+    Value *Thread = requireThread(B);
+    Value *Previous = B.load(Thread, offsetof(PmThreadView, current));
+    Value *Node = requireChild(B, Previous, Described);
+    const auto Charged = [&] {
+      return B.load(Thread, offsetof(PmThreadView, charged));
+    };
+    Value *Visit =
+        B.CreateAdd(B.count(Node, offsetof(PmNodeView, visits)), B.getInt64(1));
+    BasicBlock *Due = B.newBlock();
+    BasicBlock *Unclocked = B.newBlock();
+    B.CreateCondBr(
+        B.CreateICmpULT(
+            Visit, B.count(Node, offsetof(PmNodeView, next_clocked_visit))),
+        Unclocked, Due, MDBuilder(B.getContext()).createBranchWeights(8, 1));
+    B.SetInsertPoint(Due);
+    B.require(B.CreateICmpNE(Previous, Charged()));
+    B.CreateBr(Unclocked);
+    B.SetInsertPoint(Unclocked);
+    B.store(Visit, Node, offsetof(PmNodeView, visits));
+    B.CreateStore(Previous, Frame.Previous);
+    if (Frame.Charged) {
+      B.CreateStore(Charged(), Frame.Charged);
+      B.store(Node, Thread, offsetof(PmThreadView, current));
+    }
+
+    B.otherwise(B.member(Node, sizeof(PmNodeView), B.getInt64Ty()));
+    for (AllocaInst *Variable : {Frame.Previous, Frame.Charged})
+      if (Variable)
+        B.CreateStore(ConstantPointerNull::get(B.Pointer), Variable);
+    B.finishWith(*Rarely, "enter_and_note",
+                 {Described, Hook.getArgOperand(1),
+                  B.getInt32(Shortcuts.lookup(Described))});
+  }
+
+  void leave(CallInst &Hook, FrameVariables Frame) {
+    FastPath B(Hook);
+    Value *Previous = B.CreateLoad(B.Pointer, Frame.Previous);
+    if (Frame.Charged) {
+      // This also fails if a user-level thread has moved to another.
+      Value *Thread = requireThread(B);
+      B.require(B.CreateICmpEQ(B.load(Thread, offsetof(PmThreadView, charged)),
+                               B.CreateLoad(B.Pointer, Frame.Charged)));
+      B.store(Previous, Thread, offsetof(PmThreadView, current));
+    } else {
+      B.require(B.CreateIsNotNull(Previous));
+      Previous = ConstantPointerNull::get(B.Pointer);
+    }
+    B.otherwise();
+    B.finishWith(*Rarely, "return_to", {Hook.getArgOperand(0), Previous});
+  }
+
+  Module &M;
+  GlobalVariable *ThisThread = nullptr;
+  uint64_t FirstShortcut = 0;
+  DenseMap<const Value *, unsigned> Shortcuts;
+  DenseMap<const CallBase *, FrameVariables> Frames; ///< By their hooks.
+  std::optional<RareCalls> Rarely;
+};
+
+} // namespace
+
+void inlineFastPaths(Module &M) {
+  // Clang sets this for link-time optimisation, where the linker does not know
+  // that the runtime's assembly defines a thread-local variable, and rejects
+  // it.
+  if (M.getModuleFlag("EnableSplitLTOUnit"))
+    return;
+  FastPathWriter Writer(M);
+  // Thunks are added on the way.
+  for (Function *F : SmallVector<Function *>(make_pointer_range(M)))
+    if (!F->isDeclaration() && !F->hasOptNone())
+      Writer.rewrite(*F);
+}
+
+} // namespace pm
