@@ -1,6 +1,7 @@
 #include "io/dump/run_checks.hpp"
 
 #include "core/input_error.hpp"
+#include "core/metrics.hpp"
 #include "io/limits.hpp"
 #include "io/text.hpp"
 
@@ -65,7 +66,53 @@ void warn_about_builds(RunSet& set) {
   }
 }
 
+/// Seconds that a path's timers add to the time of its slowest thread, summed over ranks.
+double timer_seconds(const CallTree& tree, const Run& run, const RunPath& path) {
+  // A visit that does not read the clock takes about 1 ns where one that does takes 25.
+  constexpr double unclocked_cost = 0.04;
+  const double seconds = path.overhead(run.header) +
+                         unclocked_cost * path.unclocked_visits * run.header.overhead_per_call;
+  for (const DumpFile::Value& value : path.values)
+    if (tree.metrics()[value.metric] == metric::thread_blocks && path.totals(blocks_index).sum > 0)
+      return seconds * path.totals(value.metric).sum / path.totals(blocks_index).sum;
+  return seconds;
+}
+
+void warn_about_slowed_runs(RunSet& set, const std::vector<std::string>& names) {
+  constexpr double tolerated_share = 0.05;
+  std::size_t slowed = 0;
+  double worst_share = 0;
+  std::string worst;
+  for (const Run& run : set.runs) {
+    if (run.header.times > TimeQuality::oversubscribed || run.paths.empty())
+      continue;
+    double time = 0;
+    double timers = 0;
+    std::pair dearest(0.0, run.paths.front().node);
+    for (const RunPath& path : run.paths) {
+      const double seconds = timer_seconds(set.tree, run, path);
+      time += path.totals(time_index).sum;
+      timers += seconds;
+      dearest = std::max(dearest, {seconds, path.node});
+    }
+    const double share = time > 0 ? std::min(timers / time, 1.0) : 0;
+    if (share <= tolerated_share)
+      continue;
+    ++slowed;
+    if (share > worst_share) {
+      worst_share = share;
+      worst = fmt::format("{}, above all in {}", run.header.file, names[dearest.second]);
+    }
+  }
+  if (slowed > 0)
+    set.warnings.push_back(fmt::format(
+        "timers cost over {:.0f} % of {} of {}, and about {:.0f} % of {}; 'pm-model filter' writes "
+        "a filter file for the next build",
+        100 * tolerated_share, slowed, count_of(set.runs.size(), "run"), 100 * worst_share, worst));
+}
+
 void warn_about_overhead(RunSet& set, const std::vector<std::string>& names) {
+  warn_about_slowed_runs(set, names);
   std::vector<double> time(names.size());
   std::vector<double> overhead(names.size());
   double total_time = 0;
@@ -75,7 +122,7 @@ void warn_about_overhead(RunSet& set, const std::vector<std::string>& names) {
     for (const RunPath& path : run.paths) {
       time[path.node] += path.totals(time_index).sum;
       total_time += path.totals(time_index).sum;
-      overhead[path.node] += path.overhead(run.header);
+      overhead[path.node] += timer_seconds(set.tree, run, path);
     }
   }
   // Any short function is mostly overhead; only those that weigh on the program are worth a word.

@@ -244,8 +244,35 @@ TEST_F(Dumps, WarnsOfMixedBuildsAndOfOverhead) {
   add_run(1);
   dump.build = "b2";
   add_run(2);
-  EXPECT_THAT(read().warnings, ElementsAre(HasSubstr("mix 2 builds"),
-                                           HasSubstr("main->f is mostly timer overhead")));
+  EXPECT_THAT(read().warnings,
+              ElementsAre(HasSubstr("mix 2 builds"), HasSubstr("timers cost over 5 % of 2 of 2"),
+                          HasSubstr("main->f is mostly timer overhead")));
+}
+
+TEST_F(Dumps, WarnsWhenTimersCostOverFivePercentOfARun) {
+  // 11 calls of 1 ms, and 0.1 s in main.
+  dump.time = 0.13;
+  add_run(1);
+  EXPECT_THAT(read().warnings, IsEmpty());
+  dump.time = 0.057;
+  add_run(2);
+  EXPECT_THAT(read().warnings,
+              ElementsAre(AllOf(HasSubstr("over 5 % of 1 of 2 runs, and about 7 % of"),
+                                HasSubstr("1.pm.json, above all in main->f"))));
+}
+
+TEST_F(Dumps, UnclockedVisitsAndThreadsCostLess) {
+  const auto warnings_with = [&](int visits, const std::string& more) {
+    folder.write("0.pm.json",
+                 replace_all(dump.text(), R"("visits":[10,10],"blocks":[5,5]})",
+                             fmt::format(R"("visits":[{0},{0}],"blocks":[5,5]{1})", visits, more)));
+    return read().warnings;
+  };
+  const auto warns = ElementsAre(HasSubstr("timers cost over 5 %"));
+  EXPECT_THAT(warnings_with(200, "}"), warns);
+  EXPECT_THAT(warnings_with(200, R"(,"thread_blocks":[1,1]})"), IsEmpty());
+  EXPECT_THAT(warnings_with(200, R"(},"unclocked_visits":200)"), IsEmpty());
+  EXPECT_THAT(warnings_with(2000, R"(},"unclocked_visits":2000)"), warns);
 }
 
 TEST_F(Dumps, StraysAreIgnored) {
