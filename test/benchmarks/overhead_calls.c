@@ -1,4 +1,4 @@
-// The worst cases for instrumentation, for overhead.py: 10^8 calls of a tiny function, which has no
+// The worst cases for instrumentation, for overhead.py: 5e7 calls of a tiny function, which has no
 // loop (argument `straight`) or a loop of three trips (`loop`).
 
 #include <stdio.h>
@@ -19,7 +19,7 @@ int main(int argc, char** argv) {
   const int loops = strcmp(argv[argc - 1], "loop") == 0;
   const double values[] = {1, 2, 3, 4};
   double total = 0;
-  for (long i = 0; i < 100000000; ++i)
+  for (long i = 0; i < 50000000; ++i)
     total += loops ? loop(values + i % 2, argc + 1) : straight(values + i % 2, argc + 1);
   printf("%g\n", total);
   return 0;
