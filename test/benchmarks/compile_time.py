@@ -18,7 +18,9 @@ from pathlib import Path
 
 def switch(size: int) -> str:
     """An interpreter's loop."""
-    cases = "".join(f"case {i}: x = x * {i + 3} + a[{i}]; a[{i % 7}] = x; break;\n" for i in range(size))
+    cases = "".join(
+        f"case {i}: x = x * {i + 3} + a[{i}]; a[{i % 7}] = x; break;\n" for i in range(size)
+    )
     return (
         "long f(long* a, const int* code, long n) {\nlong x = 0;\n"
         f"for (long i = 0; i < n; ++i) switch (code[i]) {{\n{cases}}}\nreturn x;\n}}\n"
@@ -28,7 +30,10 @@ def switch(size: int) -> str:
 def branches(size: int) -> str:
     """Conditions one after the other, in a loop that calls another file."""
     tests = "".join(f"if (a[{i}] > i) g({i});\n" for i in range(size))
-    return f"void g(int);\nvoid f(long* a, long n) {{\nfor (long i = 0; i < n; ++i) {{\n{tests}}}\n}}\n"
+    return (
+        "void g(int);\nvoid f(long* a, long n) {\n"
+        f"for (long i = 0; i < n; ++i) {{\n{tests}}}\n}}\n"
+    )
 
 
 def loops(size: int) -> str:

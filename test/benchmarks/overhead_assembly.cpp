@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <cstdlib>
 #include <numeric>
+#include <string>
 #include <vector>
 
 constexpr int corners = 8;
@@ -76,8 +76,8 @@ void assemble(SparseMatrix& matrix, const std::vector<Element>& mesh) {
 }
 
 int main(int argc, char** argv) {
-  const int n = argc > 1 ? std::atoi(argv[1]) : 20;
-  const int assemblies = argc > 2 ? std::atoi(argv[2]) : 50;
+  const int n = argc > 1 ? std::stoi(argv[1]) : 20;
+  const int assemblies = argc > 2 ? std::stoi(argv[2]) : 50;
   const std::vector<Element> mesh = make_mesh(n);
   SparseMatrix matrix = make_pattern(mesh, (n + 1) * (n + 1) * (n + 1));
   for (int i = 0; i < assemblies; ++i)

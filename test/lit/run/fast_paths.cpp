@@ -33,12 +33,14 @@ extern "C" __attribute__((noinline)) void thrower(long turn) {
 }
 
 // More children than a call path has shortcuts.
-template <int N> __attribute__((noinline)) void child() {
+template <int N>
+__attribute__((noinline)) void child() {
   for (long i = 0; i < three; ++i)
     sink = N;
 }
 
-template <int... N> void children(std::integer_sequence<int, N...>) {
+template <int... N>
+void children(std::integer_sequence<int, N...>) {
   int order[] = {(child<N>(), 0)...};
   (void)order;
 }
