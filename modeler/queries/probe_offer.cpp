@@ -10,6 +10,8 @@ namespace {
 constexpr double least_extent = 0.2;
 /// The dear loops together take this share of all loops' time.
 constexpr double dear_share = 0.9;
+/// Blocks whose interval spans more than this factor are a guess.
+constexpr double widest_count = 1.5;
 
 /// One rank's share on one node: the target with fewer ranks, if a rank then holds about as much.
 Point on_one_node(const ExperimentModels& models, const Point& at) {
@@ -60,14 +62,20 @@ std::optional<ProbeOffer> offer_probe(const ExperimentModels& models, const Poin
 std::vector<std::string> dear_loops(const ExperimentModels& models, const Point& at) {
   std::map<std::string, double> seconds;
   double total = 0;
+  double guessed = 0;
   for (std::size_t i = 0; i < models.call_paths.size(); ++i)
     if (const MetricModel* time = models.call_paths[i].find(metric::time);
         time != nullptr && models.call_paths[i].persists)
       for (const auto& [counter, own] : models.call_paths[i].seconds_by_counter(*time, at))
         if (models.experiment.call_paths[i].counters.at(counter).loop) {
+          const Interval blocks = models.call_paths[i].find(counter)->fitted.predict(at);
           seconds[counter] += own;
           total += own;
+          guessed += blocks.high > widest_count * blocks.low ? own : 0;
         }
+  // Steady costs do not settle guessed counts; only many calls do, so the probe should go on.
+  if (guessed > (1 - dear_share) * total)
+    return {};
   std::vector<std::pair<std::string, double>> ranked(seconds.begin(), seconds.end());
   std::stable_sort(ranked.begin(), ranked.end(),
                    [](auto& a, auto& b) { return a.second > b.second; });
