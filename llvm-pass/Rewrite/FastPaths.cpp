@@ -255,8 +255,10 @@ private:
     // A node's region never changes, and this load can join the comparison.
     Value *Region = B.CreateLoad(
         B.Pointer, B.member(Node, offsetof(PmNodeView, region), B.Pointer));
-    B.require(B.CreateICmpEQ(Region,
-                             B.load(Described, offsetof(PmFunction, region))));
+    // Another thread may be registering the function just now.
+    auto *Own = cast<LoadInst>(B.load(Described, offsetof(PmFunction, region)));
+    Own->setAtomic(AtomicOrdering::Monotonic);
+    B.require(B.CreateICmpEQ(Region, Own));
     return Node;
   }
 
