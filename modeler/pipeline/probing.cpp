@@ -80,6 +80,7 @@ std::vector<Site> sites_of(ExperimentModels& models) {
 /// What one probe says of one call path.
 struct PathReading {
   Probe::Stretch done;
+  Interval by_runs;              ///< The time that the runs alone predict there.
   std::vector<ProbedLoop> loops; ///< In a complete run.
   std::vector<LoopReading> readings;
   /// Set where calls, and not formulas, say how much work remains: the logarithm of their doubt.
@@ -170,12 +171,11 @@ private:
   }
 
   /// A loop without a reading may do what its call path may, or what its own strides allow.
-  void bound_unprobed(const CallPath& path, const MetricModel& time, const Point& at,
-                      std::vector<ProbedLoop>& loops) const {
-    const Interval by_runs = time.fitted.predict(at);
+  void bound_unprobed(const CallPath& path, const Point& at, PathReading& reading) const {
+    const Interval& by_runs = reading.by_runs;
     if (!(by_runs.value > 0))
       return;
-    for (ProbedLoop& each : loops) {
+    for (ProbedLoop& each : reading.loops) {
       each.unprobed = {1, std::max(by_runs.low / by_runs.value, least_factor),
                        by_runs.high / by_runs.value};
       const auto counter = path.counters.find(each.counter);
@@ -210,8 +210,9 @@ private:
       const Probe::Path probed = found != probe.paths.end() ? found->second : Probe::Path();
       PathReading& reading = paths[i];
       reading.done = probed.whole;
+      reading.by_runs = time->fitted.predict(at);
       find_loops(path, models_.call_paths[i], *time, at, reading);
-      bound_unprobed(path, *time, at, reading.loops);
+      bound_unprobed(path, at, reading);
       reading.readings = read_loops(probed, reading.loops);
       for (std::size_t k = 0; k < reading.loops.size(); ++k)
         pooled[key(i, reading.loops[k])] += reading.readings[k];
@@ -221,15 +222,15 @@ private:
       for (const ProbedLoop& loop : paths[i].loops)
         elsewhere.push_back(pooled.at(key(i, loop)));
       if (const MetricModel* time = time_of(i))
-        add_verdict(models_.experiment.call_paths[i], *time, at, paths[i], elsewhere,
+        add_verdict(models_.experiment.call_paths[i], *time, paths[i], elsewhere,
                     verdicts_[i][site]);
     }
   }
 
-  static void add_verdict(const CallPath& path, const MetricModel& model, const Point& at,
+  static void add_verdict(const CallPath& path, const MetricModel& model,
                           const PathReading& reading, const std::vector<LoopReading>& elsewhere,
                           Verdict& verdict) {
-    const Interval by_runs = model.fitted.predict(at);
+    const Interval& by_runs = reading.by_runs;
     const double whole = by_runs.value;
     if (!(whole > 0))
       return;

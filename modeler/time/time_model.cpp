@@ -127,14 +127,20 @@ TimeModel fit_per_visit(const Design& design, const Observations& times, const C
   return model;
 }
 
+Columns columns_at(const Prior& prior, const Indices& points) {
+  Columns columns;
+  for (const PriorPart& part : prior.parts)
+    columns.push_back(pick(part.values, points));
+  return columns;
+}
+
 bool leaves_costs_open(const Prior& prior, const Indices& points) {
+  if (points.size() >= prior.parts.front().values.size())
+    return false;
   Columns everywhere;
-  Columns timed;
-  for (const PriorPart& part : prior.parts) {
+  for (const PriorPart& part : prior.parts)
     everywhere.push_back(part.values);
-    timed.push_back(pick(part.values, points));
-  }
-  return points.size() < everywhere.front().size() && rank_of(timed) < rank_of(everywhere);
+  return rank_of(columns_at(prior, points)) < rank_of(everywhere);
 }
 
 /// Whether the residuals lean or bend along the parameters more than noise would. Most call paths
@@ -170,9 +176,7 @@ bool has_trend(const Design& design, const Observations& times, const CostFit& f
 
 /// Whether costs without any belief would halve the squared residuals.
 bool is_held_back(const CostProblem& problem, const CostFit& fit) {
-  Columns columns;
-  for (const PriorPart& part : problem.prior.parts)
-    columns.push_back(pick(part.values, problem.times.points));
+  const Columns columns = columns_at(problem.prior, problem.times.points);
   const Column times = problem.times.medians();
   const Column free =
       combine(columns, solve_non_negative({columns, times, relative_weights(times)}).coefficients);
