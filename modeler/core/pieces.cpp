@@ -42,9 +42,4 @@ std::vector<Piece> pieces_of(const Expression& expression) {
   return pieces;
 }
 
-bool has_regimes(const Expression& expression) {
-  const std::vector<Piece> pieces = pieces_of(expression);
-  return std::any_of(pieces.begin(), pieces.end(), [](const Piece& p) { return p.is_capped(); });
-}
-
 } // namespace pm

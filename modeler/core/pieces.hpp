@@ -19,7 +19,4 @@ struct Piece {
 /// The terms that have this form, the one that starts first at the front.
 std::vector<Piece> pieces_of(const Expression& expression);
 
-/// Whether some piece ends at a break.
-bool has_regimes(const Expression& expression);
-
 } // namespace pm

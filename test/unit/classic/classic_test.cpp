@@ -108,9 +108,8 @@ TEST(Regimes, AreInventedInUnderTwoPercentOfSmoothSeries) {
         dice.noisy([&](const Point& at) { return base + factor(at[0]); }, dice.between(0.01, 0.3)),
         1 + trial % 3);
     for (int& count : invented) {
-      count += !has_regimes(model_of(model_experiment(simulation.experiment()), "f").fitted.model)
-                   ? 0
-                   : 1;
+      const auto notes = diagnostics_of(model_experiment(simulation.experiment()), "f");
+      count += static_cast<int>(std::count(notes.begin(), notes.end(), "regimes"));
       simulation.add("f", "blocks:1", [&](const Point& at) { return factor(at[0]); });
     }
   }
