@@ -12,6 +12,7 @@ pm_add_modeler_library(core
     mpi_operation.cpp
     names.cpp
     normal_form.cpp
+    parameters.cpp
     pieces.cpp
     process_grid.cpp
     simplify.cpp

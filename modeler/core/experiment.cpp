@@ -43,32 +43,18 @@ Metric Experiment::metric(const std::string& name) const {
   return result;
 }
 
-std::optional<std::size_t> Experiment::find_parameter(std::string_view name) const {
-  const auto found = std::find(parameters.begin(), parameters.end(), name);
-  if (found == parameters.end())
-    return std::nullopt;
-  return found - parameters.begin();
-}
-
-std::optional<std::size_t> Experiment::usual_ranks_parameter() const {
-  for (const char* name : {"p", "P", "ranks", "nranks", "procs", "nprocs", "processes", "np"})
-    if (const auto index = find_parameter(name))
-      return index;
-  return std::nullopt;
-}
-
 std::optional<double> Experiment::ranks_at(const Point& at) const {
-  if (ranks_parameter)
-    return at[*ranks_parameter];
+  if (const auto ranks = parameters.ranks())
+    return at[*ranks];
   for (const CallPath& path : call_paths)
     if (!path.spreads.empty())
       return path.spreads.back().ranks;
-  return fixed_ranks;
+  return parameters.fixed_ranks;
 }
 
 double Experiment::threads_at(const Point& at) const {
-  const auto parameter = find_parameter(threads_parameter);
-  return parameter ? at[*parameter] : fixed_threads;
+  const auto parameter = parameters.threads();
+  return parameter ? at[*parameter] : parameters.fixed_threads;
 }
 
 void Experiment::keep_points(const std::vector<bool>& is_kept) {
@@ -80,6 +66,7 @@ void Experiment::keep_points(const std::vector<bool>& is_kept) {
       kept.push_back(std::move(points[i]));
     }
   points = std::move(kept);
+  renumber(node_ranks, new_index);
   for (CallPath& path : call_paths)
     path.renumber_points(new_index);
 }

@@ -2,6 +2,7 @@
 
 #include "core/metrics.hpp"
 #include "core/mpi_operation.hpp"
+#include "core/parameters.hpp"
 #include "core/probe.hpp"
 
 #include <cstdint>
@@ -12,9 +13,6 @@
 #include <vector>
 
 namespace pm {
-
-/// A configuration: one value for each parameter.
-using Point = std::vector<double>;
 
 /// One repetition of one metric at one point.
 struct Sample {
@@ -128,26 +126,22 @@ enum class RankReduction : std::uint8_t { mean, max, sum };
 
 /// All measurements of one program. Every value is finite.
 struct Experiment {
-  std::vector<std::string> parameters; ///< Those that never vary included.
-  std::vector<Point> points;           ///< Distinct, in lexicographic order.
-  std::vector<CallPath> call_paths;    ///< Depth first, siblings by name.
+  Parameters parameters;
+  std::vector<Point> points;        ///< Distinct, in lexicographic order.
+  std::vector<CallPath> call_paths; ///< Depth first, siblings by name.
   /// Metrics that the user or the file declares noise-free, besides those of metrics.hpp.
   std::set<std::string> count_metrics;
   RankReduction ranks = RankReduction::mean;
   std::vector<std::string> warnings; ///< What the reader left out or doubts, for the user.
   std::vector<Derived> derived;
-  std::optional<std::size_t> ranks_parameter; ///< The parameter that is the number of ranks.
-  std::optional<double> fixed_ranks; ///< Its value, once it is dropped because it never varies.
-
-  std::string threads_parameter; ///< The parameter that is a rank's threads, if any.
-  double fixed_threads = 1;      ///< A rank's threads where no parameter that varies says so.
+  /// The metric to rank and predict, where the user or the reader chose it.
+  std::string cost_metric;
   Host host;
+  /// The ranks on the fullest node of the timed runs, where the input tells.
+  Series node_ranks;
   std::vector<Probe> probes;
 
   [[nodiscard]] Metric metric(const std::string& name) const;
-  [[nodiscard]] std::optional<std::size_t> find_parameter(std::string_view name) const;
-  /// `p`, `ranks` or the like.
-  [[nodiscard]] std::optional<std::size_t> usual_ranks_parameter() const;
 
   /// The number of ranks at any point: the parameter's value, or else that of the last run.
   [[nodiscard]] std::optional<double> ranks_at(const Point& at) const;

@@ -34,12 +34,13 @@ void ExperimentBuilder::add(const std::string& name, const std::string& metric, 
 
 Experiment ExperimentBuilder::finish() && {
   Experiment experiment;
-  experiment.parameters = std::move(parameters_);
-  experiment.ranks_parameter = experiment.usual_ranks_parameter();
+  experiment.parameters = Parameters(std::move(parameters_));
   PointMap new_index(points_.size());
   for (const auto& [values, index] : points_) {
     new_index[index] = static_cast<std::uint32_t>(experiment.points.size());
     experiment.points.push_back(values);
+    if (const auto ranks = node_ranks_.find(index); ranks != node_ranks_.end())
+      experiment.node_ranks.push_back({*new_index[index], false, ranks->second});
   }
 
   std::map<Regions, CallPath*> depth_first;

@@ -22,6 +22,8 @@ public:
 
   void add(const std::string& name, const std::string& metric, const Point& at, double value);
 
+  void add_node_ranks(std::uint32_t point, double ranks) { node_ranks_[point] = ranks; }
+
   /// Orders points, samples and call paths, links parents, resolves names, and drops empty series.
   Experiment finish() &&;
 
@@ -29,6 +31,7 @@ private:
   std::vector<std::string> parameters_;
   std::map<Point, std::uint32_t> points_;
   std::unordered_map<std::string, CallPath> call_paths_;
+  std::map<std::uint32_t, double> node_ranks_;
 };
 
 } // namespace pm

@@ -31,10 +31,9 @@ bool is_power(double ranks, int dimensions) {
 
 } // namespace
 
-Names names_of(const Experiment& experiment,
-               const std::vector<std::pair<std::string, double>>& fixed_parameters) {
+Names names_of(const Experiment& experiment) {
   Names names = names_of(experiment.parameters);
-  names.insert(fixed_parameters.begin(), fixed_parameters.end());
+  names.insert(experiment.parameters.fixed().begin(), experiment.parameters.fixed().end());
   // Definitions may use each other in any order.
   for (std::size_t before = 0; before < names.size();) {
     before = names.size();
@@ -53,7 +52,7 @@ Names names_of(const Experiment& experiment,
 
 Decomposition decomposition_of(const Experiment& experiment, const Names& names,
                                const CountOptions& options) {
-  Decomposition decomposition{experiment.ranks_parameter};
+  Decomposition decomposition{experiment.parameters.ranks()};
   const auto add = [&](const Expression& ranks, int dimensions, double length) {
     const Expression::Atom* parameter = ranks.as_atom();
     const auto is_same = [&](const ProcessGrid& grid) {

@@ -6,8 +6,7 @@
 namespace pm {
 
 /// The parameters, the fixed ones as numbers, and the derived values that a model can hold.
-Names names_of(const Experiment& experiment,
-               const std::vector<std::pair<std::string, double>>& fixed_parameters);
+Names names_of(const Experiment& experiment);
 
 /// The process grids that derived values name, and else those that the ranks may form.
 Decomposition decomposition_of(const Experiment& experiment, const Names& names,

@@ -388,7 +388,7 @@ void Nest::model_busiest_thread(const Experiment& experiment) {
     return;
   Surroundings surroundings{
       {{blocks, "the blocks of all threads"}, {nullptr, {}, choose_.options().term}}};
-  if (const auto threads = experiment.find_parameter(experiment.threads_parameter)) {
+  if (const auto threads = experiment.parameters.threads()) {
     const Expression share = 1 / Expression::parameter(*threads);
     surroundings.factors.push_back({{share}});
     for (const Level* level : counters_)

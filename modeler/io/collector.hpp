@@ -31,6 +31,7 @@ public:
 
   void add(Series& series, const Sample& sample, std::size_t line);
 
+  void add_node_ranks(std::uint32_t point, double ranks) { builder_.add_node_ranks(point, ranks); }
   void declare_count(std::string_view metric);
   void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
 

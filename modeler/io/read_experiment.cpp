@@ -103,6 +103,12 @@ Experiment complete(Experiment experiment, InputFormat format, const std::string
   if (format != InputFormat::cube) // Its reader has done so, with what it knows of each rank.
     adopt_score_p_bytes(experiment);
   declare_counts(experiment, options.count_metrics, source);
+  if (experiment.cost_metric.empty())
+    experiment.cost_metric = options.metric;
+  if (!options.where.empty() && format != InputFormat::table)
+    throw InputError(
+        source, fmt::format("{} is no number, and only a table has columns of text to select by",
+                            quote(options.where.begin()->second)));
   const bool has_ranks = format == InputFormat::dumps || format == InputFormat::cube;
   if (!has_ranks && options.ranks != RankReduction::mean)
     experiment.warnings.push_back(

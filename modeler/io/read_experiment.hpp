@@ -40,6 +40,9 @@ struct ReadOptions {
   std::vector<std::string> count_metrics;    ///< Metrics that the user declares noise-free.
   std::vector<std::string> parameters;       ///< The columns of a table that are parameters.
   DecimalMark decimal = DecimalMark::detect; ///< That of a table's numbers.
+  std::string metric; ///< The cost to rank and predict; empty leaves it to the input.
+  /// Keeps the rows that have these texts in these columns.
+  std::map<std::string, std::string> where;
   /// Called as the files of a folder are read, never from two threads at once.
   std::function<void(std::size_t done, std::size_t total)> progress;
 };

@@ -1,6 +1,10 @@
 #pragma once
 
-#include "time/time_model.hpp"
+#include "classic/classic.hpp"
+#include "counts/choice.hpp"
+#include "time/cost_curve.hpp"
+#include "time/cost_share.hpp"
+#include "time/footprint.hpp"
 
 namespace pm {
 
@@ -68,9 +72,9 @@ struct CallPathModels {
 
 /// An experiment and all its models.
 struct ExperimentModels {
-  /// Without the parameters that never vary. Its warnings include the modeler's.
+  /// The parameters that never vary are fixed. Its warnings include the modeler's.
   Experiment experiment;
-  std::vector<std::pair<std::string, double>> fixed_parameters;
+
   /// The metric that call paths are ranked by: time, or what stands in for it.
   std::string cost_metric;
   std::vector<CallPathModels> call_paths; ///< As in the experiment.

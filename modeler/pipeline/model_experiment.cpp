@@ -69,8 +69,7 @@ public:
   Modeler(ExperimentModels& models, const ModelOptions& options)
       : models_(models), experiment_(models.experiment), options_(options),
         design_(experiment_.points),
-        counter_(experiment_, design_, names_of(experiment_, models.fixed_parameters),
-                 options.counts),
+        counter_(experiment_, design_, names_of(experiment_), options.counts),
         priors_(experiment_, counter_.chooser()), states_(experiment_.call_paths.size()),
         counted_(design_.size()) {
 
@@ -90,10 +89,10 @@ public:
 
   void run() {
     warn_about_design(design_, models_.experiment);
-    if (options_.method == Method::classic && !options_.assumptions.empty())
+    if (!uses_counts(options_.method) && !options_.assumptions.empty())
       throw InputError(
           "trips can only be assumed where counts give the terms, not with the classic method");
-    if (options_.method != Method::classic) {
+    if (uses_counts(options_.method)) {
       std::vector<PathCounts> counts = counter_.model_call_paths(options_.assumptions);
       for_each_path([&](std::size_t i) {
         states_[i].prior = priors_(experiment_.call_paths[i], counts[i]);
@@ -204,7 +203,7 @@ private:
   [[nodiscard]] std::set<std::size_t> parameters_but_ranks() const {
     std::set<std::size_t> others;
     for (std::size_t i = 0; i < experiment_.parameters.size(); ++i)
-      if (i != experiment_.ranks_parameter)
+      if (i != experiment_.parameters.ranks())
         others.insert(i);
     return others;
   }
@@ -237,7 +236,7 @@ private:
     options.imbalance = imbalance_ ? &*imbalance_ : nullptr;
     options.footprint = follows_footprint(path, metric) ? &*models_.footprint : nullptr;
     // Starting MPI or asking for a rank knows nothing of the problem.
-    if ((experiment_.ranks_parameter || !path.spreads.empty()) && path.mpi &&
+    if ((experiment_.parameters.ranks() || !path.spreads.empty()) && path.mpi &&
         path.mpi->is_management)
       options.idle_parameters = parameters_but_ranks();
     return options;
@@ -297,9 +296,9 @@ private:
         else
           model->quality =
               quality_of(model->fitted.model, experiment_.points, Observations::of(series));
-      } else if (options_.method == Method::classic && metric::is_counter(metric)) {
+      } else if (!uses_counts(options_.method) && metric::is_counter(metric)) {
         continue;
-      } else if (options_.method == Method::classic || !experiment_.metric(metric).is_count()) {
+      } else if (!uses_counts(options_.method) || !experiment_.metric(metric).is_count()) {
         model = model_noisy(path, state, metric, series, result);
       }
       if (model)
@@ -393,7 +392,7 @@ void warn_about_gaps(ExperimentModels& models, const std::string& source) {
 ExperimentModels model_experiment(Experiment experiment, const ModelOptions& options) {
   ExperimentModels models = prepare(std::move(experiment), options.source, options.ranks_parameter);
   Modeler(models, options).run();
-  if (options.method != Method::classic)
+  if (uses_counts(options.method))
     apply_probes(models);
   warn_about_gaps(models, options.source);
   warn_about_inclusive_timers(models);

@@ -8,8 +8,13 @@ namespace pm {
 enum class Method : std::uint8_t {
   automatic, ///< Priors wherever there are counts.
   prior,     ///< The same, but an input without counts is an error.
-  classic
+  classic,
+  dnn ///< As classic, but a network proposes the exponents.
 };
+
+inline bool uses_counts(Method method) {
+  return method == Method::automatic || method == Method::prior;
+}
 
 /// What becomes of times measured with more ranks than cores.
 enum class OversubscribedTimes : std::uint8_t {

@@ -20,25 +20,14 @@ std::set<double> levels_of(const Experiment& experiment, std::size_t parameter) 
   return levels;
 }
 
-std::size_t require_parameter(const Experiment& experiment, const std::string& name) {
-  if (const auto index = experiment.find_parameter(name))
-    return *index;
-  throw InputError(fmt::format("there is no parameter '{}'; the input has {}", name,
-                               fmt::join(experiment.parameters, ", ")));
-}
-
-void drop_fixed_parameters(ExperimentModels& models) {
-  Experiment& experiment = models.experiment;
+void drop_fixed_parameters(Experiment& experiment) {
   for (std::size_t i = 0; i < experiment.parameters.size();) {
     if (levels_of(experiment, i).size() > 1) {
       ++i;
       continue;
     }
     const auto offset = static_cast<std::ptrdiff_t>(i);
-    if (experiment.parameters[i] == experiment.threads_parameter)
-      experiment.fixed_threads = experiment.points.front()[i];
-    models.fixed_parameters.emplace_back(experiment.parameters[i], experiment.points.front()[i]);
-    experiment.parameters.erase(experiment.parameters.begin() + offset);
+    experiment.parameters.fix(i, experiment.points.front()[i]);
     for (Point& point : experiment.points)
       point.erase(point.begin() + offset);
   }
@@ -81,6 +70,11 @@ std::string choose_cost_metric(const Experiment& experiment) {
     for (const auto& [metric, series] : path.metrics)
       if (!metric::is_counter(metric))
         present.insert(metric);
+  if (present.count(experiment.cost_metric) > 0)
+    return experiment.cost_metric;
+  if (!experiment.cost_metric.empty())
+    throw InputError(fmt::format("there is no metric '{}'; the input has {}",
+                                 experiment.cost_metric, fmt::join(present, ", ")));
   std::optional<Metric> best;
   for (const std::string& name : present)
     if (Metric candidate = experiment.metric(name); !best || candidate.is_better_cost_than(*best))
@@ -92,7 +86,7 @@ std::string choose_cost_metric(const Experiment& experiment) {
 
 void keep_points(Experiment& experiment, const std::map<std::string, double>& where) {
   for (const auto& [name, value] : where) {
-    const std::size_t parameter = require_parameter(experiment, name);
+    const std::size_t parameter = experiment.parameters.require(name);
     std::vector<bool> is_kept;
     for (const Point& point : experiment.points)
       is_kept.push_back(point[parameter] == value);
@@ -119,16 +113,10 @@ ExperimentModels prepare(Experiment experiment, const std::string& source,
 
 ExperimentModels describe(Experiment experiment, const std::string& ranks_parameter) {
   if (!ranks_parameter.empty())
-    experiment.ranks_parameter = require_parameter(experiment, ranks_parameter);
-  if (const auto ranks = experiment.ranks_parameter;
-      ranks && levels_of(experiment, *ranks).size() == 1)
-    experiment.fixed_ranks = experiment.points.front()[*ranks];
+    experiment.parameters.set_ranks(experiment.parameters.require(ranks_parameter));
+  drop_fixed_parameters(experiment);
   ExperimentModels models;
   models.experiment = std::move(experiment);
-  drop_fixed_parameters(models);
-  models.experiment.ranks_parameter = ranks_parameter.empty()
-                                          ? models.experiment.usual_ranks_parameter()
-                                          : models.experiment.find_parameter(ranks_parameter);
   models.cost_metric = choose_cost_metric(models.experiment);
   return models;
 }

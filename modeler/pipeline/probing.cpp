@@ -36,11 +36,12 @@ std::optional<Point> point_of(const ExperimentModels& models, const Probe& probe
   for (const std::string& name : models.experiment.parameters)
     if (const auto found = probe.parameters.find(name); found != probe.parameters.end())
       at.push_back(found->second);
-  const bool is_alike = std::all_of(
-      models.fixed_parameters.begin(), models.fixed_parameters.end(), [&](const auto& fixed) {
-        const auto found = probe.parameters.find(fixed.first);
-        return found != probe.parameters.end() && found->second == fixed.second;
-      });
+  const bool is_alike =
+      std::all_of(models.experiment.parameters.fixed().begin(),
+                  models.experiment.parameters.fixed().end(), [&](const auto& fixed) {
+                    const auto found = probe.parameters.find(fixed.first);
+                    return found != probe.parameters.end() && found->second == fixed.second;
+                  });
   return is_alike && at.size() == models.experiment.parameters.size() ? std::optional(at)
                                                                       : std::nullopt;
 }

@@ -46,7 +46,7 @@ Expectation parse_line(std::string_view text, const ExperimentModels& models) {
   expectation.bound_text = trimmed(bound.substr(1, bound.size() - 2));
   Names names = names_of(models.experiment.parameters);
   // Any number but 1, whose logarithm would cancel a term.
-  for (const auto& [name, value] : models.fixed_parameters)
+  for (const auto& [name, value] : models.experiment.parameters.fixed())
     names.emplace(name, 2);
   const NormalForm terms =
       parse_expression(expectation.bound_text, names, Syntax::mathematical).normal_form();

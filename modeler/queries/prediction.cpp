@@ -75,7 +75,7 @@ Point parse_target(const ExperimentModels& models, const std::string& text) {
       if (at[i] <= 0 && at[i] < range.low[i])
         throw InputError(fmt::format("--at {}: {} must be above 0", text, parameters[i]));
     }
-  for (const auto& [name, fixed] : models.fixed_parameters)
+  for (const auto& [name, fixed] : models.experiment.parameters.fixed())
     if (auto given = values.extract(name); given && given.mapped() != fixed)
       throw InputError(fmt::format("--at {0}: every run has {1}={2}, so the models cannot say "
                                    "what another {1} does; measure more values of it",

@@ -17,9 +17,9 @@ constexpr double widest_count = 1.5;
 Point on_one_node(const ExperimentModels& models, const Point& at) {
   constexpr double alike = 0.25; // Doublings.
   const Experiment& experiment = models.experiment;
-  if (!experiment.ranks_parameter)
+  if (!experiment.parameters.ranks())
     return at;
-  const std::size_t ranks = *experiment.ranks_parameter;
+  const std::size_t ranks = *experiment.parameters.ranks();
   const double fitting = std::max(experiment.host.cores / experiment.threads_at(at), 1.0);
   // Only rank counts that ran are known to suit the program.
   Point smaller = at;

@@ -24,11 +24,11 @@ double ratio(double part, double whole) {
 
 void require_same_fixed_values(const ExperimentModels& models, const Experiment& runs,
                                const std::string& source) {
-  const std::map<std::string, double> fixed(models.fixed_parameters.begin(),
-                                            models.fixed_parameters.end());
+  const std::map<std::string, double> fixed(models.experiment.parameters.fixed().begin(),
+                                            models.experiment.parameters.fixed().end());
   for (std::size_t i = 0; i < runs.parameters.size(); ++i) {
     const std::string& name = runs.parameters[i];
-    if (models.experiment.find_parameter(name))
+    if (models.experiment.parameters.find(name))
       continue;
     const auto known = fixed.find(name);
     for (const Point& point : runs.points) {
@@ -49,7 +49,7 @@ std::vector<Point> translate_points(const ExperimentModels& models, const Experi
                                     const std::string& source) {
   std::vector<Point> points(runs.points.size());
   for (const std::string& name : models.experiment.parameters) {
-    const auto index = runs.find_parameter(name);
+    const auto index = runs.parameters.find(name);
     if (!index)
       throw InputError(source, fmt::format("the runs lack the parameter {}", name));
     for (std::size_t i = 0; i < points.size(); ++i)

@@ -176,7 +176,7 @@ void write_advice_plan(std::ostream& out, const ExperimentModels& models,
                        point.settles_counts ? "settles counts" : "narrows the interval");
     for (std::size_t i = 0; i < parameters.size(); ++i)
       out << fmt::format("{} = {}\n", toml_key(parameters[i]), point.at[i]);
-    for (const auto& [name, value] : models.fixed_parameters)
+    for (const auto& [name, value] : models.experiment.parameters.fixed())
       if (options.names_fixed_parameters)
         out << fmt::format("{} = {}\n", toml_key(name), value);
     out << "repetitions = " << point.earlier_runs + point.new_runs << '\n';

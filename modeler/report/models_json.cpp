@@ -24,7 +24,7 @@ public:
     json["parameters"] = experiment_.parameters;
     json["variables"] = python_.variables();
     json["fixed_parameters"] = Json::object();
-    for (const auto& [name, value] : listing_.models.fixed_parameters)
+    for (const auto& [name, value] : listing_.models.experiment.parameters.fixed())
       json["fixed_parameters"][name] = value;
     json["cost_metric"] = listing_.models.cost_metric;
     json["largest_point"] = point_json(experiment_.parameters, listing_.models.largest_point);

@@ -144,9 +144,9 @@ private:
     if (model.metric == metric::overlap_time)
       return false;
     if (model.metric == metric::communicator_size)
-      return !models_.experiment.ranks_parameter ||
+      return !models_.experiment.parameters.ranks() ||
              formula.ratio_to(NormalForm(
-                 1, Monomial::of(*models_.experiment.ranks_parameter, Factor::of(1)))) != 1;
+                 1, Monomial::of(*models_.experiment.parameters.ranks(), Factor::of(1)))) != 1;
     const bool is_once = model.metric == metric::visits && formula.ratio_to(NormalForm(1)) == 1;
     return model.metric == models_.cost_metric || !(is_once || formula.is_zero());
   }
@@ -222,7 +222,7 @@ void write_heading(std::ostream& out, const Listing& listing) {
   for (std::size_t i = 0; i < experiment.parameters.size(); ++i)
     ranges.push_back(
         fmt::format("{} = {} to {}", experiment.parameters[i], range.low[i], range.high[i]));
-  for (const auto& [name, value] : listing.models.fixed_parameters)
+  for (const auto& [name, value] : listing.models.experiment.parameters.fixed())
     ranges.push_back(fmt::format("{} = {} throughout", name, value));
   out << fmt::format("{} configurations: {}\nCall paths by their {} {} at {}\n\n",
                      experiment.points.size(), fmt::join(ranges, ", "),

@@ -1,5 +1,6 @@
 pm_add_modeler_library(time
   SOURCES
+    communication_prior.cpp
     cost_curve.cpp
     footprint.cpp
     imbalance.cpp

@@ -46,11 +46,8 @@ Expression root_of_excess(const Expression& excess) {
 } // namespace
 
 Footprint::Footprint(const Expression& bytes, std::vector<Cache> caches)
-    : size_(log2(max(2, bytes))), caches_(std::move(caches)), exposure_(exposure(size_)) {}
-
-double Footprint::bytes_at(const Point& at) const {
-  return std::exp2(size_(at));
-}
+    : bytes_(bytes), size_(log2(max(2, bytes))), caches_(std::move(caches)),
+      exposure_(exposure(size_)) {}
 
 Expression Footprint::exposure(const Expression& size) const {
   Expression sum = size * (caches_.empty() ? doubling_exposure_without_caches : doubling_exposure);

@@ -18,7 +18,7 @@ public:
   Footprint(const Expression& bytes, std::vector<Cache> caches);
 
   [[nodiscard]] const Expression& size() const { return size_; }
-  [[nodiscard]] double bytes_at(const Point& at) const;
+  [[nodiscard]] const Expression& bytes() const { return bytes_; }
   /// The last cache that a change of size outgrows or comes to fit, in whole or in part.
   [[nodiscard]] const Cache* cache_between(double size, double other) const;
 
@@ -36,6 +36,7 @@ public:
 private:
   [[nodiscard]] Expression exposure(const Expression& size) const;
 
+  Expression bytes_;
   Expression size_;
   std::vector<Cache> caches_;
   Expression exposure_;

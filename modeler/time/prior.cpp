@@ -13,32 +13,14 @@ namespace {
 
 using Role = PriorPart::Role;
 
-// Only the ratios matter: a message costs about as much as 5,000 bytes.
-constexpr double nominal_latency = 1e-6;
-constexpr double nominal_byte = 2e-10;
-
 /// Memory that is held, and simulated misses, are counted but are no term of a time.
 bool is_done_by_code(const std::string& metric) {
   return !Metric::of(metric).has(Metric::memory) && metric.rfind(metric::misses_prefix, 0) != 0;
 }
 
-PriorPart in_role(PriorPart part, Role role, double nominal) {
-  part.role = role;
-  part.nominal = nominal;
-  return part;
-}
-
 PriorPart as_work(PriorPart part, std::vector<std::string> counters) {
   part.counters = std::move(counters);
   return in_role(std::move(part), Role::work, 1);
-}
-
-PriorPart product(PriorPart part, const PriorPart& factor) {
-  part.regressor = part.regressor * factor.regressor;
-  part.growth = part.regressor.model.normal_form().leading();
-  for (std::size_t i = 0; i < part.values.size(); ++i)
-    part.values[i] *= factor.values[i];
-  return part;
 }
 
 /// The k for which a is k * b, however they are written; else 0.
@@ -50,7 +32,22 @@ double ratio_of(const Expression& a, const Expression& b) {
              : 0;
 }
 
-/// Multiples of one formula cannot be told apart at any scale, so they become one part.
+} // namespace
+
+PriorPart in_role(PriorPart part, Role role, double nominal) {
+  part.role = role;
+  part.nominal = nominal;
+  return part;
+}
+
+PriorPart product(PriorPart part, const PriorPart& factor) {
+  part.regressor = part.regressor * factor.regressor;
+  part.growth = part.regressor.model.normal_form().leading();
+  for (std::size_t i = 0; i < part.values.size(); ++i)
+    part.values[i] *= factor.values[i];
+  return part;
+}
+
 void add_part(Prior& prior, PriorPart part) {
   if (part.regressor.model.is_zero())
     return;
@@ -64,8 +61,6 @@ void add_part(Prior& prior, PriorPart part) {
   }
   prior.parts.push_back(std::move(part));
 }
-
-} // namespace
 
 std::vector<Expression> Prior::terms() const {
   std::vector<std::pair<Monomial, Expression>> ranked;
@@ -119,72 +114,6 @@ PriorPart PriorBuilder::part_of(const CountModel& count) const {
 
 PriorPart PriorBuilder::constant_part() const {
   return {Role::overhead, {1}, Column(all_points_.size(), 1.0)};
-}
-
-/// A function of the communicator's size, or of the ranks where that was not recorded.
-std::optional<PriorPart>
-PriorBuilder::function_of_size(const PathCounts& counts,
-                               Expression (*function)(const Expression&)) const {
-  PriorPart part;
-  if (const CountModel* recorded = find_count(counts, metric::communicator_size)) {
-    part = part_of(*recorded);
-  } else if (experiment_.ranks_parameter) {
-    part.regressor.model = Expression::parameter(*experiment_.ranks_parameter);
-    part.values = choose_.design().column(part.regressor.model);
-  } else {
-    return std::nullopt;
-  }
-  for (double& size : part.values)
-    size = function(std::max(size, 1.0)).constant();
-  const Expression& size = part.regressor.model;
-  const bool is_whole = stays_non_negative((size - 1).normal_form(), choose_.design().range());
-  part.regressor.model = function(is_whole ? size : max(1, size));
-  part.growth = part.regressor.model.normal_form().leading();
-  return part;
-}
-
-void PriorBuilder::add_communication(const CallPath& path, const PathCounts& counts,
-                                     Prior& prior) const {
-  const CostRow row = path.cost_row() != nullptr ? *path.cost_row() : CostRow{};
-  const auto usable = [&](const char* metric) -> std::optional<PriorPart> {
-    const CountModel* count = find_count(counts, metric);
-    if (count != nullptr && count->is_unsteady)
-      prior.left_out.emplace_back(metric);
-    else if (count != nullptr)
-      return part_of(*count);
-    return std::nullopt;
-  };
-  const auto times_size = [&](const PriorPart& part, Expression (*function)(const Expression&)) {
-    const std::optional<PriorPart> factor = function_of_size(counts, function);
-    return factor ? product(part, *factor) : part;
-  };
-  const auto others_share = [](const Expression& p) { return 1 - 1 / p; };
-
-  const PriorPart calls = usable(metric::visits).value_or(constant_part());
-  add_part(prior, calls);
-  PriorPart rounds = calls;
-  if (row.rounds == CostRow::Rounds::tree)
-    rounds = times_size(calls, log2);
-  else if (row.rounds == CostRow::Rounds::every_peer)
-    rounds = times_size(calls, [](const Expression& p) { return p - 1; });
-  else if (auto messages = usable(metric::messages))
-    rounds = *messages;
-  else if (auto partners = usable(metric::partners))
-    rounds = product(calls, *partners);
-  add_part(prior, in_role(rounds, Role::latency, nominal_latency));
-
-  // Messages that wait for each other, as in a pipeline, show on the simulator's clock alone.
-  if (const auto chained = usable(metric::simulated_time))
-    add_part(prior, *chained);
-
-  const std::optional<PriorPart> bytes = usable(metric::bytes);
-  if (!bytes || row.transfer == CostRow::Transfer::none)
-    return;
-  const bool is_all = row.transfer == CostRow::Transfer::all;
-  add_part(prior, in_role(is_all ? *bytes : times_size(*bytes, others_share), Role::transfer,
-                          nominal_byte));
-  if (row.reduces)
-    add_part(prior, in_role(times_size(*bytes, others_share), Role::reduction, nominal_byte));
 }
 
 /// Blocks that come as one sum hold several loops, so each term gets a cost of its own.
@@ -244,7 +173,7 @@ void PriorBuilder::add_computation(const PathCounts& counts, Prior& prior) const
 /// A parallel region takes as long as its busiest thread.
 void PriorBuilder::follow_busiest_thread(const PathCounts& counts, Prior& prior) const {
   constexpr double even_load = 1.02;
-  const auto parameter = experiment_.find_parameter(experiment_.threads_parameter);
+  const auto parameter = experiment_.parameters.threads();
   const CountModel* busiest = find_count(counts, metric::thread_blocks);
   const CountModel* blocks = find_count(counts, metric::blocks);
   if (!parameter || busiest == nullptr || blocks == nullptr)
@@ -304,9 +233,8 @@ std::optional<Prior> PriorBuilder::operator()(const CallPath& path,
   // A region's visit wakes and joins every thread. Below it, the threads share the visits.
   if (const CountModel* calls = find_count(counts, metric::visits);
       prior.all_threads && calls != nullptr && !calls->is_unsteady) {
-    const Expression threads =
-        pow(Expression::parameter(*experiment_.find_parameter(experiment_.threads_parameter)),
-            path.find(metric::sync_time) != nullptr ? 1 : -1);
+    const Expression threads = pow(Expression::parameter(*experiment_.parameters.threads()),
+                                   path.find(metric::sync_time) != nullptr ? 1 : -1);
     add_part(prior, product(part_of(*calls),
                             {Role::overhead, {threads}, choose_.design().column(threads)}));
   }

@@ -43,6 +43,11 @@ struct Prior {
   [[nodiscard]] Column nominal_total() const;
 };
 
+PriorPart in_role(PriorPart part, PriorPart::Role role, double nominal);
+PriorPart product(PriorPart part, const PriorPart& factor);
+/// Multiples of one formula cannot be told apart at any scale, so they become one part.
+void add_part(Prior& prior, PriorPart part);
+
 /// Builds the priors of one experiment.
 class PriorBuilder {
 public:

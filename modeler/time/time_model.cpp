@@ -44,18 +44,6 @@ double lack_of_fit(const CostFit& fit, const Observations& times) {
   return chance < 1e-3 ? std::sqrt(between - within) : 0;
 }
 
-TimeModel summarise(Explanation chosen, const Observations& times) {
-  const CostFit& fit = chosen.fit.fit;
-  TimeModel model{std::move(chosen.fit.fitted)};
-  model.fitted.misfit = std::max(model.fitted.misfit, lack_of_fit(fit, times));
-  model.growth = model.fitted.model.normal_form().leading();
-  model.noise = fit.noise.scatter;
-  model.disturbed_runs = std::round(static_cast<double>(times.samples()) - fit.cleaned.total_runs);
-  model.kind = chosen.kind;
-  model.curve = std::move(chosen.curve);
-  return model;
-}
-
 /// Ignores the idle parameters and those with too few values for a search; their runs become
 /// repetitions.
 std::pair<const Design*, Observations> pool_sparse_parameters(const Design& start,
@@ -225,6 +213,18 @@ Explanations explanations_of(const CostProblem& problem) {
 }
 
 } // namespace
+
+TimeModel summarise(Explanation chosen, const Observations& times) {
+  const CostFit& fit = chosen.fit.fit;
+  TimeModel model{std::move(chosen.fit.fitted)};
+  model.fitted.misfit = std::max(model.fitted.misfit, lack_of_fit(fit, times));
+  model.growth = model.fitted.model.normal_form().leading();
+  model.noise = fit.noise.scatter;
+  model.disturbed_runs = std::round(static_cast<double>(times.samples()) - fit.cleaned.total_runs);
+  model.kind = chosen.kind;
+  model.curve = std::move(chosen.curve);
+  return model;
+}
 
 TimeModel fit_prior(const Design& design, const Observations& times, const Prior& prior,
                     const TimeOptions& options) {

@@ -1,14 +1,9 @@
 #pragma once
 
 #include "time/cost_kinds.hpp"
+#include "time/cost_share.hpp"
 
 namespace pm {
-
-/// The part of a time that some counters pay for, at the largest footprint of the runs.
-struct CostShare {
-  Expression seconds;
-  std::vector<std::string> counters; ///< None for the cost of calls, and the constant.
-};
 
 /// The model of a time, or of any other noisy metric.
 struct TimeModel {
@@ -39,6 +34,9 @@ struct TimeOptions {
   const PriorPart* imbalance = nullptr;
   const Footprint* footprint = nullptr; ///< Null where costs do not follow it.
 };
+
+/// The model that an explanation gives, with its noise and lack of fit.
+TimeModel summarise(Explanation chosen, const Observations& times);
 
 /// Terms from the prior, coefficients from the times. `design` holds all the experiment's points.
 TimeModel fit_prior(const Design& design, const Observations& times, const Prior& prior,

@@ -62,7 +62,7 @@ bool expressions(const std::string& text) {
 
 bool expectations(const std::string& text) {
   ExperimentModels models;
-  models.experiment.parameters = {"n", "p"};
+  models.experiment.parameters = Parameters({"n", "p"});
   models.largest_point = {100, 4};
   const auto read = attempt([&] { return parse_expectations("in", split(text, '\n'), models); });
   for (const Expectation& expectation : read.value_or(std::vector<Expectation>()))

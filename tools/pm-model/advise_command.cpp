@@ -36,7 +36,7 @@ void allow_values(const ExperimentModels& models, const std::string& text, Advic
     for (const double value : parse_list(text.substr(name.size() + 1))) {
       if (value <= 0 && value < lowest)
         throw InputError(name + " must be above 0");
-      if (index == models.experiment.ranks_parameter && value != std::round(value))
+      if (index == models.experiment.parameters.ranks() && value != std::round(value))
         throw InputError(format_number(value) + " is no number of ranks");
       advice.more_values[index].push_back(value);
     }

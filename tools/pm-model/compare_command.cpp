@@ -20,8 +20,8 @@ void compare_inputs(CompareOptions& options) {
   options.modeling.model.for_predictions = true;
   const ExperimentModels before = options.modeling.load(options.before);
   const ExperimentModels after = options.modeling.load(options.after);
-  for (const auto& [name, value] : after.fixed_parameters)
-    for (const auto& [old_name, old_value] : before.fixed_parameters)
+  for (const auto& [name, value] : after.experiment.parameters.fixed())
+    for (const auto& [old_name, old_value] : before.experiment.parameters.fixed())
       if (name == old_name && value != old_value)
         print_warnings({name + " differs between the experiments, which may explain changes"});
   const Comparison comparison =

@@ -93,6 +93,9 @@ void InputOptions::add_to(CLI::App& command) {
       ->group(group);
   add_list("--parameters", read.parameters, "The columns of a table that are parameters")
       ->type_name("NAME,");
+  command.add_option("--metric", read.metric, "The cost to rank and predict (default: the time)")
+      ->type_name("NAME")
+      ->group(group);
   add_choice(command, "--decimal", read.decimal,
              {{"point", DecimalMark::point}, {"comma", DecimalMark::comma}},
              "The decimal mark of a table (default: detected)")

@@ -6,11 +6,13 @@
 #include "counts/decomposition.hpp"
 #include "pipeline/preparation.hpp"
 #include "queries/prediction.hpp"
-#include <regex>
 
 #include <tbb/global_control.h>
 
 #include <fmt/format.h>
+
+#include <regex>
+#include <sstream>
 
 namespace pm {
 namespace {
@@ -69,10 +71,9 @@ void tune(const std::vector<std::string>& texts, CountOptions& options) {
 void derive(const std::vector<std::string>& texts, Experiment& experiment) {
   for (const std::string& text : texts) {
     const auto [name, definition] = split_at_equals(text, "--derive", "V=nx*ny*nz");
-    const ExperimentModels described = describe({experiment.parameters, experiment.points}, "");
-    Experiment varying = described.experiment;
+    Experiment varying = describe({experiment.parameters, experiment.points}, "").experiment;
     varying.derived = experiment.derived;
-    const Names names = names_of(varying, described.fixed_parameters);
+    const Names names = names_of(varying);
     try {
       if (names.count(name) > 0)
         throw std::invalid_argument("that name is taken by a parameter or a derived value");
@@ -142,9 +143,19 @@ Experiment ModelingOptions::read(const std::string& path) const {
     static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   InputOptions reading = input;
   reading.read.statistic = stored_statistic(model.measure);
+  std::map<std::string, double> numbers;
+  std::istringstream pairs(where);
+  for (std::string pair; std::getline(pairs, pair, ',');) {
+    const auto [name, text] = split_at_equals(pair, "--where", "p=8 or method=cg");
+    if (numbers.count(name) + reading.read.where.count(name) > 0)
+      throw InputError(fmt::format("--where {}: {} is given twice", where, name));
+    if (double value = 0; CLI::detail::lexical_cast(std::string(trimmed(text)), value))
+      numbers.emplace(name, value);
+    else
+      reading.read.where.emplace(name, trimmed(text));
+  }
   Experiment experiment = reading.load(path);
-  if (!where.empty())
-    keep_points(experiment, parse_assignments(where, "--where"));
+  keep_points(experiment, numbers);
   derive(derived, experiment);
   return experiment;
 }

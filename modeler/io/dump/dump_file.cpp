@@ -93,6 +93,8 @@ RunHeader parse_header(const std::string& file, JsonValue root) {
   run.no_times = optional_string(root, "no_times");
   run.host = optional_string(root, "host");
   run.build = optional_string(root, "build");
+  if (const auto ranks = root.find("host_ranks"))
+    run.host_ranks = ranks->index();
   if (const auto cores = root.find("cores"))
     run.cores = cores->index();
   run.node = parse_node(root);

@@ -24,6 +24,7 @@ struct RunHeader {
   std::string no_times; ///< Why the runtime left the times out, or empty.
   std::string host;
   std::uint32_t cores = 0;
+  std::uint32_t host_ranks = 0; ///< 0 where the launcher did not tell.
   std::string build;
   double overhead_per_call = 0;
   std::vector<Derived> derived;

@@ -198,16 +198,15 @@ void warn_about_missing_times(RunSet& set) {
 }
 
 /// The parameter that equals the size of the team in every run.
-void find_threads(const std::vector<Run>& runs, Experiment& experiment) {
+void find_threads(const std::vector<Run>& runs, Parameters& parameters) {
   for (const Run& run : runs)
-    experiment.fixed_threads = std::max<double>(experiment.fixed_threads, run.header.team);
-  for (const std::string& name : experiment.parameters)
-    if (experiment.fixed_threads > 1 &&
-        experiment.find_parameter(name) != experiment.ranks_parameter &&
+    parameters.fixed_threads = std::max<double>(parameters.fixed_threads, run.header.team);
+  for (std::size_t i = 0; i < parameters.size(); ++i)
+    if (parameters.fixed_threads > 1 && i != parameters.ranks() &&
         std::all_of(runs.begin(), runs.end(), [&](const Run& run) {
-          return run.header.parameters.at(name) == run.header.team;
+          return run.header.parameters.at(parameters[i]) == run.header.team;
         }))
-      experiment.threads_parameter = name;
+      parameters.set_threads(i);
 }
 
 } // namespace
@@ -229,14 +228,18 @@ Experiment experiment_from_runs(RunSet set, const std::string& source, const Rea
     Point values;
     for (const std::string& name : parameters)
       values.push_back(run.header.parameters.at(name));
-    writer.write(run, collector.point(values, 0));
+    const std::uint32_t point = collector.point(values, 0);
+    writer.write(run, point);
+    if (run.header.times == TimeQuality::real &&
+        (run.header.host_ranks > 0 || run.header.ranks == 1))
+      collector.add_node_ranks(point, std::max(run.header.host_ranks, 1U));
     run.paths = {};
   }
   Experiment experiment = std::move(collector).finish();
   experiment.ranks = options.ranks;
   experiment.derived = std::move(derived);
   experiment.host = host_of(set.runs);
-  find_threads(set.runs, experiment);
+  find_threads(set.runs, experiment.parameters);
   for (const Run& run : probes)
     experiment.probes.push_back(probe_of(run, set.tree, names, options.ranks));
   return experiment;

@@ -170,7 +170,7 @@ std::vector<NetworkFit> fit_network(const Readings& readings, const Machine& mac
   for (const std::uint32_t point : readings.timed_points()) {
     const Point& at = readings.experiment().points[point];
     // A single rank's messages to itself cross no network.
-    if (readings.models().experiment.ranks_parameter && readings.ranks(at) < 2)
+    if (readings.models().experiment.parameters.ranks() && readings.ranks(at) < 2)
       continue;
     std::map<Key, std::vector<PathTraffic>> members;
     for (const PathTraffic& path : traffic_at(readings, at))

@@ -64,7 +64,9 @@ Study choose_study(const Readings& readings, const SpeedupOptions& options, Spee
                      "with --ranks-parameter");
   readings.require_times("speedup");
   result.ranks_name = models.experiment.parameters[*parameter];
-  if (result.ranks_name == models.experiment.threads_parameter)
+  if (models.experiment.parameters.threads() &&
+      models.experiment.parameters.find(result.ranks_name) ==
+          models.experiment.parameters.threads())
     result.worker = "thread";
   Study study{choose_points(readings, result)};
   for (const std::uint32_t point : study.points)
@@ -210,8 +212,8 @@ void add_warnings(const Study& study, Speedup& result) {
 } // namespace
 
 std::optional<std::size_t> scaling_parameter(const Experiment& experiment) {
-  return experiment.ranks_parameter ? experiment.ranks_parameter
-                                    : experiment.find_parameter(experiment.threads_parameter);
+  return experiment.parameters.ranks() ? experiment.parameters.ranks()
+                                       : experiment.parameters.threads();
 }
 
 Speedup analyse_speedup(const Readings& readings, const SpeedupOptions& options) {

@@ -40,7 +40,7 @@ std::optional<ExperimentModels> classic_counterparts(const ExperimentModels& mod
   options.ranks_parameter.clear();
   try {
     ExperimentModels classic = model_experiment(std::move(experiment), options);
-    if (classic.experiment.parameters == models.experiment.parameters)
+    if (classic.experiment.parameters.names() == models.experiment.parameters.names())
       return classic;
   } catch (const InputError&) { // NOLINT(bugprone-empty-catch): priors need fewer timed points.
   }

@@ -272,7 +272,7 @@ std::string report_data(const ExperimentModels& models, const HtmlReport& report
                {"warnings", experiment.warnings},
                {"paths", Json::array()},
                {"sections", Json::array()}};
-  for (const auto& [name, value] : models.fixed_parameters)
+  for (const auto& [name, value] : models.experiment.parameters.fixed())
     data["fixed"].push_back(fmt::format("{} = {}", name, value));
   ModelTables tables;
   PathWriter paths(models, report, tables);

@@ -69,7 +69,7 @@ std::string configuration_text(const ExperimentModels& models, const Point& at, 
   std::vector<std::string> names = models.experiment.parameters;
   Point values = at;
   if (names.empty())
-    for (const auto& [name, value] : models.fixed_parameters) {
+    for (const auto& [name, value] : models.experiment.parameters.fixed()) {
       names.push_back(name);
       values.push_back(value);
     }

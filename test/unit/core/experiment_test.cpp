@@ -24,6 +24,21 @@ TEST(ExperimentBuilder, OrdersPointsAndLinksTheNearestAncestor) {
   EXPECT_EQ(leaf.metrics.at("time")[1].point, 1U);
 }
 
+TEST(Parameters, KeepTheirRolesWhenOthersAreFixed) {
+  Parameters parameters({"a", "p", "t"});
+  parameters.set_threads(parameters.require("t"));
+  parameters.fix(0, 7);
+  EXPECT_EQ(parameters.ranks(), 0U);
+  EXPECT_EQ(parameters.threads(), 1U);
+
+  parameters.fix(0, 64);
+  EXPECT_EQ(parameters.ranks(), std::nullopt);
+  EXPECT_EQ(parameters.fixed_ranks, 64);
+  EXPECT_EQ(parameters.threads(), 0U);
+  EXPECT_THAT(parameters.names(), ElementsAre("t"));
+  EXPECT_THAT(parameters.fixed(), ElementsAre(testing::Pair("a", 7), testing::Pair("p", 64)));
+}
+
 TEST(Names, OperatorArrowsDoNotSplit) {
   EXPECT_THAT(split_call_path("main->P::operator->->f"), ElementsAre("main", "P::operator->", "f"));
   EXPECT_THAT(split_call_path("P::operator->()->f"), ElementsAre("P::operator->()", "f"));

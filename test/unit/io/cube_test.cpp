@@ -96,7 +96,7 @@ TEST(Cube, ReadsASeriesAndIgnoresStrays) {
   folder.write("app2.p2.n8.r1/._profile.cubex", "resource fork");
   folder.write("plots/time.png", "");
   const Experiment experiment = read_experiment(folder.path());
-  EXPECT_THAT(experiment.parameters, ElementsAre("n"));
+  EXPECT_THAT(experiment.parameters.names(), ElementsAre("n"));
   EXPECT_THAT(experiment.points, ElementsAre(Point{8}, Point{16}));
   EXPECT_EQ(values(experiment, "main", "time").size(), 3U);
   EXPECT_THAT(experiment.warnings, ElementsAre(HasSubstr("old/profile.cubex")));

@@ -65,7 +65,7 @@ public:
 
 TEST(DumpVersion1, OpensWhole) {
   const Experiment experiment = read_experiment(fixture_path("dump_v1"));
-  EXPECT_THAT(experiment.parameters, ElementsAre("p", "n"));
+  EXPECT_THAT(experiment.parameters.names(), ElementsAre("p", "n"));
   EXPECT_THAT(experiment.points, ElementsAre(Point{4, 1000}));
   EXPECT_THAT(call_path_names(experiment), ElementsAre("main", "main->F0", "main->F0->MPI_Bcast"));
   EXPECT_THAT(values(experiment, "main->F0", "time"), ElementsAre(2e-6));

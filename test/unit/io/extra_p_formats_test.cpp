@@ -16,7 +16,7 @@ const std::vector<std::string> text_fixtures = {"solver.txt",   "solver.json", "
                                                 "solver.talpas"};
 
 void expect_solver(const Experiment& experiment) {
-  EXPECT_THAT(experiment.parameters, ElementsAre("p", "n"));
+  EXPECT_THAT(experiment.parameters.names(), ElementsAre("p", "n"));
   EXPECT_THAT(experiment.points, ElementsAre(Point{2, 1000}, Point{4, 1000}, Point{4, 2500}));
   EXPECT_THAT(values(experiment, "main->größe", "time"),
               ElementsAre(1.5, 1.75, 0.25, 1234.5, 3e-7));

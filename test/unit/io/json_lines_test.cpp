@@ -18,7 +18,7 @@ std::string after_a_good_line(const std::string& line) {
 TEST(JsonLines, ReadsListsAndRepeatedLinesAsRepetitions) {
   const Experiment experiment = parse(
       std::string(clean) + R"({"value":7,"metric":"t","params":{"n":10,"p":4},"callpath":"a;b"})");
-  EXPECT_THAT(experiment.parameters, ElementsAre("p", "n"));
+  EXPECT_THAT(experiment.parameters.names(), ElementsAre("p", "n"));
   EXPECT_THAT(experiment.points, ElementsAre(Point{2, 10}, Point{4, 10}));
   EXPECT_THAT(values(experiment, "a;b", "t"), ElementsAre(2, 0.3, 1.5, 7));
 }

@@ -77,7 +77,7 @@ TEST_F(SampleData, TheProfileWithWrongChecksumsOpens) {
 
 TEST_F(SampleData, ASeriesOfProfilesKeepsTheParameterThatVaries) {
   const Experiment experiment = read_experiment(folder / "cubex/matmul");
-  EXPECT_THAT(experiment.parameters, ElementsAre("x"));
+  EXPECT_THAT(experiment.parameters.names(), ElementsAre("x"));
   EXPECT_EQ(values(experiment, "main->mat_mul", "time").size(), 9U);
 }
 

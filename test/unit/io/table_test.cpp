@@ -54,7 +54,7 @@ TEST(Table, NamedParametersOverrideTheGuess) {
   ReadOptions options;
   options.parameters = {"zones"};
   const Experiment experiment = parse("energy,time,zones\n5,1,8\n6,2,16\n", options);
-  EXPECT_THAT(experiment.parameters, ElementsAre("zones"));
+  EXPECT_THAT(experiment.parameters.names(), ElementsAre("zones"));
   EXPECT_THAT(values(experiment, "<root>", "energy"), ElementsAre(5, 6));
   options.parameters = {"zone"};
   EXPECT_EQ(error_of("time,zones\n1,8\n", options), "in:1: there is no column 'zone'");

@@ -108,7 +108,7 @@ ExperimentModels threaded(const Function& busiest, const Function& time) {
                               .add("f", "thread_blocks", busiest)
                               .add("f", "time", dice.noisy(time, 0.02))
                               .experiment();
-  experiment.threads_parameter = "t";
+  experiment.parameters.set_threads(experiment.parameters.find("t"));
   return model_experiment(experiment);
 }
 
