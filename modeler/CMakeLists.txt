@@ -1,3 +1,8 @@
+# These also go into the shared library. Hidden symbols keep that from costing any speed.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
 # pm_add_modeler_library(<name> SOURCES ... [PUBLIC ...] [PRIVATE ...]) defines pm_<name>.
 function(pm_add_modeler_library name)
   cmake_parse_arguments(ARG "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
@@ -16,3 +21,4 @@ add_subdirectory(queries)
 add_subdirectory(laws)
 add_subdirectory(report)
 add_subdirectory(io)
+add_subdirectory(api)

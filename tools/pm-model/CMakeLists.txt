@@ -19,7 +19,7 @@ add_executable(pm-model
 target_compile_definitions(pm-model PRIVATE PM_VERSION="${PROJECT_VERSION}")
 # Only the command line is here, and optimising CLI11 triples the time to compile it.
 target_compile_options(pm-model PRIVATE -O0)
-target_link_libraries(pm-model PRIVATE pm_report pm_io pm_common CLI11::CLI11 fmt::fmt TBB::tbb)
+target_link_libraries(pm-model PRIVATE pm_api pm_report pm_common CLI11::CLI11 fmt::fmt TBB::tbb)
 target_link_libraries(pm-model PRIVATE pm_html_report pm_law_report)
 # glibc's allocator slows down as the models of thousands of call paths fragment its heap.
 find_package(mimalloc 2 QUIET)

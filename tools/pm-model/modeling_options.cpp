@@ -2,177 +2,150 @@
 
 #include "common/output.hpp"
 #include "core/input_error.hpp"
-#include "core/names.hpp"
-#include "counts/decomposition.hpp"
-#include "pipeline/preparation.hpp"
-#include "queries/prediction.hpp"
 
 #include <tbb/global_control.h>
-
-#include <fmt/format.h>
-
-#include <regex>
-#include <sstream>
 
 namespace pm {
 namespace {
 
-StoredStatistic stored_statistic(Measure measure) {
-  switch (measure) {
-  case Measure::median:
-    return StoredStatistic::median;
-  case Measure::minimum:
-    return StoredStatistic::minimum;
-  case Measure::maximum:
-    return StoredStatistic::maximum;
-  default:
-    return StoredStatistic::mean;
-  }
-}
-
-std::pair<std::string, std::string> split_at_equals(const std::string& text, const char* option,
-                                                    const char* example) {
-  const std::size_t equals = text.find('=');
-  if (equals == std::string::npos || trimmed(text.substr(0, equals)).empty())
-    throw InputError(fmt::format("{} {}: write it as {}", option, text, example));
-  return {std::string(trimmed(text.substr(0, equals))), text.substr(equals + 1)};
-}
-
-std::vector<Assumption> parse_assumptions(const std::vector<std::string>& texts) {
-  std::vector<Assumption> assumptions;
-  for (const std::string& text : texts) {
-    auto [place, trips] = split_at_equals(text, "--assume", "solver.c:41=2000");
-    assumptions.push_back({std::move(place), std::move(trips)});
-  }
-  return assumptions;
-}
-
-void tune(const std::vector<std::string>& texts, CountOptions& options) {
-  const auto& all = CountOptions::descriptions();
-  for (const std::string& text : texts)
-    for (const auto& entry : parse_assignments(text, "--tune")) {
-      const auto option = std::find_if(all.begin(), all.end(),
-                                       [&](const auto& each) { return each.name == entry.first; });
-      if (option == all.end()) {
-        std::string known;
-        for (const auto& each : all)
-          known +=
-              fmt::format("\n  {}={}  {}", each.name, CountOptions().*each.value, each.meaning);
-        throw InputError(
-            fmt::format("--tune: there is no constant '{}'; there are:{}", entry.first, known));
-      }
-      if (entry.second < 0 || entry.second > option->most)
-        throw InputError(fmt::format("--tune: {} goes from 0 to {}", entry.first, option->most));
-      options.*option->value = entry.second;
-    }
-}
-
-/// Each may use the parameters, the input's own derived values, and those before it.
-void derive(const std::vector<std::string>& texts, Experiment& experiment) {
-  for (const std::string& text : texts) {
-    const auto [name, definition] = split_at_equals(text, "--derive", "V=nx*ny*nz");
-    Experiment varying = describe({experiment.parameters, experiment.points}, "").experiment;
-    varying.derived = experiment.derived;
-    const Names names = names_of(varying);
-    try {
-      if (names.count(name) > 0)
-        throw std::invalid_argument("that name is taken by a parameter or a derived value");
-      if (!std::regex_match(name, std::regex("[A-Za-z_][A-Za-z0-9_]*")))
-        throw std::invalid_argument("a name is a letter, then letters, digits or '_'");
-      const Expression value = parse_expression(definition, names);
-      for (const Point& point : varying.points)
-        if (!std::isfinite(value(point)))
-          throw std::invalid_argument("it has no finite value in one of the runs");
-    } catch (const std::invalid_argument& error) {
-      throw InputError(fmt::format("--derive {}: {}", text, error.what()));
-    }
-    experiment.derived.push_back({name, definition});
-  }
+/// For the commands that speak of the formulas of counts.
+void require_counts(const ExperimentModels& models, const std::string& source) {
+  for (const CallPathModels& path : models.call_paths)
+    for (const MetricModel& model : path.metrics)
+      if (model.basis == Basis::counts)
+        return;
+  throw InputError(source, "this needs formulas of counts, and these saved models have none; fit "
+                           "measurements with counts, by the default method");
 }
 
 } // namespace
 
 void ModelingOptions::add_to(CLI::App& command) {
-  add_choice(command, "--method", model.method,
-             {{"auto", Method::automatic}, {"prior", Method::prior}, {"classic", Method::classic}},
-             "Where terms come from; auto (the default) uses priors wherever there are counts");
-  add_choice(command, "--measure", model.measure,
-             {{"robust", Measure::robust},
-              {"mean", Measure::mean},
-              {"median", Measure::median},
-              {"minimum", Measure::minimum},
-              {"maximum", Measure::maximum}},
-             "What stands for a point's repetitions; robust (the default) uses them all");
+  const auto add = [&](const std::string& name, const char* type, const char* description) {
+    CLI::Option* const option = command.add_option_function<std::string>(
+        "--" + name, [this, name](const std::string& value) { set(name, value); }, description);
+    if (const std::vector<std::string> words = choices(name); !words.empty())
+      option->transform(CLI::IsMember(words, CLI::ignore_case));
+    option->type_name(type);
+  };
+  const auto add_repeated = [&](const std::string& name, const char* type, const char* text) {
+    const auto set_all = [this, name](const std::vector<std::string>& values) {
+      for (const std::string& value : values)
+        set(name, value);
+    };
+    command.add_option_function<std::vector<std::string>>("--" + name, set_all, text)
+        ->type_name(type)
+        ->allow_extra_args(false);
+  };
+  if (command.get_name() == "fit")
+    command.add_option("--save", save_to_, "Also save the models; the file can be a later input")
+        ->type_name("FILE")
+        ->check([](const std::string& file) {
+          return file.empty() || file == "-" ? "needs the name of a file" : "";
+        });
+  add("method", "",
+      "Where terms come from; auto (the default) uses priors wherever there are counts");
+  add("measure", "", "What stands for a point's repetitions; robust (the default) uses them all");
   // Extra-P's older spelling.
-  command.add_flag_callback("--median", [this] { model.measure = Measure::median; })->group("");
-  add_choice(command, "--oversubscribed-times", model.oversubscribed,
-             {{"auto", OversubscribedTimes::automatic},
-              {"use", OversubscribedTimes::use},
-              {"ignore", OversubscribedTimes::ignore}},
-             "Times of runs with more ranks than cores; auto leaves them out if others suffice");
-  command.add_option("--where", where, "Use only the runs with these values, such as p=8")
-      ->type_name("NAME=VALUE,...");
-  command
-      .add_option("--ranks-parameter", model.ranks_parameter,
-                  "The parameter that is the number of ranks (default: p, ranks or the like)")
-      ->type_name("NAME");
-  command
-      .add_option_function<std::vector<std::string>>(
-          "--assume", [this](const auto& all) { model.assumptions = parse_assumptions(all); },
-          "Trips per entry of the loop there, a number or an expression; may be repeated")
-      ->type_name("FILE:LINE=TRIPS")
-      ->allow_extra_args(false);
-  command
-      .add_option("--derive", derived,
-                  "A value that counts may follow, such as V=nx*ny*nz; may be repeated")
-      ->type_name("NAME=EXPRESSION")
-      ->allow_extra_args(false);
-  command
-      .add_option_function<std::vector<std::string>>(
-          "--tune", [this](const auto& all) { tune(all, model.counts); },
-          "Change constants of the search for counts' formulas, such as window=8")
-      ->type_name("NAME=VALUE,...")
-      ->allow_extra_args(false);
-  command.add_option("--threads", threads, "Threads to model with (default: every core)")
-      ->check(CLI::Range(1, 4096).description(""));
+  command.add_flag_callback("--median", [this] { set("measure", "median"); })->group("");
+  add("oversubscribed-times", "",
+      "Times of runs with more ranks than cores; auto leaves them out if others suffice");
+  add_repeated("where", "NAME=VALUE,...",
+               "Use only the runs with these values, such as p=8 or method=cg");
+  add("ranks-parameter", "NAME",
+      "The parameter that is the number of ranks (default: p, ranks or the like)");
+  add_repeated("assume", "FILE:LINE=TRIPS",
+               "Trips per entry of the loop there, a number or an expression; may be repeated");
+  add_repeated("derive", "NAME=EXPRESSION",
+               "A value that counts may follow, such as V=nx*ny*nz; may be repeated");
+  add_repeated("tune", "NAME=VALUE,...",
+               "Change constants of the search for counts' formulas, such as window=8");
+  add("threads", "N", "Threads to model with (default: every core)");
   input.add_to(command);
+  command.parse_complete_callback([this, &command] { open_saved_inputs(command); });
+}
+
+/// Before any input is read, since the options of a saved one hold for the others too.
+void ModelingOptions::open_saved_inputs(const CLI::App& command) {
+  if (threads > 0)
+    static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+  for (const std::string& name : names())
+    if (const CLI::Option* option = command.get_option_no_throw("--" + name);
+        option != nullptr && option->count() > 0)
+      stated.insert(name);
+  reading = input.read;
+  for (const CLI::Option* option : command.get_options())
+    if (option->get_type_name() == "PATH")
+      for (const std::string& path : option->results())
+        if (auto saved = load_saved(path)) {
+          adopt(saved->origin.options);
+          saved_.emplace(path, *std::move(saved));
+        }
+  input.read = reading;
+  if (!saved_.empty() && !input.more_paths.empty())
+    throw InputError(saved_.begin()->first,
+                     "saved models cannot be joined with more runs; fit all the runs together");
+}
+
+Settings ModelingOptions::settings() const {
+  Settings all = static_cast<const Settings&>(*this);
+  all.reading = input.read;
+  return all;
+}
+
+const SavedModels* ModelingOptions::saved_at(const std::string& path) const {
+  const auto found = saved_.find(path);
+  if (found == saved_.end())
+    return nullptr;
+  settings().require_agreement(found->second.origin.options, path);
+  return &found->second;
+}
+
+void ModelingOptions::save(const ExperimentModels& models, const Origin& origin) const {
+  if (!save_to_.empty())
+    write_output(save_to_, [&](std::ostream& out) { out << saved_text(models, origin); });
 }
 
 Experiment ModelingOptions::read(const std::string& path) const {
-  if (threads > 0)
-    static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-  InputOptions reading = input;
-  reading.read.statistic = stored_statistic(model.measure);
-  std::map<std::string, double> numbers;
-  std::istringstream pairs(where);
-  for (std::string pair; std::getline(pairs, pair, ',');) {
-    const auto [name, text] = split_at_equals(pair, "--where", "p=8 or method=cg");
-    if (numbers.count(name) + reading.read.where.count(name) > 0)
-      throw InputError(fmt::format("--where {}: {} is given twice", where, name));
-    if (double value = 0; CLI::detail::lexical_cast(std::string(trimmed(text)), value))
-      numbers.emplace(name, value);
-    else
-      reading.read.where.emplace(name, trimmed(text));
-  }
-  Experiment experiment = reading.load(path);
-  keep_points(experiment, numbers);
-  derive(derived, experiment);
-  return experiment;
+  if (const SavedModels* saved = saved_at(path))
+    return measurements_of(saved->models);
+  return read_measurements(settings(), [&](const ReadOptions& options) {
+    InputOptions files = input;
+    files.read = options;
+    return files.load(path);
+  });
 }
 
 ExperimentModels ModelingOptions::load(const std::string& path) const {
+  if (std::error_code missing;
+      saved_at(path) == nullptr && std::filesystem::equivalent(path, save_to_, missing))
+    throw InputError(save_to_, "--save would replace the measurements; name another file");
   return fit(read(path), path);
 }
 
 ExperimentModels ModelingOptions::fit(Experiment experiment, const std::string& path) const {
   // The reader's warnings come first, as they may be why there are too few points.
   print_warnings(experiment.warnings);
+  const SavedModels* saved = saved_at(path);
+  if (saved != nullptr && saved->models.experiment.points.size() == experiment.points.size()) {
+    if (model.method == Method::prior)
+      require_counts(saved->models, path);
+    save(saved->models, saved->origin);
+    return saved->models;
+  }
   const std::size_t printed = experiment.warnings.size();
   ModelOptions options = model;
   options.source = path;
+  options.for_predictions = options.for_predictions || !save_to_.empty();
   ExperimentModels models = model_experiment(std::move(experiment), options);
   print_warnings(models.experiment.warnings, printed);
+  save(models, {path, settings().to_save()});
   return models;
+}
+
+std::string ModelingOptions::origin_of(const std::string& path) const {
+  const SavedModels* saved = saved_at(path);
+  return saved != nullptr ? saved->origin.input : path;
 }
 
 void add_top_option(CLI::App& command, std::optional<std::size_t>& top) {

@@ -1,17 +1,13 @@
 #pragma once
 
+#include "api/settings.hpp"
 #include "input_options.hpp"
-#include "pipeline/model_experiment.hpp"
 
 namespace pm {
 
-/// The options of every command that reads an input and models it.
-struct ModelingOptions {
+/// The options of every command that reads an input and models it, or loads saved models.
+struct ModelingOptions : Settings {
   InputOptions input;
-  ModelOptions model;
-  std::string where;
-  std::vector<std::string> derived;
-  std::size_t threads = 0;
 
   void add_to(CLI::App& command);
   /// Reads the input and keeps the points that --where names. Warnings stay in the experiment.
@@ -20,6 +16,18 @@ struct ModelingOptions {
   [[nodiscard]] ExperimentModels load(const std::string& path) const;
   /// The same for an experiment that was read from `path`.
   [[nodiscard]] ExperimentModels fit(Experiment experiment, const std::string& path) const;
+  /// The name of the measurements: the path itself, unless it holds saved models.
+  [[nodiscard]] std::string origin_of(const std::string& path) const;
+
+private:
+  void open_saved_inputs(const CLI::App& command);
+  [[nodiscard]] Settings settings() const;
+  /// Null unless the path holds saved models.
+  [[nodiscard]] const SavedModels* saved_at(const std::string& path) const;
+  void save(const ExperimentModels& models, const Origin& origin) const;
+
+  std::map<std::string, SavedModels> saved_; ///< By path.
+  std::string save_to_;
 };
 
 /// The call paths that a table for people shows unless --top says otherwise.
