@@ -1,6 +1,6 @@
 #include "classic/classic.hpp"
 
-#include "classic/hypothesis_search.hpp"
+#include "classic/shortlist.hpp"
 
 namespace pm {
 namespace {
@@ -149,18 +149,14 @@ void add_rivals(const Problem& problem, HypothesisSearch& search, const Choice& 
   }
 }
 
-} // namespace
-
-Estimate estimate_of(std::vector<Regressor> regressors, const CostFit& fit) {
-  return {std::move(regressors), fit.costs, fit.covariance, fit.degrees_of_freedom};
-}
-
-SearchedFit fit_classic(const Design& design, const Observations& observations, bool with_rivals) {
+/// `explore` fills a search with hypotheses; the second time, it also gets the first search.
+template <typename Explore>
+SearchedFit fit_explored(const Design& design, const Observations& observations, bool with_rivals,
+                         const Explore& explore) {
   const PointEstimates points = estimate_points(observations);
   const Problem problem{design, observations,
                         *std::min_element(points.values.begin(), points.values.end()) < 0,
                         points.scatter};
-  const auto axes = static_cast<int>(design.axes().size());
 
   // The first search weighs errors by the values. Its fit then tells the disturbed runs, and
   // gives weights that the noise has not touched, for the second.
@@ -168,16 +164,12 @@ SearchedFit fit_classic(const Design& design, const Observations& observations, 
   for (std::size_t i = 0; i < weights.size(); ++i)
     weights[i] *= std::sqrt(points.runs[i]);
   HypothesisSearch first(design, problem.data(points.values, weights, points.runs));
-  first.seed();
-  first.expand(3 * axes * axes - 2 * axes, 2);
+  explore(first, nullptr);
   const Choice rough = choose(problem, first, nullptr);
 
   const Cleaned& cleaned = rough.fit.cleaned;
   HypothesisSearch second(design, problem.data(cleaned.values, cleaned.weights(), cleaned.runs));
-  second.seed();
-  for (const Hypothesis& hypothesis : first.best(8))
-    second.consider(hypothesis);
-  second.expand(3 * axes, 2);
+  explore(second, &first);
   Choice choice = choose(problem, second, &rough);
 
   FittedModel fitted;
@@ -192,6 +184,33 @@ SearchedFit fit_classic(const Design& design, const Observations& observations, 
   if (with_rivals)
     add_rivals(problem, second, choice, fitted);
   return {std::move(fitted), std::move(choice.fit), choice.hypothesis.penalty};
+}
+
+} // namespace
+
+Estimate estimate_of(std::vector<Regressor> regressors, const CostFit& fit) {
+  return {std::move(regressors), fit.costs, fit.covariance, fit.degrees_of_freedom};
+}
+
+SearchedFit fit_classic(const Design& design, const Observations& observations, bool with_rivals) {
+  const auto axes = static_cast<int>(design.axes().size());
+  const auto explore = [&](HypothesisSearch& search, const HypothesisSearch* first) {
+    search.seed();
+    if (first != nullptr)
+      for (const Hypothesis& hypothesis : first->best(8))
+        search.consider(hypothesis);
+    search.expand(first != nullptr ? 3 * axes : 3 * axes * axes - 2 * axes, 2);
+  };
+  return fit_explored(design, observations, with_rivals, explore);
+}
+
+SearchedFit fit_among(const std::vector<Hypothesis>& shortlist, const Design& design,
+                      const Observations& observations, bool with_rivals) {
+  const auto explore = [&](HypothesisSearch& search, const HypothesisSearch* /*first*/) {
+    for (const Hypothesis& hypothesis : shortlist)
+      search.consider(hypothesis);
+  };
+  return fit_explored(design, observations, with_rivals, explore);
 }
 
 } // namespace pm
