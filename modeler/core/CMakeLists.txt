@@ -16,4 +16,5 @@ pm_add_modeler_library(core
     pieces.cpp
     process_grid.cpp
     simplify.cpp
-    smooth_view.cpp)
+    smooth_view.cpp
+    title.cpp)

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <cstdint>
 #include <map>
 #include <set>
 
@@ -29,11 +30,31 @@ bool is_reserved_in_python(const std::string& name) {
   return reserved.count(name) > 0;
 }
 
-std::string python_identifier(std::string name) {
-  for (char& c : name) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte < 0x80 && std::isalnum(byte) == 0)
-      c = '_';
+/// Letters that Python takes in a name as they are. It refuses `²`, and turns `µ` into `μ`.
+bool is_python_letter(char32_t code) {
+  constexpr std::pair<char32_t, char32_t> ranges[] = {
+      {'0', '9'},       {'A', 'Z'},       {'a', 'z'},       {0xC0, 0xD6},     {0xD8, 0xF6},
+      {0xF8, 0x131},    {0x134, 0x13E},   {0x141, 0x148},   {0x14A, 0x17E},   {0x180, 0x1C3},
+      {0x1CD, 0x1F0},   {0x1F4, 0x2AF},   {0x391, 0x3A1},   {0x3A3, 0x3CE},   {0x400, 0x481},
+      {0x48A, 0x52F},   {0x5D0, 0x5EA},   {0x621, 0x64A},   {0x1E00, 0x1E99}, {0x1EA0, 0x1EFF},
+      {0x3041, 0x3096}, {0x30A1, 0x30FA}, {0x30FC, 0x30FE}, {0x4E00, 0x9FA5}, {0xAC00, 0xD7A3}};
+  return std::any_of(std::begin(ranges), std::end(ranges), [&](const auto& range) {
+    return range.first <= code && code <= range.second;
+  });
+}
+
+/// `given` is UTF-8.
+std::string python_identifier(std::string_view given) {
+  std::string name;
+  while (!given.empty()) {
+    char32_t code = given[0] & 0xFF;
+    std::size_t size = 1;
+    for (; size < given.size() && (given[size] & 0xC0) == 0x80; ++size)
+      code = code << 6U | (given[size] & 0x3F);
+    // The first of two or three bytes also holds their number.
+    code &= size == 2 ? 0x7FF : size == 3 ? 0xFFFF : UINT32_MAX;
+    name += is_python_letter(code) ? given.substr(0, size) : "_";
+    given.remove_prefix(size);
   }
   if (name.empty() || std::isdigit(static_cast<unsigned char>(name.front())) != 0)
     name.insert(0, "_");

@@ -1,5 +1,7 @@
 #include "core/metrics.hpp"
 
+#include "core/title.hpp"
+
 #include <tuple>
 
 namespace pm {
@@ -7,7 +9,6 @@ namespace pm {
 const std::vector<Metric>& Metric::known() {
   static const std::vector<Metric> table{
       {metric::time, Kind::time, any_case, 8},
-      {"Time", Kind::time, 0, 7},
       {"runtime", Kind::time, 0, 6},
       {"seconds", Kind::time, 0, 5},
       {"walltime", Kind::time, 0, 4},
@@ -40,6 +41,9 @@ Metric Metric::of(std::string_view name) {
   for (const Metric& entry : known())
     if (entry.name == name)
       return entry;
+  // Below every preference in the table.
+  if (const Title title(name); title.is_seconds())
+    return {std::string(name), Kind::time, 0, 1 + static_cast<int>(title.scope)};
   return {std::string(name)};
 }
 

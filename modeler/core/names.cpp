@@ -56,6 +56,16 @@ std::vector<std::string_view> split(std::string_view name, bool mind_parentheses
   return regions;
 }
 
+/// No parameter's type starts with a digit or holds `=`, as in `phase(1)` and `sweep(dir=x)`.
+bool has_values_in_brackets(std::string_view region) {
+  const std::size_t open = region.find_first_of("(<");
+  if (open == std::string_view::npos || region[open] != '(')
+    return false;
+  const std::string_view inside =
+      trimmed(region.substr(open + 1, region.find_first_of(")<(", open + 1) - open - 1));
+  return inside.find_first_of("0123456789+-'\"") == 0 || inside.find('=') != std::string_view::npos;
+}
+
 /// Only demangled signatures are shortened: a label such as "Exchange (w/ RMA)" stays whole.
 bool looks_like_cxx(std::string_view region) {
   const std::size_t bracket = region.find_first_of("(<");
@@ -73,7 +83,7 @@ std::vector<std::string_view> split_call_path(std::string_view name) {
 }
 
 std::string short_region_name(std::string_view region) {
-  if (!looks_like_cxx(region))
+  if (!looks_like_cxx(region) || has_values_in_brackets(region))
     return std::string(region);
   constexpr std::string_view anonymous = "(anonymous namespace)::";
   std::string name;

@@ -25,6 +25,7 @@ pm_add_modeler_library(io
     dump/run_set.cpp
     dump/structure.cpp
     dump/symbols.cpp
+    duration.cpp
     extra_p/experiment_reader.cpp
     extra_p/json_reader.cpp
     extra_p/text_reader.cpp
@@ -37,6 +38,10 @@ pm_add_modeler_library(io
     read_experiment.cpp
     score_p_bytes.cpp
     table/columns.cpp
+    table/cost.cpp
+    table/design.cpp
+    table/layout.cpp
+    table/levels.cpp
     table/numbers.cpp
     table/rows.cpp
     table/table_reader.cpp

@@ -3,6 +3,7 @@
 #include "core/input_error.hpp"
 #include "core/metrics.hpp"
 #include "core/names.hpp"
+#include "core/title.hpp"
 #include "io/input_file.hpp"
 #include "io/limits.hpp"
 #include "io/text.hpp"
@@ -10,6 +11,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 namespace pm::io {
@@ -66,7 +68,45 @@ void drop_unused_points(Experiment& experiment) {
     experiment.keep_points(used);
 }
 
+std::set<std::string> metrics_of(const Experiment& experiment) {
+  std::set<std::string> names;
+  for (const CallPath& path : experiment.call_paths)
+    for (const auto& [name, series] : path.metrics)
+      if (!metric::is_counter(name))
+        names.insert(name);
+  return names;
+}
+
+/// `wall_ms` becomes `wall_s`, unless there is such a metric already.
+void bring_times_to_seconds(Experiment& experiment) {
+  const std::set<std::string> given = metrics_of(experiment);
+  std::set<std::string> taken = given;
+  for (const std::string& name : given) {
+    const Title title(name);
+    if (!title.unit || !taken.insert(title.in_seconds).second)
+      continue;
+    for (CallPath& path : experiment.call_paths)
+      if (auto entry = path.metrics.extract(name)) {
+        Series& series = entry.mapped();
+        for (Sample& sample : series)
+          sample.value = std::clamp(to_seconds(sample.value, *title.unit), -DBL_MAX, DBL_MAX);
+        entry.key() = title.in_seconds;
+        path.metrics.insert(std::move(entry));
+      }
+    if (experiment.count_metrics.erase(name) > 0)
+      experiment.count_metrics.insert(title.in_seconds);
+  }
+}
+
 } // namespace
+
+std::optional<std::string> find_metric(const Experiment& experiment, const std::string& given) {
+  const std::set<std::string> names = metrics_of(experiment);
+  for (const std::string& name : {given, in_standard_case(given), Title(given).in_seconds})
+    if (names.count(name) > 0)
+      return name;
+  return std::nullopt;
+}
 
 Collector::Collector(const std::string& source, const std::vector<std::string>& parameters,
                      std::size_t line)
@@ -145,6 +185,7 @@ Experiment Collector::finish() && {
              .what());
   drop_unused_points(experiment);
   experiment.count_metrics = std::move(count_metrics_);
+  bring_times_to_seconds(experiment);
   experiment.warnings = std::move(warnings_);
   return experiment;
 }

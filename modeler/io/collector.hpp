@@ -10,6 +10,9 @@ namespace pm::io {
 inline constexpr std::string_view default_call_path = "<root>";
 inline constexpr std::string_view default_metric = "<default>";
 
+/// The experiment's name for a metric that the input or the user calls `given`.
+std::optional<std::string> find_metric(const Experiment& experiment, const std::string& given);
+
 /// Where every reader puts its measurements. It checks names and values, so that all formats
 /// treat them alike, and leaves out values that are not finite, with a warning.
 class Collector {
@@ -35,7 +38,7 @@ public:
   void declare_count(std::string_view metric);
   void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
 
-  /// Throws if there is no measurement.
+  /// Brings times whose names give a unit to seconds. Throws if there is no measurement.
   Experiment finish() &&;
 
 private:

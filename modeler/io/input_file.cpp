@@ -5,9 +5,6 @@
 #include "io/text.hpp"
 
 #include <fmt/format.h>
-#include <rapidjson/encodings.h>
-#include <rapidjson/stream.h>
-#include <rapidjson/stringbuffer.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -19,22 +16,6 @@ namespace pm::io {
 namespace {
 
 constexpr unsigned block_size = InputFile::head_size;
-
-std::string decode_utf16(const std::string& file, std::string_view bytes, bool big_endian) {
-  std::u16string units;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    const unsigned first = static_cast<unsigned char>(bytes[at]);
-    const unsigned second = static_cast<unsigned char>(bytes[at + 1]);
-    units += static_cast<char16_t>(big_endian ? first << 8U | second : second << 8U | first);
-  }
-  using Utf16 = rapidjson::UTF16<char16_t>;
-  rapidjson::GenericStringStream<Utf16> stream(units.c_str());
-  rapidjson::StringBuffer text;
-  while (stream.Tell() < units.size())
-    if (!rapidjson::Transcoder<Utf16, rapidjson::UTF8<>>::Transcode(stream, text))
-      throw InputError(file, "the UTF-16 text is damaged; save the file as UTF-8");
-  return {text.GetString(), text.GetSize()};
-}
 
 } // namespace
 
@@ -98,10 +79,13 @@ bool InputFile::read_block() {
 }
 
 void InputFile::decode_head() {
-  const bool big_endian = starts_with(buffer_, "\xFE\xFF");
-  if (big_endian || starts_with(buffer_, "\xFF\xFE")) {
-    buffer_ = decode_utf16(name_, read_rest(), big_endian);
-    position_ = 0;
+  if (starts_with(buffer_, "\xFE\xFF") || starts_with(buffer_, "\xFF\xFE")) {
+    std::string bytes = read_rest();
+    bytes.resize(bytes.size() / 2 * 2); // `echo >>` leaves half a character.
+    std::optional<std::string> text = recode(bytes, "UTF-16");
+    if (!text)
+      throw InputError(name_, "the UTF-16 text is damaged; save the file as UTF-8");
+    buffer_ = std::move(*text);
   }
   if (starts_with(buffer_, "\xEF\xBB\xBF"))
     buffer_.erase(0, 3);

@@ -3,14 +3,15 @@
 #include "core/names.hpp"
 
 #include <fmt/format.h>
-#include <rapidjson/encodings.h>
-#include <rapidjson/memorystream.h>
-#include <rapidjson/stringbuffer.h>
+#include <iconv.h>
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <charconv>
+#include <cstdint>
 #include <cstdlib>
+#include <system_error>
 
 namespace pm::io {
 namespace {
@@ -40,14 +41,6 @@ std::size_t trailing_space(std::string_view text) {
 void skip_spaces(std::string_view& text) {
   while (const std::size_t length = leading_space(text))
     text.remove_prefix(length);
-}
-
-bool is_utf8(std::string_view text) {
-  rapidjson::MemoryStream stream(text.data(), text.size());
-  for (unsigned code = 0; stream.Tell() < text.size();)
-    if (!rapidjson::UTF8<>::Decode(stream, &code))
-      return false;
-  return true;
 }
 
 } // namespace
@@ -95,17 +88,31 @@ std::optional<double> parse_number(std::string_view text) {
   return negated ? -value : value;
 }
 
+std::optional<std::string> recode(std::string_view bytes, const char* from, const char* to) {
+  iconv_t converter = iconv_open(to, from);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw std::system_error(errno, std::generic_category(), fmt::format("cannot decode {}", from));
+  std::string text(4 * bytes.size(), '\0');
+  char* input = const_cast<char*>(bytes.data()); // iconv does not write to it.
+  char* output = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv(converter, &input, &unread, &output, &room);
+  iconv_close(converter);
+  text.resize(text.size() - room);
+  return unread == 0 ? std::optional(std::move(text)) : std::nullopt;
+}
+
 std::string to_utf8(std::string_view text) {
-  if (is_utf8(text))
-    return std::string(text);
-  // Windows-1252 is Latin-1 but for 0x80 to 0x9F.
-  constexpr std::u16string_view windows = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-  rapidjson::StringBuffer converted;
-  for (const char c : text) {
-    const unsigned byte = static_cast<unsigned char>(c);
-    rapidjson::UTF8<>::Encode(converted, byte >= 0x80 && byte < 0xA0 ? windows[byte - 0x80] : byte);
-  }
-  return {converted.GetString(), converted.GetSize()};
+  std::string bytes(text);
+  const auto is_ascii = [](char c) { return (c & 0x80) == 0; };
+  if (std::all_of(text.begin(), text.end(), is_ascii) || recode(text, "UTF-8", "UTF-32LE"))
+    return bytes;
+  constexpr std::string_view unassigned = "\x81\x8D\x8F\x90\x9D";
+  std::replace_if(
+      bytes.begin(), bytes.end(),
+      [&](char c) { return unassigned.find(c) != std::string_view::npos; }, '?');
+  return recode(bytes, "WINDOWS-1252").value();
 }
 
 std::string as_one_region(std::string_view name) {

@@ -36,6 +36,10 @@ std::string lower_case(std::string_view text);
 /// A magnitude that no double can hold is infinite, or 0.
 std::optional<double> parse_number(std::string_view text);
 
+/// Converts between two of iconv's encodings; nothing if the bytes are not in the first.
+std::optional<std::string> recode(std::string_view bytes, const char* from,
+                                  const char* to = "UTF-8");
+
 /// Valid UTF-8 stays as it is; anything else is taken for Windows-1252.
 std::string to_utf8(std::string_view text);
 

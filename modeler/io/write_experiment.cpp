@@ -89,9 +89,20 @@ void write_json_lines(std::ostream& out, const Experiment& experiment, bool pad)
   }
 }
 
+/// In a PARAMETER line, these would end a name.
+std::string as_one_word(std::string name) {
+  std::replace_if(
+      name.begin(), name.end(), [](char c) { return c == ' ' || c == ',' || c == ';' || c == '#'; },
+      '_');
+  return name;
+}
+
 void write_text_header(std::ostream& out, const Experiment& experiment) {
-  for (std::string name : experiment.parameters) {
-    std::replace(name.begin(), name.end(), ' ', '_');
+  std::set<std::string> taken(experiment.parameters.begin(), experiment.parameters.end());
+  for (const std::string& given : experiment.parameters) {
+    std::string name = as_one_word(given);
+    while (name != given && !taken.insert(name).second)
+      name += '_';
     out << "PARAMETER " << name << '\n';
   }
   for (const Point& point : experiment.points)
@@ -100,13 +111,19 @@ void write_text_header(std::ostream& out, const Experiment& experiment) {
     out << "#pm noise-free " << metric << '\n';
 }
 
+/// Without the directive, `step # 1` would be read as `step` and a comment.
+std::string name_line(std::string_view keyword, const std::string& name) {
+  return fmt::format("{}{} {}\n", name.find('#') == std::string::npos ? "" : "#pm whole-name\n",
+                     keyword, name);
+}
+
 void write_text(std::ostream& out, const Experiment& experiment) {
   write_text_header(out, experiment);
   std::string lines;
   for (const CallPath& path : experiment.call_paths) {
-    lines = fmt::format("\nREGION {}\n", path.name);
+    lines = "\n" + name_line("REGION", path.name);
     for (const auto& [metric, series] : path.metrics) {
-      lines += fmt::format("METRIC {}\n", metric);
+      lines += name_line("METRIC", metric);
       for (std::uint32_t point = 0; point < experiment.points.size(); ++point) {
         const Repetitions samples(series, point);
         lines += samples.empty() ? fmt::format("#pm padding\nDATA {}", padding_value(path, point))

@@ -1,5 +1,6 @@
 #include "io/extra_p/json_reader.hpp"
 
+#include "io/duration.hpp"
 #include "io/readers.hpp"
 #include "io/text.hpp"
 
@@ -47,6 +48,36 @@ Point read_coordinate(JsonValue coordinate, const Identified<std::size_t>& posit
   return point;
 }
 
+std::vector<double> values_of(std::string_view metric, JsonValue value) {
+  if (value.type() != JsonType::array)
+    return {value_of(metric, value)};
+  std::vector<double> values;
+  for (const JsonValue element : value.elements())
+    values.push_back(value_of(metric, element));
+  return values;
+}
+
+/// `read` gives the repetitions of a metric's entry.
+template <typename Read>
+Collector collect(const std::string& file, JsonValue root, std::string_view point_key, Read read) {
+  std::vector<std::string> parameters;
+  for (const JsonValue name : root.at("parameters").elements())
+    parameters.emplace_back(name.string());
+  Collector collector(file, parameters, root.at("parameters").line());
+  for (const JsonValue path : root.at("measurements").members()) {
+    for (const JsonValue metric : path.members()) {
+      Series& series = collector.series(path.key(), metric.key(), metric.line());
+      for (const JsonValue entry : metric.elements()) {
+        const std::size_t line = entry.line();
+        const std::uint32_t point = collector.point(numbers_of(entry.at(point_key)), line);
+        for (const double value : read(metric.key(), entry))
+          collector.add(series, {point, false, value}, line);
+      }
+    }
+  }
+  return collector;
+}
+
 Experiment read_older_layout(const std::string& file, JsonValue root) {
   const auto name_of = [](JsonValue entry) { return entry.at("name").string(); };
   std::vector<std::string> parameters;
@@ -62,16 +93,22 @@ Experiment read_older_layout(const std::string& file, JsonValue root) {
   });
 
   for (const JsonValue row : root.at("measurements").elements()) {
-    Series& series = collector.series(call_paths[row.at("callpath_id")],
-                                      metrics[row.at("metric_id")], row.line());
+    const std::string_view metric = metrics[row.at("metric_id")];
+    Series& series = collector.series(call_paths[row.at("callpath_id")], metric, row.line());
     const std::uint32_t point = points[row.at("coordinate_id")];
-    for (const double value : numbers_of(row.at("value")))
+    for (const double value : values_of(metric, row.at("value")))
       collector.add(series, {point, false, value}, row.at("value").line());
   }
   return std::move(collector).finish();
 }
 
 } // namespace
+
+double value_of(std::string_view metric, JsonValue value) {
+  const auto duration =
+      value.type() == JsonType::string ? parse_duration_of(metric, value.string()) : std::nullopt;
+  return duration ? *duration : value.number();
+}
 
 std::vector<double> numbers_of(JsonValue value) {
   if (value.type() != JsonType::array)
@@ -85,22 +122,8 @@ std::vector<double> numbers_of(JsonValue value) {
 Collector
 collect_nested_measurements(const std::string& file, JsonValue root, std::string_view point_key,
                             const std::function<std::vector<double>(JsonValue)>& values_of) {
-  std::vector<std::string> parameters;
-  for (const JsonValue name : root.at("parameters").elements())
-    parameters.emplace_back(name.string());
-  Collector collector(file, parameters, root.at("parameters").line());
-  for (const JsonValue path : root.at("measurements").members()) {
-    for (const JsonValue metric : path.members()) {
-      Series& series = collector.series(path.key(), metric.key(), metric.line());
-      for (const JsonValue entry : metric.elements()) {
-        const std::size_t line = entry.line();
-        const std::uint32_t point = collector.point(numbers_of(entry.at(point_key)), line);
-        for (const double value : values_of(entry))
-          collector.add(series, {point, false, value}, line);
-      }
-    }
-  }
-  return collector;
+  return collect(file, root, point_key,
+                 [&](std::string_view, JsonValue entry) { return values_of(entry); });
 }
 
 Experiment read_extra_p_json(InputFile& file) {
@@ -108,8 +131,10 @@ Experiment read_extra_p_json(InputFile& file) {
   const JsonValue root = document.parse(file.read_rest());
   if (root.find("callpaths"))
     return read_older_layout(file.name(), root);
-  const auto values_of = [](JsonValue entry) { return numbers_of(entry.at("values")); };
-  return collect_nested_measurements(file.name(), root, "point", values_of).finish();
+  const auto read = [](std::string_view metric, JsonValue entry) {
+    return values_of(metric, entry.at("values"));
+  };
+  return collect(file.name(), root, "point", read).finish();
 }
 
 } // namespace pm::io

@@ -14,6 +14,9 @@ Collector
 collect_nested_measurements(const std::string& file, JsonValue root, std::string_view point_key,
                             const std::function<std::vector<double>(JsonValue)>& values_of);
 
+/// A number, or a duration in a string.
+double value_of(std::string_view metric, JsonValue value);
+
 /// A list of numbers, or a single one.
 std::vector<double> numbers_of(JsonValue value);
 

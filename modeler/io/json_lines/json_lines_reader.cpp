@@ -1,5 +1,6 @@
 #include "core/input_error.hpp"
 #include "io/collector.hpp"
+#include "io/extra_p/json_reader.hpp"
 #include "io/json.hpp"
 #include "io/readers.hpp"
 #include "io/text.hpp"
@@ -129,10 +130,11 @@ private:
 
     Series& series = collector.series(record.call_path, record.metric, line);
     if (record.value->type() != JsonType::array)
-      collector.add(series, {point, record.oversubscribed, record.value->number()}, line);
+      collector.add(series, {point, record.oversubscribed, value_of(record.metric, *record.value)},
+                    line);
     else
       for (const JsonValue value : record.value->elements())
-        collector.add(series, {point, record.oversubscribed, value.number()}, line);
+        collector.add(series, {point, record.oversubscribed, value_of(record.metric, value)}, line);
   }
 
   const Point& read_point(JsonValue parameters) {

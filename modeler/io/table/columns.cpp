@@ -1,224 +1,273 @@
 #include "io/table/columns.hpp"
 
 #include "core/input_error.hpp"
-#include "core/metrics.hpp"
-#include "io/collector.hpp"
+#include "io/limits.hpp"
+#include "io/table/numbers.hpp"
 #include "io/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
-#include <map>
+#include <cmath>
+#include <numeric>
+#include <unordered_map>
 
 namespace pm::io {
 namespace {
 
-enum class Role : std::uint8_t { unknown, ignored, call_path, metric_name, parameter, values };
+using Kind = TableColumn::Kind;
 
-/// A title in lower case without punctuation, so that `Call path` is `callpath`.
-std::string plain(std::string_view title) {
+class ColumnBuilder {
+public:
+  explicit ColumnBuilder(std::string_view title) {
+    column_.title = to_utf8(title);
+    column_.meaning = Title(column_.title);
+  }
+
+  void add(const std::string& text, std::size_t line) {
+    const auto [entry, is_new] = indices_.try_emplace(text, column_.cells.size());
+    if (is_new)
+      column_.cells.push_back({to_utf8(text), line, std::nullopt});
+    column_.rows.push_back(entry->second);
+  }
+
+  TableColumn finish() && {
+    std::vector<int> votes; // For numbers, or against.
+    for (const TableColumn::Cell& cell : column_.cells)
+      votes.push_back(looks_like_number(cell.text)                                     ? 1
+                      : cell.text.empty() || parse_cell(cell.text, DecimalMark::point) ? 0
+                                                                                       : -1);
+    std::ptrdiff_t balance = 0;
+    for (const std::uint32_t cell : column_.rows)
+      balance += votes[cell];
+    if (std::any_of(votes.begin(), votes.end(), [](int vote) { return vote != 0; }))
+      column_.kind = balance >= 0 ? Kind::number : Kind::text;
+    return std::move(column_);
+  }
+
+private:
+  TableColumn column_;
+  std::unordered_map<std::string, std::uint32_t> indices_;
+};
+
+void read_numbers(TableColumn& column, DecimalMark mark) {
+  if (column.kind == Kind::text)
+    return;
+  for (TableColumn::Cell& cell : column.cells) {
+    cell.number = parse_cell(cell.text, mark);
+    if (!cell.number) {
+      cell.number = parse_duration_cell(cell.text, mark);
+      cell.is_duration = cell.number.has_value();
+      if (cell.is_duration && column.has_hours_and_minutes() &&
+          std::count(cell.text.begin(), cell.text.end(), ':') == 1)
+        *cell.number *= 60;
+    }
+    column.has_durations = column.has_durations || cell.is_duration;
+  }
+}
+
+DecimalMark detect_decimal_mark(const Table& table, char delimiter) {
+  DecimalEvidence evidence;
+  for (const TableColumn& column : table.columns)
+    if (column.is_numeric() && !column.numbers_runs())
+      for (const TableColumn::Cell& cell : column.cells)
+        evidence.add(cell.text, cell.line);
+  return evidence.decide(table.file(), delimiter);
+}
+
+/// A lone note, or a spreadsheet's line of totals: the last, and no call path of that name.
+bool is_footer(const RowReader& row, int& totals) {
+  const std::vector<std::string>& cells = row.cells();
+  const auto first = std::find_if(cells.begin(), cells.end(),
+                                  [](const std::string& text) { return !text.empty(); });
+  if (first + 1 == cells.end())
+    return !looks_like_number(*first);
+  const std::string label = lower_case(*first);
+  return (label == "total" || label == "sum") && ++totals == 1 && !RowReader(row).next();
+}
+
+/// The pieces of a name such as `Sum/64/threads:2/real_time`.
+struct Arguments {
+  std::string stem;
+  std::vector<std::string> titles;
+  std::vector<std::string> values;
+
+  explicit Arguments(std::string_view name) : stem(name.substr(0, name.find('/'))) {
+    std::size_t untitled = 0;
+    for (name.remove_prefix(stem.size()); !name.empty();) {
+      const std::string_view piece = name.substr(1, name.find('/', 1) - 1);
+      name.remove_prefix(piece.size() + 1);
+      const std::size_t colon = piece.find(':');
+      const std::string_view value = piece.substr(colon + 1);
+      if (!parse_number(value)) {
+        stem.append("/").append(piece);
+        continue;
+      }
+      values.emplace_back(value);
+      titles.push_back(colon != std::string_view::npos ? std::string(piece.substr(0, colon))
+                       : ++untitled == 1               ? "n"
+                                                       : fmt::format("n{}", untitled));
+    }
+  }
+};
+
+} // namespace
+
+bool TableColumn::varies() const {
+  return std::adjacent_find(rows.begin(), rows.end(), [&](std::uint32_t a, std::uint32_t b) {
+           return a != b && (!cells[a].number || cells[a].number != cells[b].number);
+         }) != rows.end();
+}
+
+bool TableColumn::has_hours_and_minutes() const {
+  return lower_case(title).find("h:mm") != std::string::npos && !meaning.has("ss");
+}
+
+std::string TableColumn::plain_title() const {
   std::string letters = lower_case(title);
   const auto is_punctuation = [](char c) { return (c & 0x80) == 0 && std::isalnum(c) == 0; };
   letters.erase(std::remove_if(letters.begin(), letters.end(), is_punctuation), letters.end());
   return letters;
 }
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
+bool TableColumn::numbers_runs() const {
+  if (meaning.is_time || meaning.is_rate || meaning.has("per"))
+    return false;
+  if (meaning.words.empty() || meaning.has("unnamed") || plain_title() == "timestamp")
+    return true;
+  const std::string& last = meaning.words.back();
+  return last == "id" || last == "index" || last == "rep" || last == "repetition" ||
+         last == "repeat" || last == "run" || last == "trial" || last == "seed";
 }
 
-/// Seconds in the unit of a title such as `time`, `Time (ms)` or `time_us`.
-std::optional<double> time_unit(std::string_view title) {
-  static const std::map<std::string, double> units = {
-      {"", 1},      {"s", 1},     {"sec", 1},   {"seconds", 1}, {"ms", 1e-3}, {"us", 1e-6},
-      {"µs", 1e-6}, {"μs", 1e-6}, {"ns", 1e-9}, {"min", 60},    {"h", 3600}};
-  const std::string word = plain(title);
-  const auto unit = starts_with(word, metric::time) ? units.find(word.substr(4)) : units.end();
-  // `time_min` is more likely a minimum than minutes.
-  const bool is_bracketed = title.find_first_of("([") != std::string_view::npos;
-  if (unit == units.end() || (unit->first == "min" && !is_bracketed))
-    return std::nullopt;
-  return unit->second;
+Table::Table(std::string file, const RowReader& header, DecimalMark decimal)
+    : file_(std::move(file)), header_line_(header.line()) {
+  read_rows(header);
+  mark = decimal == DecimalMark::detect ? detect_decimal_mark(*this, header.delimiter()) : decimal;
+  for (TableColumn& column : columns)
+    read_numbers(column, mark);
 }
 
-std::optional<std::string> standard_metric(std::string_view title) {
-  for (const Metric& standard : Metric::known())
-    if (standard.has(Metric::column) && plain(title) == plain(standard.name))
-      return standard.name;
-  return time_unit(title) ? std::optional<std::string>(metric::time) : std::nullopt;
+void Table::read_rows(const RowReader& header) {
+  const std::size_t width = header.cells().size();
+  std::vector<ColumnBuilder> builders(header.cells().begin(), header.cells().end());
+  int totals = 0;
+  for (RowReader row = header; row.next();) {
+    const std::vector<std::string>& cells = row.cells();
+    if (cells == header.cells()) // Joined files repeat it.
+      continue;
+    if (row.has_open_quote())
+      throw InputError(file_, row.line(), "a quotation mark is never closed");
+    if (cells.size() > width)
+      throw InputError(file_, row.line(),
+                       fmt::format("the row has {} cells, but the header on line {} has {}; put "
+                                   "quotation marks around a cell that holds the delimiter",
+                                   cells.size(), header_line_, width));
+    (is_footer(row, totals) ? footers : lines).push_back(row.line());
+    if (lines.empty() || lines.back() != row.line())
+      continue;
+    if (lines.size() * width > limit::document_bytes)
+      throw InputError(
+          file_, row.line(),
+          fmt::format("the table has more cells than the limit of {}", limit::document_bytes));
+    for (std::size_t i = 0; i < width; ++i)
+      builders[i].add(i < cells.size() ? cells[i] : "", row.line());
+  }
+  if (lines.empty())
+    fail("there are no measurements");
+  for (ColumnBuilder& builder : builders)
+    columns.push_back(std::move(builder).finish());
 }
 
-/// The metric of a column that holds one repetition, such as `run 1` or `time_2`.
-std::optional<std::string> repeated_metric(std::string_view title) {
-  const std::string word = plain(title);
-  const std::string stem = word.substr(0, word.find_last_not_of("0123456789") + 1);
-  if (stem == word || metric::is_counter(title))
-    return std::nullopt;
-  if (is_one_of(stem, {"run", "rep", "repetition", "trial", "value"}))
-    return std::string(default_metric);
-  return standard_metric(stem);
+std::optional<std::size_t> Table::find(std::string_view title) const {
+  std::optional<std::size_t> alike;
+  for (std::size_t i = columns.size(); i-- > 0;)
+    if (lower_case(columns[i].title) == lower_case(title) &&
+        (!alike || columns[*alike].title != title))
+      alike = i;
+  return alike;
 }
 
-Role role_by_title(const std::string& title) {
-  const std::string word = plain(title);
-  if (is_one_of(word, {"callpath", "region", "function", "kernel", "path"}))
-    return Role::call_path;
-  if (word == "metric")
-    return Role::metric_name;
-  if (is_one_of(word, {"", "rep", "repetition", "repeat", "run", "trial", "id", "index"}) ||
-      starts_with(word, "unnamed") || word == "timestamp")
-    return Role::ignored;
-  if (word.size() == 1 ||
-      is_one_of(word, {"np", "ranks", "procs", "nprocs", "processes", "threads", "nodes", "cores",
-                       "size", "steps", "timesteps", "iterations"}))
-    return Role::parameter;
-  if (standard_metric(title) || repeated_metric(title) || metric::is_counter(title) ||
-      starts_with(word, "papi") || ends_with(word, "time") ||
-      is_one_of(word, {"value", "values", "seconds", "duration", "elapsed", "calls"}))
-    return Role::values;
-  return Role::unknown;
+std::size_t Table::require(std::string_view title) const {
+  if (const auto column = find(title))
+    return *column;
+  std::vector<std::size_t> all(columns.size());
+  std::iota(all.begin(), all.end(), 0);
+  fail(fmt::format("there is no column {}; the table has {}", quote(title), titles(all)));
 }
 
-class ColumnAssigner {
-public:
-  ColumnAssigner(const std::vector<ColumnSurvey>& columns, const std::string& file,
-                 std::size_t line)
-      : columns_(columns), file_(file), line_(line) {
-    for (const ColumnSurvey& column : columns) {
-      const Role role = role_by_title(column.title);
-      const bool is_empty = column.numbers + column.words == 0;
-      roles_.push_back(is_empty && role == Role::unknown ? Role::ignored : role);
-    }
+std::string Table::titles(const std::vector<std::size_t>& some) const {
+  std::vector<std::string> quoted;
+  for (const std::size_t column : some)
+    quoted.push_back(quote(columns[column].title));
+  return list_some(quoted, 12);
+}
+
+double Table::number(std::size_t row, std::size_t column) const {
+  const TableColumn::Cell& cell = columns[column][row];
+  // A column of mostly text has no numbers read, and fails on a cell that is none.
+  if (const auto value = cell.number ? cell.number : parse_cell(cell.text, mark))
+    return *value;
+  const std::string title = quote(columns[column].title);
+  throw InputError(file_, lines[row],
+                   cell.text.empty()
+                       ? fmt::format("column {} is empty", title)
+                       : fmt::format("{} in column {} is not a number", quote(cell.text), title));
+}
+
+void Table::keep_rows(std::size_t column, const std::string& wanted) {
+  std::vector<std::size_t> kept;
+  std::vector<std::string> others;
+  std::vector<bool> is_listed(columns[column].cells.size());
+  for (std::size_t row = 0; row < lines.size(); ++row) {
+    const TableColumn::Cell& cell = columns[column][row];
+    if (cell.text == wanted)
+      kept.push_back(row);
+    else if (!is_listed[columns[column].rows[row]])
+      others.push_back(quote(cell.text));
+    is_listed[columns[column].rows[row]] = true;
   }
+  if (kept.empty())
+    throw InputError(file_, fmt::format("no measurement has {}={}; its values are {}",
+                                        columns[column].title, wanted, list_some(others, 12)));
+  const auto keep = [&](auto& entries) {
+    for (std::size_t i = 0; i < kept.size(); ++i)
+      entries[i] = entries[kept[i]];
+    entries.resize(kept.size());
+  };
+  keep(lines);
+  for (TableColumn& each : columns)
+    keep(each.rows);
+}
 
-  TableLayout assign(const std::vector<std::string>& parameters) && {
-    assign_text_columns();
-    if (parameters.empty())
-      guess_numeric_columns();
-    else
-      assign_named_parameters(parameters);
-    for (std::size_t i = 0; i < roles_.size(); ++i)
-      add_to_layout(i);
-    if (layout_.parameters.empty() || layout_.values.empty())
-      fail("a table needs a column for a parameter and one of values; name the parameters' "
-           "columns with --parameters");
-    if (layout_.metric && layout_.values.size() > 1 && !column_of_metric_.empty())
-      fail("a table with a 'metric' column must have one column of values, but it has " +
-           titles_with(Role::values));
-    return std::move(layout_);
+bool Table::split_arguments(std::size_t column) {
+  const std::vector<std::string> titles = Arguments(columns[column][0].text).titles;
+  const auto is_taken = [&](const std::string& title) { return find(title).has_value(); };
+  if (titles.empty() || titles.size() > limit::parameters ||
+      std::any_of(titles.begin(), titles.end(), is_taken))
+    return false;
+  ColumnBuilder stems(columns[column].title);
+  std::vector<ColumnBuilder> builders(titles.begin(), titles.end());
+  for (std::size_t row = 0; row < lines.size(); ++row) {
+    const Arguments arguments(columns[column][row].text);
+    if (arguments.titles != titles)
+      return false;
+    stems.add(arguments.stem, lines[row]);
+    for (std::size_t i = 0; i < titles.size(); ++i)
+      builders[i].add(arguments.values[i], lines[row]);
   }
-
-private:
-  [[noreturn]] void fail(const std::string& cause) const { throw InputError(file_, line_, cause); }
-
-  [[nodiscard]] bool has(Role role) const {
-    return std::find(roles_.begin(), roles_.end(), role) != roles_.end();
+  auto place = columns.begin() + static_cast<std::ptrdiff_t>(column);
+  *place = std::move(stems).finish();
+  for (ColumnBuilder& builder : builders) {
+    place = columns.insert(place + 1, std::move(builder).finish());
+    read_numbers(*place, DecimalMark::point);
   }
+  return true;
+}
 
-  [[nodiscard]] std::string titles_with(Role role) const {
-    std::vector<std::string> titles;
-    for (std::size_t i = 0; i < roles_.size(); ++i)
-      if (roles_[i] == role)
-        titles.push_back(quote(columns_[i].title));
-    return list_some(titles, 8);
-  }
-
-  void assign_text_columns() {
-    for (std::size_t i = 0; i < roles_.size(); ++i) {
-      if (roles_[i] != Role::unknown || columns_[i].is_numeric())
-        continue;
-      roles_[i] = Role::ignored;
-      if (plain(columns_[i].title) == "name" && !has(Role::call_path))
-        roles_[i] = Role::call_path;
-      else if (columns_[i].varies)
-        layout_.doubts.push_back(fmt::format(
-            "column {} is not used, so rows that differ only in it count as repetitions",
-            quote(columns_[i].title)));
-    }
-  }
-
-  void assign_named_parameters(const std::vector<std::string>& parameters) {
-    const bool is_long = has(Role::metric_name);
-    for (Role& role : roles_)
-      if (role == Role::unknown || role == Role::parameter)
-        role = is_long && has(Role::values) ? Role::ignored : Role::values;
-    for (const std::string& name : parameters) {
-      const auto found = std::find_if(columns_.begin(), columns_.end(),
-                                      [&](const auto& column) { return column.title == name; });
-      if (found == columns_.end())
-        fail(fmt::format("there is no column {}", quote(name)));
-      roles_[found - columns_.begin()] = Role::parameter;
-    }
-  }
-
-  /// Parameters stand before values, as a rule.
-  void guess_numeric_columns() {
-    bool is_guess = !has(Role::values);
-    if (is_guess) {
-      const auto last = std::find_if(roles_.rbegin(), roles_.rend(), [](Role role) {
-        return role == Role::unknown || role == Role::parameter;
-      });
-      if (last != roles_.rend())
-        *last = Role::values;
-    }
-    const bool is_long = has(Role::metric_name);
-    bool past_parameters = false;
-    bool has_parameter = false;
-    for (Role& role : roles_) {
-      if (role == Role::unknown) {
-        is_guess = is_guess || past_parameters;
-        role = past_parameters && !is_long ? Role::values : Role::parameter;
-      }
-      has_parameter = has_parameter || role == Role::parameter;
-      past_parameters = past_parameters || (has_parameter && role == Role::values);
-    }
-    if (is_guess)
-      layout_.doubts.push_back(
-          fmt::format("took {} for parameters and {} for values; --parameters says otherwise",
-                      titles_with(Role::parameter), titles_with(Role::values)));
-  }
-
-  void set_once(std::optional<std::size_t>& slot, std::size_t column) const {
-    if (slot)
-      fail(fmt::format("columns {} and {} mean the same; rename or remove one",
-                       quote(columns_[*slot].title), quote(columns_[column].title)));
-    slot = column;
-  }
-
-  void add_to_layout(std::size_t column) {
-    const std::string& title = columns_[column].title;
-    if (roles_[column] == Role::call_path) {
-      set_once(layout_.call_path, column);
-    } else if (roles_[column] == Role::metric_name) {
-      set_once(layout_.metric, column);
-    } else if (roles_[column] == Role::parameter) {
-      layout_.parameters.push_back(column);
-    } else if (roles_[column] == Role::values && repeated_metric(title)) {
-      layout_.values.push_back({column, *repeated_metric(title)});
-    } else if (roles_[column] == Role::values) {
-      const std::string name = starts_with(plain(title), "value")
-                                   ? std::string(default_metric)
-                                   : standard_metric(title).value_or(title);
-      set_once(column_of_metric_[name], column);
-      layout_.values.push_back({column, name, time_unit(title).value_or(1)});
-    }
-  }
-
-  const std::vector<ColumnSurvey>& columns_;
-  const std::string& file_;
-  std::size_t line_;
-  std::vector<Role> roles_;
-  std::map<std::string, std::optional<std::size_t>> column_of_metric_;
-  TableLayout layout_;
-};
-
-} // namespace
-
-TableLayout assign_columns(const std::vector<ColumnSurvey>& columns,
-                           const std::vector<std::string>& parameters, const std::string& file,
-                           std::size_t line) {
-  return ColumnAssigner(columns, file, line).assign(parameters);
+void Table::fail(const std::string& cause) const {
+  throw InputError(file_, header_line_, cause);
 }
 
 } // namespace pm::io

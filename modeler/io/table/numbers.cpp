@@ -1,6 +1,7 @@
 #include "io/table/numbers.hpp"
 
 #include "core/input_error.hpp"
+#include "io/duration.hpp"
 #include "io/text.hpp"
 
 #include <fmt/format.h>
@@ -49,6 +50,11 @@ std::string without_grouping(std::string_view cell, char other_mark) {
                                                             : std::string(cell);
 }
 
+std::optional<double> parse_quantity(std::string_view cell, DecimalMark mark) {
+  const auto number = parse_cell(cell, mark);
+  return number ? number : parse_duration_cell(cell, mark);
+}
+
 } // namespace
 
 std::optional<double> parse_cell(std::string_view cell, DecimalMark mark) {
@@ -65,23 +71,27 @@ std::optional<double> parse_cell(std::string_view cell, DecimalMark mark) {
   return parse_number(plain);
 }
 
+std::optional<double> parse_duration_cell(std::string_view cell, DecimalMark mark) {
+  return parse_duration(cell, [mark](std::string_view number) { return parse_cell(number, mark); });
+}
+
 bool looks_like_number(const std::string& cell) {
-  auto value = parse_cell(cell, DecimalMark::point);
+  auto value = parse_quantity(cell, DecimalMark::point);
   if (!value)
-    value = parse_cell(cell, DecimalMark::comma);
+    value = parse_quantity(cell, DecimalMark::comma);
   return value && !std::isnan(*value);
 }
 
 void DecimalEvidence::add(const std::string& cell, std::size_t line) {
   if (cell.find_first_of(".,") == std::string::npos)
     return;
-  const bool with_point = parse_cell(cell, DecimalMark::point).has_value();
-  const bool with_comma = parse_cell(cell, DecimalMark::comma).has_value();
+  const bool with_point = parse_quantity(cell, DecimalMark::point).has_value();
+  const bool with_comma = parse_quantity(cell, DecimalMark::comma).has_value();
   if (!with_point && !with_comma)
     return;
   auto& doubtful = cell.find(',') == std::string::npos ? doubtful_point_ : doubtful_comma_;
   auto& example = !with_comma ? only_point_ : !with_point ? only_comma_ : doubtful;
-  if (!example)
+  if (!example || line < example->line)
     example = {cell, line};
 }
 

@@ -8,7 +8,10 @@ namespace pm::io {
 /// The usual spellings of a missing value are NaN.
 std::optional<double> parse_cell(std::string_view cell, DecimalMark mark);
 
-/// Whether the cell is a number, other than NaN, under either mark.
+/// The seconds in a cell such as `1,2 ms` or `00:21:23`.
+std::optional<double> parse_duration_cell(std::string_view cell, DecimalMark mark);
+
+/// Whether the cell is a duration or a number, other than NaN, under either mark.
 bool looks_like_number(const std::string& cell);
 
 /// Works out a table's decimal mark from its cells.

@@ -1,168 +1,182 @@
 #include "core/input_error.hpp"
 #include "io/collector.hpp"
 #include "io/readers.hpp"
-#include "io/table/columns.hpp"
+#include "io/table/cost.hpp"
+#include "io/table/layout.hpp"
 #include "io/table/numbers.hpp"
-#include "io/table/rows.hpp"
 #include "io/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace pm::io {
 namespace {
 
+std::vector<std::string> titles_of(const Table& table, const std::vector<std::size_t>& columns) {
+  std::vector<std::string> titles;
+  for (const std::size_t column : columns)
+    titles.push_back(table.columns[column].title);
+  return titles;
+}
+
 class TableReader {
 public:
-  TableReader(const std::string& file, RowReader header, const ReadOptions& options)
-      : file_(file), header_(std::move(header)), options_(options) {}
+  TableReader(const Table& table, TableLayout layout, const ReadOptions& options)
+      : table_(table), layout_(std::move(layout)), options_(options),
+        collector_(table.file(), titles_of(table, layout_.parameters), table.header_line()) {}
 
   Experiment read() && {
-    layout_ = assign_columns(survey(), options_.parameters, file_, header_.line());
-    mark_ = options_.decimal == DecimalMark::detect ? detect_decimal_mark() : options_.decimal;
-    std::vector<std::string> parameters;
-    for (const std::size_t column : layout_.parameters)
-      parameters.push_back(header_.cells()[column]);
-    Collector collector(file_, parameters, header_.line());
     for (const std::string& doubt : layout_.doubts)
-      collector.warn(fmt::format("{}:{}: {}", file_, header_.line(), doubt));
-    for_each_row([&](const RowReader& row) { read_row(row, collector); });
-    return std::move(collector).finish();
+      warn(table_.header_line(), doubt);
+    for (const TableLayout::Values& values : layout_.values)
+      check_durations(values);
+    for (const std::size_t line : table_.footers)
+      warn_few(line, "left out a line that holds no measurement");
+    for (std::size_t row = 0; row < table_.lines.size(); ++row)
+      read_row(row);
+    const std::string cost = layout_.cost.empty() ? "" : collector_.metric_name(layout_.cost, 0);
+    Experiment experiment = std::move(collector_).finish();
+    if (!cost.empty()) {
+      const auto found = find_metric(experiment, cost);
+      if (!found)
+        table_.fail(fmt::format("the cost, {}, has no value; --metric names another", quote(cost)));
+      experiment.cost_metric = *found;
+    }
+    return experiment;
   }
 
 private:
-  /// Joined files repeat the header.
-  void for_each_row(const std::function<void(const RowReader&)>& use) const {
-    for (RowReader row = header_; row.next();)
-      if (row.cells() != header_.cells())
-        use(row);
+  void warn(std::size_t line, std::string_view finding) {
+    collector_.warn(fmt::format("{}:{}: {}", table_.file(), line, finding));
   }
 
-  static const std::string& cell(const RowReader& row, std::size_t column) {
-    static const std::string empty;
-    return column < row.cells().size() ? row.cells()[column] : empty;
+  void warn_few(std::size_t line, std::string_view finding) {
+    constexpr int most = 5;
+    if (++warnings_ <= most)
+      warn(line,
+           fmt::format("{}{}", finding, warnings_ == most ? "; further ones are not named" : ""));
   }
 
-  [[nodiscard]] std::vector<ColumnSurvey> survey() const {
-    std::vector<ColumnSurvey> columns;
-    for (const std::string& title : header_.cells())
-      columns.push_back({title});
-    std::vector<std::string> first(columns.size());
-    for_each_row([&](const RowReader& row) {
-      check_shape(row);
-      for (std::size_t i = 0; i < row.cells().size(); ++i) {
-        const std::string& text = row.cells()[i];
-        if (text.empty())
-          continue;
-        ++(looks_like_number(text) || parse_cell(text, DecimalMark::point) ? columns[i].numbers
-                                                                           : columns[i].words);
-        if (first[i].empty())
-          first[i] = text;
-        columns[i].varies = columns[i].varies || text != first[i];
-      }
-    });
-    return columns;
-  }
-
-  void check_shape(const RowReader& row) const {
-    if (row.has_open_quote())
-      throw InputError(file_, row.line(), "a quotation mark is never closed");
-    if (row.cells().size() > header_.cells().size())
-      throw InputError(file_, row.line(),
-                       fmt::format("the row has {} cells, but the header on line {} has {}; put "
-                                   "quotation marks around a cell that holds the delimiter",
-                                   row.cells().size(), header_.line(), header_.cells().size()));
-  }
-
-  [[nodiscard]] DecimalMark detect_decimal_mark() const {
-    DecimalEvidence evidence;
-    for_each_row([&](const RowReader& row) {
-      for (const std::size_t column : layout_.parameters)
-        evidence.add(cell(row, column), row.line());
-      for (const TableLayout::Values& values : layout_.values)
-        evidence.add(cell(row, values.column), row.line());
-    });
-    return evidence.decide(file_, header_.delimiter());
-  }
-
-  [[nodiscard]] double number(const RowReader& row, std::size_t column) const {
-    const std::string& text = cell(row, column);
-    if (const auto value = parse_cell(text, mark_))
-      return *value;
-    const std::string title = quote(header_.cells()[column]);
-    throw InputError(file_, row.line(),
-                     text.empty()
-                         ? fmt::format("column {} is empty", title)
-                         : fmt::format("{} in column {} is not a number", quote(text), title));
-  }
-
-  /// A lone note, or a spreadsheet's line of totals: the last, and no call path of that name.
-  bool is_footer(const RowReader& row) {
-    const std::vector<std::string>& cells = row.cells();
-    const auto first = std::find_if(cells.begin(), cells.end(),
-                                    [](const std::string& text) { return !text.empty(); });
-    if (first + 1 == cells.end())
-      return !looks_like_number(*first);
-    const std::string label = lower_case(*first);
-    return (label == "total" || label == "sum") && ++totals_ == 1 && !RowReader(row).next();
+  /// `620` under `310 us` has no known unit, and `21:23` may be hours and minutes.
+  void check_durations(const TableLayout::Values& values) {
+    const TableColumn& column = table_.columns[values.column];
+    if (!column.has_durations || layout_.metric)
+      return;
+    const TableColumn::Cell* bare = nullptr;
+    const TableColumn::Cell* with_unit = nullptr;
+    bool are_all_pairs = true;
+    for (const TableColumn::Cell& cell : column.cells) {
+      const auto colons = std::count(cell.text.begin(), cell.text.end(), ':');
+      if (cell.is_duration && colons == 0)
+        with_unit = &cell;
+      else if (!cell.is_duration && cell.number > 0.0)
+        bare = &cell;
+      are_all_pairs = are_all_pairs && (!cell.is_duration ||
+                                        (colons == 1 && *cell.number == std::round(*cell.number)));
+    }
+    if (bare != nullptr && with_unit != nullptr && !column.meaning.unit && !values.units)
+      throw InputError(table_.file(), bare->line,
+                       fmt::format("{} in column {} has no unit, but {} on line {} has one",
+                                   quote(bare->text), quote(column.title), quote(with_unit->text),
+                                   with_unit->line));
+    if (are_all_pairs && !column.meaning.has("ss") && !column.has_hours_and_minutes())
+      warn(table_.header_line(),
+           fmt::format("took column {} for minutes:seconds; else add (hh:mm) to its title",
+                       quote(column.title)));
   }
 
   /// Parameters are mostly whole, so `2.500` is suspect even where other cells have a decimal
   /// point.
-  void check_for_thousands(const RowReader& row, std::size_t column, Collector& collector) {
-    const std::string& text = cell(row, column);
-    if (has_doubted_mark_ || options_.decimal != DecimalMark::detect || !ends_with(text, "0"))
+  void check_for_thousands(const TableColumn::Cell& cell, double value) {
+    if (has_doubted_mark_ || options_.decimal != DecimalMark::detect || !ends_with(cell.text, "0"))
       return;
-    const auto other =
-        parse_cell(text, mark_ == DecimalMark::point ? DecimalMark::comma : DecimalMark::point);
-    has_doubted_mark_ = other && *other > number(row, column);
+    const auto other = parse_cell(
+        cell.text, table_.mark == DecimalMark::point ? DecimalMark::comma : DecimalMark::point);
+    has_doubted_mark_ = other && *other > value;
     if (has_doubted_mark_)
-      collector.warn(fmt::format("{}:{}: took {} for {}, not {}; --decimal settles it", file_,
-                                 row.line(), quote(text), number(row, column), *other));
+      warn(cell.line, fmt::format("took {} for {}, not {}; --decimal settles it", quote(cell.text),
+                                  value, *other));
   }
 
-  void read_row(const RowReader& row, Collector& collector) {
-    const std::size_t line = row.line();
-    if (is_footer(row)) {
-      warn_few(collector, line, "left out a line that holds no measurement");
-      return;
+  /// A series is a root of its own.
+  [[nodiscard]] std::string call_path(std::size_t row) const {
+    std::string path;
+    for (const std::size_t column : layout_.series) {
+      const std::string& label = table_.columns[column][row].text;
+      path += (path.empty() ? "" : ", ") +
+              (label.empty() ? "no " + table_.columns[column].title : as_one_region(label));
     }
-    Point values;
+    if (layout_.call_path)
+      path += (path.empty() ? "" : "->") + table_.columns[*layout_.call_path][row].text;
+    return path;
+  }
+
+  /// In the unit that the metric's name gives, which the collector brings to seconds.
+  double value(std::size_t row, const TableLayout::Values& values, const std::string& metric) {
+    const TableColumn& column = table_.columns[values.column];
+    std::optional<double> unit = column.meaning.unit;
+    if (column[row].is_duration)
+      unit = 1;
+    else if (values.units)
+      if (const auto own = time_unit(table_.columns[*values.units][row].text))
+        unit = own;
+    const double number = table_.number(row, values.column);
+    if (!unit)
+      return number;
+    auto named = metric_units_.find(metric);
+    if (named == metric_units_.end())
+      named = metric_units_.emplace(metric, Title(metric).unit.value_or(1)).first;
+    return unit == named->second ? number : to_seconds(number, *unit) / named->second;
+  }
+
+  [[nodiscard]] bool is_oversubscribed(std::size_t row) const {
+    if (!layout_.oversubscribed)
+      return false;
+    const std::string& text = table_.columns[*layout_.oversubscribed][row].text;
+    const std::string word = lower_case(text);
+    if (word == "true" || word == "yes" || word == "1")
+      return true;
+    if (word.empty() || word == "false" || word == "no" || word == "0")
+      return false;
+    throw InputError(
+        table_.file(), table_.lines[row],
+        fmt::format("{} in column 'oversubscribed' is not true or false", quote(text)));
+  }
+
+  void read_row(std::size_t row) {
+    const std::size_t line = table_.lines[row];
+    Point at;
     for (const std::size_t column : layout_.parameters) {
-      values.push_back(number(row, column));
-      check_for_thousands(row, column, collector);
+      at.push_back(table_.number(row, column));
+      check_for_thousands(table_.columns[column][row], at.back());
     }
-    const std::uint32_t point = collector.point(values, line);
-    const std::string_view path =
-        layout_.call_path ? std::string_view(cell(row, *layout_.call_path)) : default_call_path;
+    const std::uint32_t point = collector_.point(at, line);
+    const std::string path = call_path(row);
     bool has_value = false;
-    for (const TableLayout::Values& column : layout_.values) {
-      if (cell(row, column.column).empty())
+    for (const TableLayout::Values& values : layout_.values) {
+      if (table_.columns[values.column][row].text.empty())
         continue;
       has_value = true;
-      const std::string& metric = layout_.metric ? cell(row, *layout_.metric) : column.metric;
-      collector.add(collector.series(path, metric, line),
-                    {point, false, number(row, column.column) * column.scale}, line);
+      const std::string& metric =
+          layout_.metric ? table_.columns[*layout_.metric][row].text : values.metric;
+      collector_.add(collector_.series(path, metric, line),
+                     {point,
+                      is_oversubscribed(row) && (layout_.metric || holds_times(table_, values)),
+                      value(row, values, metric)},
+                     line);
     }
     if (!has_value)
-      warn_few(collector, line, "left out a row that has no value");
+      warn_few(line, "left out a row that has no value");
   }
 
-  void warn_few(Collector& collector, std::size_t line, std::string_view finding) {
-    constexpr int most = 5;
-    if (++warnings_ <= most)
-      collector.warn(fmt::format("{}:{}: {}{}", file_, line, finding,
-                                 warnings_ == most ? "; further ones are not named" : ""));
-  }
-
-  const std::string& file_;
-  RowReader header_;
-  const ReadOptions& options_;
+  const Table& table_;
   TableLayout layout_;
-  DecimalMark mark_ = DecimalMark::point;
+  const ReadOptions& options_;
+  Collector collector_;
+  std::map<std::string, double> metric_units_;
   int warnings_ = 0;
-  int totals_ = 0;
   bool has_doubted_mark_ = false;
 };
 
@@ -170,11 +184,14 @@ private:
 
 Experiment read_table(InputFile& file, const ReadOptions& options) {
   const std::string text = file.read_rest();
-  auto header = find_header(text);
+  const auto header = find_header(text);
   if (!header)
-    throw InputError(file.name(), "found no table: it needs a row of column names above rows with "
-                                  "at least a parameter's value and a measured one");
-  return TableReader(file.name(), std::move(*header), options).read();
+    throw InputError(file.name(),
+                     "found no table: it needs a row of names, not numbers, and below it a row for "
+                     "each run, with a column for each parameter and one for the time");
+  Table table(file.name(), *header, options.decimal);
+  TableLayout layout = lay_out(table, options);
+  return TableReader(table, std::move(layout), options).read();
 }
 
 } // namespace pm::io

@@ -13,6 +13,8 @@ pm_add_unit_test(io
     property_test.cpp
     sample_data_test.cpp
     support.cpp
+    table_layout_test.cpp
     table_test.cpp
+    units_test.cpp
   LIBRARIES pm_io fmt::fmt rapidcheck ZLIB::ZLIB)
 target_compile_definitions(test_io PRIVATE PM_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")

@@ -36,12 +36,11 @@ TEST(Table, NumberedColumnsAreRepetitions) {
 }
 
 TEST(Table, SaysWhatItGuesses) {
-  const Experiment experiment = parse("#ranks,host,energy\n2,a,10\n4,b,20\nTotal,,30\n");
+  const Experiment experiment = parse("#ranks,host,energy\n2,a,10\n2,b,20\nTotal,,30\n");
   EXPECT_THAT(values(experiment, "<root>", "energy"), ElementsAre(10, 20));
-  EXPECT_THAT(experiment.warnings,
-              ElementsAre(StartsWith("in:1: column 'host' is not used"),
-                          StartsWith("in:1: took '#ranks' for parameters and 'energy' for values"),
-                          "in:4: left out a line that holds no measurement"));
+  EXPECT_THAT(experiment.warnings, ElementsAre(StartsWith("in:1: column 'host' is not used"),
+                                               StartsWith("in:1: 'energy' is not titled as a time"),
+                                               "in:4: left out a line that holds no measurement"));
 }
 
 TEST(Table, TellsALineOfTotalsFromACallPathOfThatName) {
@@ -57,7 +56,8 @@ TEST(Table, NamedParametersOverrideTheGuess) {
   EXPECT_THAT(experiment.parameters.names(), ElementsAre("zones"));
   EXPECT_THAT(values(experiment, "<root>", "energy"), ElementsAre(5, 6));
   options.parameters = {"zone"};
-  EXPECT_EQ(error_of("time,zones\n1,8\n", options), "in:1: there is no column 'zone'");
+  EXPECT_EQ(error_of("time,zones\n1,8\n", options),
+            "in:1: there is no column 'zone'; the table has 'time', 'zones'");
 }
 
 TEST(Table, AsksWhereADecimalMarkIsInDoubt) {
