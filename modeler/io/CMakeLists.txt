@@ -7,6 +7,12 @@ find_library(LIBZIP_LIBRARY zip REQUIRED)
 
 pm_add_modeler_library(io
   SOURCES
+    caliper/cali_stream.cpp
+    caliper/caliper_reader.cpp
+    caliper/json_records.cpp
+    caliper/parameters.cpp
+    caliper/records.cpp
+    caliper/run.cpp
     collector.cpp
     cube/anchor.cpp
     cube/cube_reader.cpp
@@ -31,6 +37,13 @@ pm_add_modeler_library(io
     extra_p/text_reader.cpp
     find_inputs.cpp
     input_file.cpp
+    join/join.cpp
+    join/matching.cpp
+    join/parameters.cpp
+    join/region_name.cpp
+    join/series.cpp
+    join/steps.cpp
+    join/transfer.cpp
     json.cpp
     json_lines/json_lines_reader.cpp
     machine/machine_file.cpp

@@ -42,8 +42,17 @@ std::optional<InputFormat> format_with_member(const std::string& key, std::strin
   return std::nullopt;
 }
 
+/// Caliper's rows come first, and may be all that the head of the file holds.
+bool is_caliper_member(const std::string& key, std::string_view value) {
+  return key == "column_metadata" || key.find("time.duration") != std::string::npos ||
+         key.find("time.inclusive.duration") != std::string::npos || key == "mpi.rank" ||
+         (key == "data" && starts_with(value, "[") && starts_with(trim(value.substr(1)), "[")) ||
+         (key == "records" && starts_with(value, "["));
+}
+
 /// Goes by the names of the first object's members. `text` may end anywhere, so no parser can.
 std::optional<InputFormat> detect_json(std::string_view text) {
+  bool is_caliper = false;
   for (int depth = 0; !text.empty();) {
     const char c = text.front();
     if (c != '"') {
@@ -54,11 +63,15 @@ std::optional<InputFormat> detect_json(std::string_view text) {
       continue;
     }
     const std::string_view key = take_string(text);
-    if (depth == 1 && starts_with(trim(text), ":"))
-      if (const auto format = format_with_member(lower_case(trim(key)), trim(trim(text).substr(1))))
-        return format;
+    if (depth != 1 || !starts_with(trim(text), ":"))
+      continue;
+    const std::string member = lower_case(trim(key));
+    const std::string_view value = trim(trim(text).substr(1));
+    if (const auto format = format_with_member(member, value))
+      return format;
+    is_caliper = is_caliper || is_caliper_member(member, value);
   }
-  return std::nullopt;
+  return is_caliper ? std::optional(InputFormat::caliper) : std::nullopt;
 }
 
 bool has_text_keywords(std::string_view text) {
@@ -82,6 +95,8 @@ std::optional<InputFormat> detect_format(std::string_view head) {
   if (looks_like_tar(head))
     return InputFormat::cube;
   const std::string_view text = without_leading_comments(head);
+  if (starts_with(text, "__rec="))
+    return InputFormat::caliper;
   if (starts_with(text, "{") || (starts_with(text, "[") && starts_with(trim(text.substr(1)), "{")))
     return detect_json(text);
   if (head.find('\0') != std::string_view::npos)

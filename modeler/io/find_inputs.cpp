@@ -15,10 +15,21 @@ namespace fs = std::filesystem;
 struct Listing {
   std::vector<fs::path> dumps;
   std::vector<fs::path> profiles;
+  std::vector<fs::path> caliper;
   std::vector<fs::path> folders;
   std::vector<std::string> foreign; ///< JSON files that are no dumps.
   std::vector<std::string> others;
 };
+
+void classify_json(const fs::path& file, Listing& listing) {
+  const std::optional<InputFormat> format = detect_format(InputFile(file).head());
+  if (format == InputFormat::dumps)
+    listing.dumps.push_back(file);
+  else
+    listing.foreign.push_back(file.string());
+  if (format == InputFormat::caliper)
+    listing.caliper.push_back(file);
+}
 
 void classify(const fs::directory_entry& entry, Listing& listing) {
   const std::string name = lower_case(entry.path().filename().string());
@@ -33,13 +44,14 @@ void classify(const fs::directory_entry& entry, Listing& listing) {
     return;
   else if (ends_with(plain, ".cubex"))
     listing.profiles.push_back(entry.path());
-  else if (!ends_with(plain, ".json"))
-    listing.others.push_back(entry.path().string());
-  else if (ends_with(plain, dump_suffix) ||
-           detect_format(InputFile(entry.path()).head()) == InputFormat::dumps)
+  else if (ends_with(plain, ".cali"))
+    listing.caliper.push_back(entry.path());
+  else if (ends_with(plain, dump_suffix))
     listing.dumps.push_back(entry.path());
+  else if (ends_with(plain, ".json"))
+    classify_json(entry.path(), listing);
   else
-    listing.foreign.push_back(entry.path().string());
+    listing.others.push_back(entry.path().string());
 }
 
 Listing list(const std::vector<fs::path>& folders) {
@@ -58,13 +70,15 @@ Listing list(const std::vector<fs::path>& folders) {
 }
 
 [[noreturn]] void fail_on_folder(const fs::path& folder, const Listing& top, InputFormat format) {
-  const std::string wanted = format == InputFormat::dumps ? "dumps (*.pm.json)"
-                             : format == InputFormat::cube
-                                 ? "Score-P profiles (*/*.cubex)"
-                                 : "dumps (*.pm.json) or Score-P profiles";
+  const std::string wanted = format == InputFormat::dumps  ? "dumps (*.pm.json)"
+                             : format == InputFormat::cube ? "Score-P profiles (*/*.cubex)"
+                             : format == InputFormat::caliper
+                                 ? "Caliper files (*.cali, *.json)"
+                                 : "dumps (*.pm.json) or Score-P profiles, and no Caliper files";
   std::vector<std::string> files = top.foreign;
   files.insert(files.end(), top.others.begin(), top.others.end());
-  if (files.empty() && top.folders.empty() && top.dumps.empty() && top.profiles.empty())
+  if (files.empty() && top.folders.empty() && top.dumps.empty() && top.profiles.empty() &&
+      top.caliper.empty())
     throw InputError(folder.string(), "the folder is empty: it has no " + wanted);
   throw InputError(folder.string(),
                    "the folder has no " + wanted +
@@ -76,9 +90,13 @@ Listing list(const std::vector<fs::path>& folders) {
 InputSet search_folder(const fs::path& folder, InputFormat format) {
   constexpr int deepest_level = 3;
   const Listing top = list({folder});
+  const auto wants = [&](InputFormat kind) {
+    return format == kind || format == InputFormat::detect;
+  };
   Listing level = top;
+  std::vector<fs::path> caliper;
   for (int depth = 0; depth < deepest_level; ++depth) {
-    if (!level.dumps.empty() && format != InputFormat::cube) {
+    if (!level.dumps.empty() && wants(InputFormat::dumps)) {
       InputSet found{InputFormat::dumps, {}, std::move(level.dumps), {}};
       if (!level.foreign.empty())
         found.warnings.push_back("left out files that are not dumps: " + list_some(level.foreign));
@@ -86,13 +104,22 @@ InputSet search_folder(const fs::path& folder, InputFormat format) {
     }
     Listing below = list(level.folders);
     // A profile beside the run folders is a stray.
-    if (!level.profiles.empty() && below.profiles.empty() && format != InputFormat::dumps)
+    if (!level.profiles.empty() && below.profiles.empty() && wants(InputFormat::cube))
       return {InputFormat::cube, {}, std::move(level.profiles), {}};
-    if (!below.profiles.empty() && format != InputFormat::dumps)
+    if (!below.profiles.empty() && wants(InputFormat::cube))
       return {InputFormat::cube, {}, std::move(below.profiles), {}};
+    if (caliper.empty())
+      caliper = std::move(level.caliper);
     level = std::move(below);
   }
+  if (!caliper.empty() && wants(InputFormat::caliper))
+    return {InputFormat::caliper, {}, std::move(caliper), {}};
   fail_on_folder(folder, top, format);
+}
+
+bool has_a_file_a_run(InputFormat format) {
+  return format == InputFormat::dumps || format == InputFormat::cube ||
+         format == InputFormat::caliper;
 }
 
 InputSet single_file(const fs::path& file, InputFormat format) {
@@ -100,18 +127,30 @@ InputSet single_file(const fs::path& file, InputFormat format) {
     format = InputFormat::dumps;
   if (format == InputFormat::detect)
     format = detect_format(InputFile(file).head()).value_or(InputFormat::detect);
-  if (format != InputFormat::dumps && format != InputFormat::cube)
-    throw InputError(file.string(),
-                     "only dumps and Score-P profiles can be read from several paths");
+  if (format == InputFormat::detect && ends_with(file.string(), ".cali"))
+    format = InputFormat::caliper;
+  if (!has_a_file_a_run(format))
+    throw InputError(file.string(), "only dumps and Score-P profiles or Caliper files can be read "
+                                    "from several paths");
   return {format, {}, {file}, {}};
 }
 
 } // namespace
 
+bool holds_dumps(const fs::path& path) {
+  std::error_code missing;
+  // Looking into a pipe would use it up.
+  if (!fs::is_directory(path, missing))
+    return fs::is_regular_file(path, missing) &&
+           (ends_with(path.string(), dump_suffix) ||
+            detect_format(InputFile(path).head()) == InputFormat::dumps);
+  return search_folder(path, InputFormat::detect).format == InputFormat::dumps;
+}
+
 InputSet find_inputs(const std::vector<fs::path>& paths, InputFormat format) {
   if (paths.empty())
     throw InputError("no input is given");
-  if (format != InputFormat::detect && format != InputFormat::dumps && format != InputFormat::cube)
+  if (format != InputFormat::detect && !has_a_file_a_run(format))
     throw InputError(paths.front().string(),
                      "this format is read from one file, not from a folder or several files");
   InputSet all;
@@ -121,7 +160,7 @@ InputSet find_inputs(const std::vector<fs::path>& paths, InputFormat format) {
     const InputSet found =
         fs::is_directory(path, missing) ? search_folder(path, format) : single_file(path, format);
     if (!all.files.empty() && found.format != all.format)
-      throw InputError(path.string(), "dumps and Score-P profiles cannot be read together");
+      throw InputError(path.string(), "Caliper files and Score-P profiles cannot be read together");
     all.format = found.format;
     all.files.insert(all.files.end(), found.files.begin(), found.files.end());
     all.warnings.insert(all.warnings.end(), found.warnings.begin(), found.warnings.end());

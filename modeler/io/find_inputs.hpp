@@ -4,7 +4,7 @@
 
 namespace pm::io {
 
-/// The dumps or the Score-P profiles that some paths stand for.
+/// The dumps or the profiles that some paths stand for.
 struct InputSet {
   InputFormat format = InputFormat::dumps;
   std::string name;                         ///< The paths, for messages.
@@ -14,5 +14,8 @@ struct InputSet {
 
 /// A folder gives the files of its topmost level that has any. Throws InputError.
 InputSet find_inputs(const std::vector<std::filesystem::path>& paths, InputFormat format);
+
+/// Whether a file is a dump, or a folder's files are. Throws InputError.
+bool holds_dumps(const std::filesystem::path& path);
 
 } // namespace pm::io

@@ -4,6 +4,7 @@
 #include "io/detect_format.hpp"
 #include "io/dump/run_set.hpp"
 #include "io/find_inputs.hpp"
+#include "io/join/parameters.hpp"
 #include "io/json.hpp"
 #include "io/readers.hpp"
 #include "io/score_p_bytes.hpp"
@@ -23,7 +24,8 @@ InputFormat format_by_extension(const std::string& name) {
   constexpr std::pair<std::string_view, InputFormat> extensions[] = {
       {dump_suffix, InputFormat::dumps},     {".jsonl", InputFormat::json_lines},
       {".cubex", InputFormat::cube},         {".csv", InputFormat::table},
-      {".extra-p", InputFormat::experiment}, {".tsv", InputFormat::table}};
+      {".extra-p", InputFormat::experiment}, {".tsv", InputFormat::table},
+      {".cali", InputFormat::caliper}};
   for (const auto& [extension, format] : extensions)
     if (ends_with(lower, extension))
       return format;
@@ -33,6 +35,9 @@ InputFormat format_by_extension(const std::string& name) {
 InputFormat choose_format(const InputFile& file, InputFormat wanted) {
   if (trim(file.head()).empty() && file.head().size() < InputFile::head_size)
     throw InputError(file.name(), "the file is empty");
+  if (file.head().substr(0, 300).find("\"priormodel-models\"") != std::string_view::npos)
+    throw InputError(file.name(), "this holds saved models, which are read only from a file given "
+                                  "by name, and cannot be exported or joined");
   const std::optional<InputFormat> detected = detect_format(file.head());
   // Extra-P's --json stands for JSON Lines too.
   if (wanted == InputFormat::json && detected == InputFormat::json_lines)
@@ -45,7 +50,7 @@ InputFormat choose_format(const InputFile& file, InputFormat wanted) {
 
 [[noreturn]] void fail_on_unknown_format(InputFile& file) {
   const std::string formats = "a PriorModel dump, Extra-P text, JSON, JSON Lines or .extra-p, "
-                              "TaLPas, a Score-P profile, or a table with a header";
+                              "TaLPas, a Score-P or Caliper profile, or a table with a header";
   if (starts_with(trim(file.head()), "{")) { // Damaged JSON deserves its own message.
     JsonDocument document(file.name());
     document.text() = file.read_rest();
@@ -77,6 +82,8 @@ Experiment read_file(InputFile& file, InputFormat format, const ReadOptions& opt
     return read_cube_profile(file, options);
   case InputFormat::experiment:
     return read_extra_p_experiment(file, options);
+  case InputFormat::caliper:
+    return read_caliper_file(file, options);
   case InputFormat::detect:
     break;
   }
@@ -98,18 +105,41 @@ void declare_counts(Experiment& experiment, const std::vector<std::string>& metr
   }
 }
 
+void fill_nodes(Experiment& experiment, double node_ranks) {
+  if (experiment.host.cores == 0)
+    experiment.host.cores = static_cast<std::uint32_t>(node_ranks);
+  std::map<std::uint32_t, double> ranks;
+  for (const Sample& told : experiment.node_ranks)
+    ranks.emplace(told.point, told.value);
+  for (const CallPath& path : experiment.call_paths)
+    for (const RankSpread& run : path.spreads)
+      ranks.emplace(run.point, std::min<double>(run.ranks, node_ranks));
+  experiment.node_ranks.clear();
+  for (std::uint32_t i = 0; i < experiment.points.size(); ++i) {
+    const double all = experiment.ranks_at(experiment.points[i]).value_or(node_ranks);
+    experiment.node_ranks.push_back(
+        {i, false, ranks.emplace(i, std::min(all, node_ranks)).first->second});
+  }
+}
+
 Experiment complete(Experiment experiment, InputFormat format, const std::string& source,
                     const ReadOptions& options) {
   if (format != InputFormat::cube) // Its reader has done so, with what it knows of each rank.
     adopt_score_p_bytes(experiment);
   declare_counts(experiment, options.count_metrics, source);
+  if (format != InputFormat::dumps)
+    adjust_parameters(experiment, options.join, source);
+  if (options.node_ranks)
+    fill_nodes(experiment, *options.node_ranks);
   if (experiment.cost_metric.empty())
     experiment.cost_metric = options.metric;
-  if (!options.where.empty() && format != InputFormat::table)
+  if (!options.where.empty() && format != InputFormat::table && format != InputFormat::caliper)
     throw InputError(
-        source, fmt::format("{} is no number, and only a table has columns of text to select by",
-                            quote(options.where.begin()->second)));
-  const bool has_ranks = format == InputFormat::dumps || format == InputFormat::cube;
+        source,
+        fmt::format("{} is no number, and only tables and Caliper files have text to select by",
+                    quote(options.where.begin()->second)));
+  const bool has_ranks =
+      format == InputFormat::dumps || format == InputFormat::cube || format == InputFormat::caliper;
   if (!has_ranks && options.ranks != RankReduction::mean)
     experiment.warnings.push_back(
         source + ": the file does not tell ranks apart, so its values are used as they are");
@@ -121,10 +151,16 @@ Experiment read_any_file(InputFile file, const ReadOptions& options) {
   return complete(read_file(file, format, options), format, file.name(), options);
 }
 
-} // namespace
+using Paths = std::vector<std::filesystem::path>;
 
-Experiment read_experiments(const std::vector<std::filesystem::path>& paths,
-                            const ReadOptions& options) {
+Experiment with_warnings_of(const InputSet& inputs, Experiment experiment) {
+  experiment.warnings.insert(experiment.warnings.begin(), inputs.warnings.begin(),
+                             inputs.warnings.end());
+  return experiment;
+}
+
+/// Paths that are all of one format.
+Experiment read_alike(const Paths& paths, const ReadOptions& options) {
   std::error_code missing;
   if (paths.size() == 1 && !std::filesystem::is_directory(paths.front(), missing))
     return read_any_file(InputFile(paths.front()), options);
@@ -132,10 +168,56 @@ Experiment read_experiments(const std::vector<std::filesystem::path>& paths,
   Experiment experiment =
       inputs.format == InputFormat::dumps
           ? experiment_from_runs(read_runs(inputs.files, options), inputs.name, options)
-          : read_cube_series(inputs.files, inputs.name, options);
-  experiment.warnings.insert(experiment.warnings.begin(), inputs.warnings.begin(),
-                             inputs.warnings.end());
-  return complete(std::move(experiment), inputs.format, inputs.name, options);
+      : inputs.format == InputFormat::cube
+          ? read_cube_series(inputs.files, inputs.name, options)
+          : read_caliper_series(inputs.files, inputs.name, options);
+  return complete(with_warnings_of(inputs, std::move(experiment)), inputs.format, inputs.name,
+                  options);
+}
+
+/// Dumps whose times are not wanted, so that nothing about them is worth a warning.
+Experiment read_counts(const Paths& paths, const ReadOptions& options) {
+  const InputSet inputs = find_inputs(paths, InputFormat::dumps);
+  RunSet set = read_runs(inputs.files, options);
+  for (Run& run : set.runs) {
+    if (run.header.times == TimeQuality::oversubscribed)
+      run.header.times = TimeQuality::real;
+    run.header.overhead_per_call = 0;
+    run.header.no_times.clear();
+  }
+  return with_warnings_of(inputs, experiment_from_runs(std::move(set), inputs.name, options));
+}
+
+/// The paths that hold dumps, and the others.
+std::pair<Paths, Paths> split_off_dumps(const Paths& paths) {
+  std::pair<Paths, Paths> split;
+  for (const std::filesystem::path& path : paths)
+    (holds_dumps(path) ? split.first : split.second).push_back(path);
+  return split;
+}
+
+Joined read_and_join(const Paths& dumps, const Paths& others, const ReadOptions& options) {
+  std::vector<std::string> names;
+  for (const std::filesystem::path& path : others)
+    names.push_back(path.string());
+  Experiment counts = read_counts(dumps, options);
+  return join(std::move(counts), read_alike(others, options), options.join, list_some(names));
+}
+
+} // namespace
+
+Experiment read_experiments(const Paths& paths, const ReadOptions& options) {
+  if (paths.size() > 1 && options.format != InputFormat::dumps)
+    if (const auto [dumps, others] = split_off_dumps(paths); !dumps.empty() && !others.empty())
+      return read_and_join(dumps, others, options).experiment;
+  return read_alike(paths, options);
+}
+
+Joined read_joined(const Paths& paths, const ReadOptions& options) {
+  const auto [dumps, others] = split_off_dumps(paths);
+  if (dumps.empty() || others.empty())
+    throw InputError("a join needs two inputs: dumps for the counts, and another for the times");
+  return read_and_join(dumps, others, options);
 }
 
 Experiment read_experiment(const std::filesystem::path& path, const ReadOptions& options) {

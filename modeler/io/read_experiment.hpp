@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/experiment.hpp"
+#include "io/join/join.hpp"
 
 #include <filesystem>
 #include <functional>
@@ -17,6 +18,7 @@ enum class InputFormat : std::uint8_t {
   table,
   cube,
   experiment,
+  caliper,
 };
 
 /// How the threads of a Score-P profile become one value.
@@ -38,24 +40,31 @@ struct ReadOptions {
   StoredStatistic statistic = StoredStatistic::mean;
   bool include_partial = false;              ///< Use the dumps of runs that ended early.
   std::vector<std::string> count_metrics;    ///< Metrics that the user declares noise-free.
-  std::vector<std::string> parameters;       ///< The columns of a table that are parameters.
+  std::vector<std::string> parameters;       ///< Columns of a table, or Caliper's metadata.
   DecimalMark decimal = DecimalMark::detect; ///< That of a table's numbers.
   std::string metric; ///< The cost to rank and predict; empty leaves it to the input.
-  /// Keeps the rows that have these texts in these columns.
+  /// Keeps the rows, or the Caliper runs, that have these texts.
   std::map<std::string, std::string> where;
+  /// The most ranks that a node of the timed runs had, for inputs that do not tell.
+  std::optional<double> node_ranks;
+  JoinOptions join;
   /// Called as the files of a folder are read, never from two threads at once.
   std::function<void(std::size_t done, std::size_t total)> progress;
 };
 
-/// Reads a file, a folder of dumps or Score-P profiles, or standard input for `-`.
+/// Reads a file, a folder of dumps or profiles, or standard input for `-`.
 /// Throws InputError; what it leaves out or doubts is in Experiment::warnings.
 Experiment read_experiment(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// The same for one path, or for several that hold dumps or Score-P profiles.
+/// The same for one path, or for several that hold dumps or profiles. Dumps together with any other
+/// input are joined.
 Experiment read_experiments(const std::vector<std::filesystem::path>& paths,
                             const ReadOptions& options = {});
 
-/// The same for the contents of one file; `name` appears in messages.
+/// The counts of the paths that hold dumps, joined with the times of the others.
+Joined read_joined(const std::vector<std::filesystem::path>& paths, const ReadOptions& options);
+
+/// Reads the contents of one file; `name` appears in messages.
 Experiment parse_experiment(const std::string& name, std::string contents,
                             const ReadOptions& options = {});
 

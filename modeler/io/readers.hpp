@@ -8,6 +8,9 @@ namespace pm::io {
 
 struct RunSet;
 
+/// The call path of what ran outside all others, as the runtime names it.
+inline constexpr std::string_view outside_regions = "(outside timed functions)";
+
 Experiment experiment_from_runs(RunSet set, const std::string& source, const ReadOptions& options);
 
 Experiment read_extra_p_text(InputFile& file);
@@ -29,5 +32,10 @@ Experiment read_cube_series(const std::vector<std::filesystem::path>& paths,
 
 /// One profile. Unless its folder names parameters, the only one is `p`, its number of ranks.
 Experiment read_cube_profile(InputFile& file, const ReadOptions& options);
+
+/// Caliper files in any of its formats, one a run, whose metadata gives the parameters.
+Experiment read_caliper_series(const std::vector<std::filesystem::path>& paths,
+                               const std::string& source, const ReadOptions& options);
+Experiment read_caliper_file(InputFile& file, const ReadOptions& options);
 
 } // namespace pm::io

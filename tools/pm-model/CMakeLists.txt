@@ -9,6 +9,7 @@ add_executable(pm-model
   filter_command.cpp
   fit_command.cpp
   input_options.cpp
+  join_command.cpp
   law_options.cpp
   loggp_command.cpp
   main.cpp

@@ -1,8 +1,11 @@
 #include "input_options.hpp"
 
+#include "io/text.hpp"
+
 #include <unistd.h>
 
 #include <chrono>
+#include <cmath>
 #include <iostream>
 
 namespace pm {
@@ -44,6 +47,7 @@ void add_format_flags(CLI::App& command, InputFormat& format) {
       {"--json", InputFormat::json, "Extra-P JSON or JSON Lines"},
       {"--talpas", InputFormat::json_lines, "TaLPas"},
       {"--cube", InputFormat::cube, "Score-P profiles"},
+      {"--caliper", InputFormat::caliper, "Caliper profiles"},
       {"--experiment", InputFormat::experiment, "An .extra-p file"},
       {"--csv", InputFormat::table, "A CSV or TSV table"}};
   for (const auto& [flag, value, description] : formats) {
@@ -77,6 +81,59 @@ void add_reduction_options(CLI::App& command, ReadOptions& read) {
       ->group(group);
 }
 
+std::pair<std::string, std::string> split_at(char sign, const std::string& text,
+                                             const std::string& option, const std::string& form) {
+  const std::size_t at = text.rfind(sign);
+  const std::string_view whole = text;
+  if (at == std::string::npos || io::trim(whole.substr(0, at)).empty() ||
+      io::trim(whole.substr(at + 1)).empty())
+    throw CLI::ValidationError(option, io::quote(text) + " is not of the form " + form);
+  return {std::string(io::trim(whole.substr(0, at))), std::string(io::trim(whole.substr(at + 1)))};
+}
+
+double finite_number(const std::string& text, const std::string& option) {
+  const std::optional<double> value = io::parse_number(text);
+  if (!value || !std::isfinite(*value))
+    throw CLI::ValidationError(option, io::quote(text) + " is not a number");
+  return *value;
+}
+
+void add_join_options(CLI::App& command, InputOptions& input) {
+  constexpr const char* join_group = "Joining the counts of dumps with other times";
+  JoinOptions& join = input.read.join;
+  const auto add_pairs = [&](const std::string& name, const std::string& form, char sign,
+                             const char* text, const auto& take) {
+    const auto take_all = [=](const std::vector<std::string>& items) {
+      for (const std::string& item : items)
+        std::apply(take, split_at(sign, item, name, form));
+    };
+    return command.add_option_function<std::vector<std::string>>(name, take_all, text)
+        ->allow_extra_args(false)
+        ->type_name(form)
+        ->group(join_group);
+  };
+  using Text = const std::string&;
+  command.add_option("--counts", input.count_paths, "Take the counts from these dumps")
+      ->allow_extra_args(false)
+      ->type_name("DUMPS")
+      ->group(join_group);
+  add_pairs("--rename", "OLD=NEW", '=', "Give a parameter the name that it has in the dumps",
+            [&join](Text from, Text to) { join.renamed[from] = to; })
+      ->delimiter(',');
+  add_pairs("--given", "NAME=VALUE", '=', "The value of a parameter in the input that lacks it",
+            [&join](Text name, Text value) { join.given[name] = finite_number(value, "--given"); })
+      ->delimiter(',');
+  add_pairs("--match", "REGION=FUNCTION", '=',
+            "A timed region stands for this function, or for the loop at FILE:LINE",
+            [&join](Text region, Text code) { join.matches.emplace_back(region, code); });
+  add_pairs("--steps", "COUNTED:TIMED", ':', "Scale the counts of the main loop to the timed steps",
+            [&join](Text counted, Text timed) {
+              join.steps = {finite_number(counted, "--steps"), finite_number(timed, "--steps")};
+              if (join.steps->counted < 2 || join.steps->timed < 2)
+                throw CLI::ValidationError("--steps", "each must be at least 2");
+            });
+}
+
 } // namespace
 
 void InputOptions::add_to(CLI::App& command) {
@@ -91,8 +148,15 @@ void InputOptions::add_to(CLI::App& command) {
       ->type_name("METRIC,");
   command.add_flag("--include-partial", read.include_partial, "Use runs that ended early too")
       ->group(group);
-  add_list("--parameters", read.parameters, "The columns of a table that are parameters")
+  add_list("--parameters", read.parameters,
+           "The parameters: columns of a table, or Caliper's metadata as KEY or NAME=KEY")
       ->type_name("NAME,");
+  command
+      .add_option("--ranks-per-node", read.node_ranks,
+                  "Of the timed runs, if the input does not tell")
+      ->check(CLI::Range(1.0, 1e6).description(""))
+      ->type_name("N")
+      ->group(group);
   command.add_option("--metric", read.metric, "The cost to rank and predict (default: the time)")
       ->type_name("NAME")
       ->group(group);
@@ -106,27 +170,34 @@ void InputOptions::add_to(CLI::App& command) {
       ->group(group);
   // Extra-P needs this flag to keep repetitions; they are always kept here.
   command.add_flag("--keep-values")->group("");
+  add_join_options(command, *this);
   add_format_flags(command, read.format);
 }
 
 void InputOptions::add_more_inputs(CLI::App& command) {
-  command.add_option("more", more_paths, "More dumps or profiles of the same experiment")
+  command
+      .add_option("more", more_paths,
+                  "More dumps or profiles; dumps give their counts to any other input")
       ->type_name("PATH");
 }
 
-Experiment InputOptions::load(const std::string& path) const {
+std::vector<std::filesystem::path> InputOptions::paths_with(const std::string& path) const {
   std::vector<std::filesystem::path> paths = {path};
   paths.insert(paths.end(), more_paths.begin(), more_paths.end());
+  paths.insert(paths.end(), count_paths.begin(), count_paths.end());
+  return paths;
+}
+
+Experiment InputOptions::load(const std::string& path) const {
   ReadOptions options = read;
   ProgressLine line;
   if (shows_progress && isatty(STDERR_FILENO) != 0)
     options.progress = [&](std::size_t done, std::size_t total) { line.update(done, total); };
-  return read_experiments(paths, options);
+  return read_experiments(paths_with(path), options);
 }
 
 void add_input_argument(CLI::App& command, std::string& path, const std::string& name) {
-  command
-      .add_option(name, path, "A folder of dumps or Score-P profiles, or a file of measurements")
+  command.add_option(name, path, "A folder of dumps or profiles, or a file of measurements")
       ->required()
       ->type_name("PATH");
 }

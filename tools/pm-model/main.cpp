@@ -48,6 +48,7 @@ int main(int argc, char** argv) {
   pm::add_compare_command(app);
   pm::add_advise_command(app);
   pm::add_dear_loops_command(app);
+  pm::add_join_command(app);
   pm::add_export_command(app);
   pm::add_filter_command(app);
   for (CLI::App* command : app.get_subcommands({}))
