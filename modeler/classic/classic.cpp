@@ -45,6 +45,7 @@ struct Problem {
   const Observations& observations;
   bool is_signed;
   double repetition_scatter;
+  PowerOdds odds;
 
   [[nodiscard]] SearchData data(Column values, Column weights, const Column& runs) const {
     SearchData data{std::move(values), std::move(weights)};
@@ -55,6 +56,7 @@ struct Problem {
                                    repetition_scatter * repetition_scatter);
     data.negative_penalty = negative_penalty;
     data.is_signed = is_signed;
+    data.power_odds = odds;
     return data;
   }
 
@@ -152,11 +154,11 @@ void add_rivals(const Problem& problem, HypothesisSearch& search, const Choice& 
 /// `explore` fills a search with hypotheses; the second time, it also gets the first search.
 template <typename Explore>
 SearchedFit fit_explored(const Design& design, const Observations& observations, bool with_rivals,
-                         const Explore& explore) {
+                         const PowerOdds& odds, const Explore& explore) {
   const PointEstimates points = estimate_points(observations);
   const Problem problem{design, observations,
                         *std::min_element(points.values.begin(), points.values.end()) < 0,
-                        points.scatter};
+                        points.scatter, odds};
 
   // The first search weighs errors by the values. Its fit then tells the disturbed runs, and
   // gives weights that the noise has not touched, for the second.
@@ -193,6 +195,11 @@ Estimate estimate_of(std::vector<Regressor> regressors, const CostFit& fit) {
 }
 
 SearchedFit fit_classic(const Design& design, const Observations& observations, bool with_rivals) {
+  return fit_classic(design, observations, with_rivals, {});
+}
+
+SearchedFit fit_classic(const Design& design, const Observations& observations, bool with_rivals,
+                        const PowerOdds& odds) {
   const auto axes = static_cast<int>(design.axes().size());
   const auto explore = [&](HypothesisSearch& search, const HypothesisSearch* first) {
     search.seed();
@@ -201,7 +208,7 @@ SearchedFit fit_classic(const Design& design, const Observations& observations, 
         search.consider(hypothesis);
     search.expand(first != nullptr ? 3 * axes : 3 * axes * axes - 2 * axes, 2);
   };
-  return fit_explored(design, observations, with_rivals, explore);
+  return fit_explored(design, observations, with_rivals, odds, explore);
 }
 
 SearchedFit fit_among(const std::vector<Hypothesis>& shortlist, const Design& design,
@@ -210,7 +217,7 @@ SearchedFit fit_among(const std::vector<Hypothesis>& shortlist, const Design& de
     for (const Hypothesis& hypothesis : shortlist)
       search.consider(hypothesis);
   };
-  return fit_explored(design, observations, with_rivals, explore);
+  return fit_explored(design, observations, with_rivals, {}, explore);
 }
 
 } // namespace pm

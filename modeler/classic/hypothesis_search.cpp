@@ -187,6 +187,8 @@ double HypothesisSearch::outlook(const Hypothesis& hypothesis) const {
 
 double HypothesisSearch::complexity(const Hypothesis& hypothesis) const {
   double sum = 0.5 * std::log(data_.points) * static_cast<double>(hypothesis.size);
+  const PowerOdds& odds = data_.power_odds;
+  double power = 0;
   for (std::size_t j = 0; j < hypothesis.size; ++j) {
     sum += hypothesis.terms[j] == 0 ? 0 : term_complexity;
     for (std::size_t a = 0; a < design_.axes().size(); ++a) {
@@ -197,9 +199,11 @@ double HypothesisSearch::complexity(const Hypothesis& hypothesis) const {
       if (entry != 0)
         sum += (catalog()[entry].complexity + parameter_complexity) *
                (is_repeated ? repeated_share : 1);
+      if (design_.axes()[a].parameter == odds.parameter)
+        power = std::max(power, catalog()[entry].factor.power());
     }
   }
-  return sum;
+  return sum + (power > 0 ? odds.any + odds.beyond_linear * std::max(power - 1, 0.0) : 0);
 }
 
 double HypothesisSearch::misfit_score(double variance, std::size_t terms) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "classic/design.hpp"
+#include "classic/power_odds.hpp"
 #include "classic/small_fit.hpp"
 
 #include <unordered_set>
@@ -33,6 +33,7 @@ struct SearchData {
   double least_variance = 0;   ///< Of a weighted residual. Fitting closer is chasing noise.
   double negative_penalty = 0; ///< For each negative term.
   bool is_signed = false;      ///< Whether the model may be negative.
+  PowerOdds power_odds;
 };
 
 /// Best-first search of the performance model normal form. A step replaces one factor, adds a

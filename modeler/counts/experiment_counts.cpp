@@ -152,6 +152,26 @@ bool is_settled(const Nest& nest) {
   });
 }
 
+double mean_blocks(const RankSpread& run) {
+  return run.mean_blocks;
+}
+
+/// Over all call paths, in the first run of each point that has blocks.
+Observations summed_spreads(const Experiment& experiment, double (*value)(const RankSpread&)) {
+  std::map<std::uint32_t, double> sums;
+  for (const CallPath& path : experiment.call_paths)
+    for (std::size_t i = 0; i < path.spreads.size(); ++i)
+      if (const RankSpread& run = path.spreads[i];
+          run.mean_blocks > 0 && (i == 0 || path.spreads[i - 1].point != run.point))
+        sums[run.point] += value(run);
+  Observations observations;
+  for (const auto& [point, sum] : sums) {
+    observations.points.push_back(point);
+    observations.repetitions.push_back({sum});
+  }
+  return observations;
+}
+
 } // namespace
 
 CountModeler::CountModeler(const Experiment& experiment, const Design& design, Names names,
@@ -203,22 +223,16 @@ CountModeler::model_call_paths(const std::vector<Assumption>& assumptions) const
 
 std::optional<CountModel> CountModeler::model_imbalance() const {
   constexpr double even_load = 0.01;
-  Column gaps(experiment_.points.size());
-  Column totals(experiment_.points.size());
-  for (const CallPath& path : experiment_.call_paths)
-    for (std::size_t i = 0; i < path.spreads.size(); ++i)
-      if (const RankSpread& run = path.spreads[i];
-          i == 0 || path.spreads[i - 1].point != run.point) {
-        gaps[run.point] += run.max_blocks - run.mean_blocks;
-        totals[run.point] += run.mean_blocks;
-      }
-  Observations observations;
-  for (std::uint32_t point = 0; point < gaps.size(); ++point)
-    if (totals[point] > 0) {
-      observations.points.push_back(point);
-      observations.repetitions.push_back({gaps[point]});
-    }
-  return mean(gaps) > even_load * mean(totals) ? chooser_(observations) : std::nullopt;
+  const Observations gaps = summed_spreads(
+      experiment_, [](const RankSpread& run) { return run.max_blocks - run.mean_blocks; });
+  const Observations totals = summed_spreads(experiment_, mean_blocks);
+  return gaps.size() > 0 && mean(gaps.means()) > even_load * mean(totals.means()) ? chooser_(gaps)
+                                                                                  : std::nullopt;
+}
+
+std::optional<CountModel> CountModeler::model_work() const {
+  const Observations totals = summed_spreads(experiment_, mean_blocks);
+  return totals.size() > 0 ? chooser_(totals) : std::nullopt;
 }
 
 } // namespace pm

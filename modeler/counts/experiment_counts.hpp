@@ -18,6 +18,8 @@ public:
   /// The blocks by which the busiest rank leads the mean, which the others spend waiting; nothing
   /// when the load is even.
   [[nodiscard]] std::optional<CountModel> model_imbalance() const;
+  /// The blocks of the whole program on a rank, as one short formula.
+  [[nodiscard]] std::optional<CountModel> model_work() const;
 
   /// For a count that stands alone.
   [[nodiscard]] const Chooser& chooser() const { return chooser_; }

@@ -6,5 +6,6 @@ pm_add_modeler_library(pipeline
     model_experiment.cpp
     preparation.cpp
     probing.cpp
+    usable_times.cpp
   PUBLIC pm_time
-  PRIVATE TBB::tbb)
+  PRIVATE TBB::tbb pm_dnn)

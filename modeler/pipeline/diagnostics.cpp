@@ -135,8 +135,6 @@ std::string remainder_message(const TimeModel& time, CostKind cause) {
   const std::string start = fmt::format(
       "The counts do not explain this time: the prior is off by {}.", percent(time.prior_error));
   const char* included = time.exceeds_prior() ? ", which the model includes." : ".";
-  if (cause == CostKind::imbalance)
-    return start + " The rest follows the wait for the busiest rank" + included;
   if (cause == CostKind::threads)
     return start + " The threads slow each other down, as when they share the memory's bandwidth" +
            included;
@@ -221,8 +219,11 @@ void diagnose_time(const std::vector<std::string>& parameters, const TimeModel& 
     models.diagnostics.push_back({"regimes", time.curve.is_level()
                                                  ? regime_message(parameters, time.fitted.model)
                                                  : step_message(parameters, time.curve)});
-  else if (cause)
-    models.diagnostics.push_back({"unexplained_time", remainder_message(time, *cause)});
+  else if (time.kind == CostKind::nodes)
+    models.diagnostics.push_back({"node_filling", "The cost rises as a node fills, as when ranks share the memory's bandwidth, and then stays level."});
+  else if (time.kind == CostKind::waiting)
+    models.diagnostics.push_back({"waiting", "Much of this time is a wait for a rank that lags, so it grows with the program's work."});
+  else if (cause) models.diagnostics.push_back({"unexplained_time", remainder_message(time, *cause)});
   else if (!time.curve.is_level())
     models.diagnostics.push_back({"regimes", drift_message(time.curve)});
   if (time.is_undetermined)

@@ -65,7 +65,8 @@ void bound_by_footprint(const ExperimentModels& models, const CallPath& path,
   const auto [smallest, largest] = std::minmax_element(sizes.begin(), sizes.end());
   time.sensitivity =
       sensitivity_of(path, counts, time.fitted, points[timed[largest - sizes.begin()]]);
-  time.fitted.leeways = models.footprint->leeways(*smallest, *largest, *time.sensitivity);
+  for (Leeway& leeway : models.footprint->leeways(*smallest, *largest, *time.sensitivity))
+    time.fitted.leeways.push_back(std::move(leeway));
 }
 
 } // namespace pm

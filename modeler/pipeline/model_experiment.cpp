@@ -4,10 +4,12 @@
 #include "core/metrics.hpp"
 #include "counts/decomposition.hpp"
 #include "counts/experiment_counts.hpp"
+#include "dnn/dnn.hpp"
 #include "pipeline/diagnostics.hpp"
 #include "pipeline/memory.hpp"
 #include "pipeline/preparation.hpp"
 #include "pipeline/probing.hpp"
+#include "pipeline/usable_times.hpp"
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
@@ -24,23 +26,9 @@ struct PathState {
   std::optional<Prior> prior;
 };
 
-/// A series' times as the fit takes them.
-struct Times {
-  Observations observations;
-  bool are_oversubscribed = false;
-};
-
-/// A call path that was not visited took no time, which says nothing about its costs.
-Series where_visited(const CallPath& path, Series times) {
-  std::set<std::uint32_t> idle;
-  if (const Series* visits = path.find(metric::visits))
-    for (const Sample& sample : *visits)
-      if (sample.value == 0)
-        idle.insert(sample.point);
-  const auto is_idle = [&](const Sample& s) { return s.value == 0 && idle.count(s.point) > 0; };
-  if (!idle.empty() && !std::all_of(times.begin(), times.end(), is_idle))
-    times.erase(std::remove_if(times.begin(), times.end(), is_idle), times.end());
-  return times;
+/// A call that only posts a transfer returns without the other ranks.
+bool is_wait(const CallPath& path) {
+  return path.cost_row() != nullptr && path.mpi->phase != MpiOperation::Phase::post;
 }
 
 MetricModel count_result(const std::string& metric, std::shared_ptr<const CountModel> count) {
@@ -100,8 +88,7 @@ public:
       });
       require_priors();
       find_usual_costs();
-      if (const auto gap = counter_.model_imbalance())
-        imbalance_ = priors_.part_of(*gap);
+      model_lags();
       model_memory();
     }
     for_each_path([&](std::size_t i) { model_metrics(i); });
@@ -162,21 +149,35 @@ private:
   }
 
   [[nodiscard]] Times times_of(const Series& series, bool has_prior) const {
-    Series real;
-    std::copy_if(series.begin(), series.end(), std::back_inserter(real),
-                 [](const Sample& sample) { return !sample.oversubscribed; });
-    Observations observations = Observations::of(real, options_.measure);
-    if (real.size() == series.size() || options_.oversubscribed == OversubscribedTimes::ignore)
-      return {observations};
-    const auto suffice = [&] {
-      const Design& timed = design_.subset(observations.points);
-      return has_prior ||
-             (has_enough_levels(timed) && timed.axes().size() == design_.axes().size());
+    return usable_times(experiment_, design_, series, has_prior, options_);
+  }
+
+  /// The causes for which an MPI call may find another rank late.
+  void model_lags() {
+    const auto is_timed_wait = [](const CallPath& path) {
+      return is_wait(path) && path.find(metric::time) != nullptr;
     };
-    if (options_.oversubscribed == OversubscribedTimes::automatic &&
-        observations.size() >= least_levels && suffice())
-      return {observations};
-    return {Observations::of(series, options_.measure), true};
+    if (std::none_of(experiment_.call_paths.begin(), experiment_.call_paths.end(), is_timed_wait))
+      return;
+    if (const auto gap = counter_.model_imbalance())
+      imbalance_ = priors_.part_of(*gap);
+    if (const auto work = counter_.model_work())
+      work_ = priors_.part_of(*work);
+  }
+
+  [[nodiscard]] std::vector<PriorPart> lags_of(const CallPath& path) const {
+    std::vector<PriorPart> lags;
+    if (imbalance_)
+      lags.push_back(*imbalance_);
+    if (work_ && nodes_ && path.cost_row()->rounds != CostRow::Rounds::one) {
+      // A collective waits for the slowest of all ranks, and a maximum of p draws grows so.
+      const Expression slowest = pow(log2(max(1, Expression::parameter(nodes_->ranks()))), 0.5);
+      lags.push_back(
+          product(*work_, {PriorPart::Role::overhead, {slowest}, design_.column(slowest)}));
+    } else if (work_) {
+      lags.push_back(*work_);
+    }
+    return lags;
   }
 
   /// The cost of a block, and of a message, that most of the program's work has. It anchors the
@@ -223,17 +224,29 @@ private:
     return mean(times.medians()) < share * mean(pick(total_costs_, times.points));
   }
 
+  [[nodiscard]] bool is_time(const std::string& metric) const {
+    return metric == models_.cost_metric && !experiment_.metric(metric).is_count();
+  }
+
   [[nodiscard]] bool follows_footprint(const CallPath& path, const std::string& metric) const {
     return metric == metric::time && models_.footprint && !path.mpi;
   }
 
   [[nodiscard]] TimeOptions options_for(const CallPath& path, const std::string& metric,
-                                        const Prior& prior, const Times& times) const {
-    const auto usual = usual_costs_.find({metric, prior.kind});
-    TimeOptions options{options_.for_predictions, !times.are_oversubscribed};
+                                        const Prior* prior, const Times& times) const {
+    TimeOptions options{options_.for_predictions};
+    if (!uses_counts(options_.method))
+      return options;
+    options.is_oversubscribed = times.are_oversubscribed;
+    options.nodes = nodes_ && is_time(metric) ? &*nodes_ : nullptr;
+    
+    if (prior == nullptr)
+      return options;
+    const auto usual = usual_costs_.find({metric, prior->kind});
     options.may_search = metric != models_.cost_metric || !is_negligible(times.observations);
     options.usual_cost = usual == usual_costs_.end() ? 0 : usual->second;
-    options.imbalance = imbalance_ ? &*imbalance_ : nullptr;
+    if (is_wait(path))
+      options.lags = lags_of(path);
     options.footprint = follows_footprint(path, metric) ? &*models_.footprint : nullptr;
     // Starting MPI or asking for a rank knows nothing of the problem.
     if ((experiment_.parameters.ranks() || !path.spreads.empty()) && path.mpi &&
@@ -249,9 +262,11 @@ private:
     const bool is_signed =
         std::any_of(series.begin(), series.end(), [](const Sample& s) { return s.value < 0; });
     const Prior* prior = is_signed && !is_cost ? nullptr : prior_for(state, metric);
-    Times times =
-        prior != nullptr ? times_of(where_visited(path, series), true) : times_of(series, false);
-    // Subtracting children from an inclusive time can leave a little less than nothing.
+    Times times = times_of(prior != nullptr ? where_visited(path, series) : series, prior != nullptr);
+    // A collective's prior has costs of its own inside a node.
+    if (nodes_ && uses_counts(options_.method) && is_wait(path) && (prior == nullptr || path.cost_row()->rounds == CostRow::Rounds::one))
+      prefer_several_nodes(*nodes_, design_, prior != nullptr, times.observations);
+// Subtracting children from an inclusive time can leave a little less than nothing.
     if (is_signed && (metric == metric::time || prior != nullptr)) {
       for (Column& values : times.observations.repetitions)
         for (double& value : values)
@@ -261,11 +276,14 @@ private:
     if (times.observations.size() == 0)
       return std::nullopt;
 
-    const std::optional<TimeModel> time =
-        prior != nullptr
-            ? fit_prior(design_, times.observations, *prior,
-                        options_for(path, metric, *prior, times))
-            : fit_alone(counter_.chooser(), times.observations, options_.for_predictions);
+    const TimeOptions options = options_for(path, metric, prior, times);
+    std::optional<TimeModel> time;
+    if (prior != nullptr)
+      time = fit_prior(design_, times.observations, *prior, options);
+    else if (options_.method == Method::dnn && !experiment_.metric(metric).is_count())
+      time = fit_dnn(design_, times.observations, options.with_rivals);
+    else
+      time = fit_alone(counter_.chooser(), times.observations, options);
     if (!time)
       return std::nullopt;
     if (is_cost)
@@ -279,6 +297,13 @@ private:
     model.quality = quality_of(model.fitted.model, experiment_.points, times.observations);
     if (follows_footprint(path, metric))
       bound_by_footprint(models_, path, state.counts, times.observations.points, model);
+    if (options.nodes != nullptr) {
+      const Design& timed = design_.subset(times.observations.points);
+      if (!path.mpi)
+        nodes_->allow_for_filling(timed, model.fitted);
+      else if (prior != nullptr && is_wait(path) && nodes_->add_network(timed, *prior, model.fitted))
+    result.diagnostics.push_back({"network_assumed", "No timed run left its node, so a usual network is assumed beyond one. Time a run on two nodes."});
+    }
     return model;
   }
 
@@ -333,7 +358,9 @@ private:
   Column total_costs_; ///< Of all call paths, at each point.
 
   std::map<std::pair<std::string, PriorKind>, double> usual_costs_;
+  std::optional<Nodes> nodes_ = Nodes::of(experiment_);
   std::optional<PriorPart> imbalance_;
+  std::optional<PriorPart> work_;
   std::optional<Prior> resident_prior_;
   std::optional<Expression> unmeasured_ = distance_from_runs(design_);
 };

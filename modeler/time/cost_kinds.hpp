@@ -6,17 +6,18 @@
 #include "classic/classic.hpp"
 #include "time/cost_curve.hpp"
 #include "time/footprint.hpp"
-#include "time/prior.hpp"
+#include "time/nodes.hpp"
 
 namespace pm {
 
 enum class CostKind : std::uint8_t {
-  plain,     ///< The prior, with loops that cost about alike.
-  uneven,    ///< The prior, with a cost of its own for each loop, as where one calls a library.
-  threads,   ///< Threads slow each other down, as when they share the memory's bandwidth.
-  regimes,   ///< The cost per unit changes at some size.
-  imbalance, ///< Waiting for the busiest rank.
-  searched   ///< Terms found on the times alone.
+  plain,   ///< The prior, with loops that cost about alike.
+  uneven,  ///< The prior, with a cost of its own for each loop, as where one calls a library.
+  threads, ///< Threads slow each other down, as when they share the memory's bandwidth.
+  nodes,   ///< Ranks slow each other down until their node is full.
+  regimes, ///< The cost per unit changes at some size.
+  waiting, ///< For the rank that lags.
+  searched ///< Terms found on the times alone.
 };
 
 /// A call path's times and what may explain them.
@@ -26,8 +27,8 @@ struct CostProblem {
   const Prior& prior;
   double usual_cost = 0; ///< Of one nominal unit of this kind of prior, in the whole program.
   const Footprint* footprint = nullptr;
-  const PriorPart* imbalance = nullptr; ///< The blocks by which the busiest rank leads the mean.
-
+  const Nodes* nodes = nullptr;
+  std::vector<PriorPart> lags; ///< The blocks by which the last rank may be late, for each cause.
   bool with_rivals = false;
 };
 
@@ -49,7 +50,8 @@ Explanation fit_parts(const CostProblem& problem, CostKind kind,
 void propose_uneven(const CostProblem& problem, const CostFit& plain, Explanations& all);
 void propose_threads(const CostProblem& problem, const CostFit& plain, Explanations& all);
 void propose_regimes(const CostProblem& problem, const CostFit& plain, Explanations& all);
-void propose_imbalance(const CostProblem& problem, const CostFit& plain, Explanations& all);
+void propose_nodes(const CostProblem& problem, const CostFit& plain, Explanations& all);
+void propose_waiting(const CostProblem& problem, const CostFit& plain, Explanations& all);
 void propose_searched(const CostProblem& problem, const CostFit& plain, Explanations& all);
 
 } // namespace pm

@@ -1,6 +1,6 @@
 // The last resort: the classic search for terms on the times, for what the counts do not see.
 
-#include "time/cost_kinds.hpp"
+#include "time/rank_laws.hpp"
 
 namespace pm {
 
@@ -11,7 +11,9 @@ void propose_searched(const CostProblem& problem, const CostFit& plain, Explanat
   constexpr double levelling_weight = 0.3;
   if (!has_enough_levels(problem.timed))
     return;
-  SearchedFit searched = fit_classic(problem.timed, problem.times, problem.with_rivals);
+  SearchedFit searched =
+      fit_classic(problem.timed, problem.times, problem.with_rivals,
+                  power_odds(problem.nodes));
   searched.penalty += odds_against;
   std::vector<Regressor> regressors;
   for (const PriorPart& part : problem.prior.parts)

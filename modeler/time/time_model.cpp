@@ -4,6 +4,7 @@
 #include "time/time_model.hpp"
 
 #include "core/simplify.hpp"
+#include "time/rank_laws.hpp"
 #include "time/regimes.hpp"
 
 #include <algorithm>
@@ -55,25 +56,96 @@ std::pair<const Design*, Observations> pool_sparse_parameters(const Design& star
       continue;
     const Design::Projection& projection = design->without(axis.parameter);
     design = projection.design.get();
-    std::vector<Column> pooled(design->size());
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      Column& runs = pooled[projection.image_of[i]];
-      runs.insert(runs.end(), values.repetitions[i].begin(), values.repetitions[i].end());
-      std::sort(runs.begin(), runs.end());
-    }
-    values.repetitions = std::move(pooled);
-    values.points.resize(design->size());
+    values = pooled(std::move(values), projection);
   }
   return {design, std::move(values)};
 }
 
-TimeModel search_terms(const Design& design, const Observations& values, bool with_rivals) {
-  Explanation chosen{CostKind::searched, fit_classic(design, values, with_rivals), {}};
-  if (chosen.fit.fit.noise.scatter > 1e-3)
-    if (auto regimes = search_regimes(design, values, chosen.fit.fitted.model.normal_form());
-        regimes && regimes->fit.evidence() > chosen.fit.evidence() + regime_odds)
-      chosen = *std::move(regimes);
-  return summarise(std::move(chosen), values);
+void sort_by_evidence(Explanations& all) {
+  std::stable_sort(all.begin(), all.end(), [](const Explanation& a, const Explanation& b) {
+    return a.fit.evidence() > b.fit.evidence() + 1e-6;
+  });
+}
+
+/// A search's own rivals hold the terms that noise can hide; a law has none.
+void bound_in_ranks(const Design& timed, const Observations& times, std::size_t ranks,
+                    TimeModel& model) {
+  double runs = 0;
+  for (std::size_t i = 0; i < times.size(); ++i)
+    if (timed.points()[i][ranks] == timed.range().high[ranks])
+      runs += static_cast<double>(times.repetitions[i].size());
+  bound_unseen_ranks(timed, ranks,
+                     model.kind == CostKind::searched ? 0 : model.noise / std::sqrt(runs),
+                     model.fitted);
+}
+
+/// Odds against a model that fits well must not revive rivals that the times refute: an F-test.
+void drop_refuted_rivals(const Design& timed, const Observations& times, FittedModel& fitted) {
+  constexpr double chance = 0.05;
+  const Column medians = times.medians();
+  const double own = std::pow(typical_difference(medians, timed.column(fitted.model)), 2);
+  const double spare = std::max(static_cast<double>(times.size()) - 2, 1.0);
+  const auto is_refuted = [&](const Estimate& rival) {
+    const double theirs = std::pow(typical_difference(medians, timed.column(rival.model())), 2);
+    return own > 0 && variance_ratio_tail(theirs / own, spare, spare) < chance;
+  };
+  std::vector<Estimate>& all = fitted.estimates;
+  all.erase(std::remove_if(all.begin() + 1, all.end(), is_refuted), all.end());
+}
+
+TimeModel search_terms(const Design& design, const Observations& values,
+                       const TimeOptions& options) {
+  Explanations all{{CostKind::searched,
+                    fit_classic(design, values, options.with_rivals, power_odds(options.nodes)),
+                    {}}};
+  if (Explanation& free = all.front(); free.fit.fit.noise.scatter > 1e-3) {
+    if (auto regimes = search_regimes(design, values, free.fit.fitted.model.normal_form());
+        regimes && regimes->fit.evidence() > free.fit.evidence() + regime_odds)
+      free = *std::move(regimes);
+    if (options.nodes != nullptr)
+      for (Explanation& law : fit_rank_laws(design, values, *options.nodes, options.with_rivals))
+        all.push_back(std::move(law));
+  }
+  sort_by_evidence(all);
+  TimeModel model = summarise(all.front(), values);
+  const double weight = total_weight(model.fitted.estimates);
+  for (std::size_t r = 1; r < all.size(); ++r) {
+    const double behind = all.front().fit.evidence() - all[r].fit.evidence();
+    const std::vector<Estimate>& estimates = all[r].fit.fitted.estimates;
+    for (const Estimate& estimate : estimates)
+      if (behind <= rival_window)
+        model.fitted.estimates.emplace_back(estimate).weight *=
+            weight / total_weight(estimates) * std::exp(-behind);
+  }
+  if (options.nodes != nullptr) {
+    drop_refuted_rivals(design, values, model.fitted);
+    bound_in_ranks(design, values, options.nodes->ranks(), model);
+  }
+  return model;
+}
+
+/// Searches the parameters that the times can speak of. Where one that varies in `whole` is not
+/// among them, the interval says so.
+TimeModel search_open_terms(const Design& timed, const Design& whole, const Observations& values,
+                            const TimeOptions& options) {
+  std::set<std::size_t> ignored = options.idle_parameters;
+  if (options.is_oversubscribed && options.nodes != nullptr)
+    ignored.insert(options.nodes->ranks());
+  const auto [searchable, costs] = pool_sparse_parameters(timed, values, ignored);
+  TimeModel model = search_terms(*searchable, costs, options);
+  const auto open_axes = [&](const Design& points) {
+    return std::count_if(points.axes().begin(), points.axes().end(), [&](const Axis& axis) {
+      return options.idle_parameters.count(axis.parameter) == 0;
+    });
+  };
+  model.is_undetermined = open_axes(*searchable) < open_axes(whole);
+  if (model.is_undetermined) {
+    model.fitted.misfit = std::max(model.fitted.misfit, 0.5);
+    model.fitted.unseen.corner = timed.range().high;
+    for (const std::size_t parameter : options.idle_parameters)
+      model.fitted.unseen.corner[parameter] = 0;
+  }
+  return model;
 }
 
 /// Values that may come from a formula rather than from a clock.
@@ -89,9 +161,8 @@ TimeModel fit_per_visit(const Design& design, const Observations& times, const C
   Observations per_visit = times.divided_by(visits.at(design, times.points));
   if (per_visit.size() == 0)
     return {};
-  const auto [searchable, costs] =
-      pool_sparse_parameters(design.subset(per_visit.points), per_visit, options.idle_parameters);
-  TimeModel model = search_terms(*searchable, costs, options.with_rivals);
+  TimeModel model = search_open_terms(design.subset(per_visit.points), design.subset(visits.points),
+                                      per_visit, options);
   const NormalForm cost = model.fitted.model.normal_form();
   for (const Term& term : cost.terms())
     model.prior.push_back(without_scale(visits.formula() * Expression(term.shape)));
@@ -100,18 +171,6 @@ TimeModel fit_per_visit(const Design& design, const Observations& times, const C
   // Terms that only the times chose are no prior.
   if (visits.formula().is_constant())
     model.prior.clear();
-  const auto open_axes = [&](const Design& points) {
-    return std::count_if(points.axes().begin(), points.axes().end(), [&](const Axis& axis) {
-      return options.idle_parameters.count(axis.parameter) == 0;
-    });
-  };
-  model.is_undetermined = open_axes(*searchable) < open_axes(design.subset(visits.points));
-  if (model.is_undetermined) {
-    model.fitted.misfit = std::max(model.fitted.misfit, 0.5);
-    model.fitted.unseen.corner = design.subset(per_visit.points).range().high;
-    for (const std::size_t parameter : options.idle_parameters)
-      model.fitted.unseen.corner[parameter] = 0;
-  }
   return model;
 }
 
@@ -191,15 +250,14 @@ Explanations explanations_of(const CostProblem& problem) {
   if (!is_explained || is_held_back(problem, plain))
     propose_uneven(problem, plain, all);
   if (!is_explained)
-    propose_imbalance(problem, plain, all);
+    for (const auto propose : {propose_nodes, propose_waiting})
+      propose(problem, plain, all);
   // What is fitted to the formulas or to the times alone would lose an assumption.
   if (!is_explained && !problem.prior.is_assumed)
     for (const auto propose : {propose_regimes, propose_searched})
       propose(problem, plain, all);
 
-  std::stable_sort(all.begin(), all.end(), [](const Explanation& a, const Explanation& b) {
-    return a.fit.evidence() > b.fit.evidence();
-  });
+  sort_by_evidence(all);
   const auto best_prior = std::find_if(all.begin(), all.end(), keeps_prior);
   const Column by_prior = best_prior->fit.fit.fitted;
   const bool is_level = best_prior->curve.is_level();
@@ -231,14 +289,16 @@ TimeModel fit_prior(const Design& design, const Observations& times, const Prior
   if (prior.visits)
     return fit_per_visit(design, times, *prior.visits, options);
 
+  const Design& timed = design.subset(times.points);
   const Explanations all =
-      explanations_of({design.subset(times.points), times, prior, options.usual_cost,
-                       options.footprint, options.imbalance, options.with_rivals});
+      explanations_of({timed, times, prior, options.usual_cost, options.footprint, options.nodes,
+                       options.lags, options.with_rivals});
   const bool is_undetermined = leaves_costs_open(prior, times.points);
   const auto may_be_chosen = [&](const Explanation& each) {
     // A search over the timed points alone would lose the parameters that were not timed.
-    return keeps_prior(each) || (options.may_extend && (each.kind != CostKind::searched ||
-                                                        (options.may_search && !is_undetermined)));
+    return keeps_prior(each) ||
+           (!options.is_oversubscribed &&
+            (each.kind != CostKind::searched || (options.may_search && !is_undetermined)));
   };
   const Explanation& chosen = *std::find_if(all.begin(), all.end(), may_be_chosen);
   const CostFit& by_prior = std::find_if(all.begin(), all.end(), keeps_prior)->fit.fit;
@@ -269,20 +329,23 @@ TimeModel fit_prior(const Design& design, const Observations& times, const Prior
       model.prior_error = typical_difference(by_prior.fitted, rival.fit.fit.fitted);
       model.fitted.misfit = std::max(model.fitted.misfit, model.prior_error);
     }
-    if (rival.kind != CostKind::searched || options.may_search)
+    if (rival.kind != CostKind::searched || (options.may_search && !options.is_oversubscribed))
       model.fitted.estimates.emplace_back(rival.fit.fitted.estimates.front()).weight =
           weight * std::exp(-behind / rival_temperature);
   }
+  if (options.nodes != nullptr &&
+      (chosen.kind == CostKind::searched || chosen.kind == CostKind::waiting))
+    bound_in_ranks(timed, times, options.nodes->ranks(), model);
   return model;
 }
 
 std::optional<TimeModel> fit_alone(const Chooser& choose, const Observations& values,
-                                   bool with_rivals) {
+                                   const TimeOptions& options) {
   const Design& measured = choose.design().subset(values.points);
   if (values.size() < least_levels || !has_enough_levels(measured))
     return std::nullopt;
-  TimeModel model = search_terms(measured, values, with_rivals);
-  if (may_be_exact(values, model))
+  TimeModel model = search_open_terms(measured, measured, values, options);
+  if (!options.is_oversubscribed && may_be_exact(values, model))
     if (const auto exact = choose(values); exact && is_exact(exact->exactness))
       model = {*exact->fitted, exact->growth};
   return model;

@@ -26,12 +26,13 @@ struct TimeModel {
 
 struct TimeOptions {
   bool with_rivals = false;
-  /// Whether strong evidence may add to the prior. Oversubscribed times are no evidence.
-  bool may_extend = true;
   bool may_search = true; ///< Whether terms searched on the times may enter a prediction.
   std::set<std::size_t> idle_parameters; ///< Those that a cost per visit cannot depend on.
   double usual_cost = 0; ///< Of one nominal unit of this kind of prior, in the whole program.
-  const PriorPart* imbalance = nullptr;
+  const Nodes* nodes = nullptr; ///< Null where nothing is assumed about the ranks.
+  bool is_oversubscribed =
+      false; ///< Such times are no evidence against a prior, nor of any term in the ranks.
+  std::vector<PriorPart> lags;
   const Footprint* footprint = nullptr; ///< Null where costs do not follow it.
 };
 
@@ -44,6 +45,6 @@ TimeModel fit_prior(const Design& design, const Observations& times, const Prior
 
 /// Terms and coefficients from the values alone; nothing when there are too few points.
 std::optional<TimeModel> fit_alone(const Chooser& choose, const Observations& values,
-                                   bool with_rivals);
+                                   const TimeOptions& options);
 
 } // namespace pm

@@ -152,8 +152,7 @@ TEST(Remainder, WaitingFollowsTheBusiestRank) {
   }
   const auto models = model_experiment(experiment);
   EXPECT_THAT(diagnostics_of(models, "f"), Contains("imbalance"));
-  EXPECT_THAT(path_of(models, "f->MPI_Barrier").diagnostics.at(0).message,
-              testing::HasSubstr("busiest rank, which the model includes"));
+  EXPECT_THAT(diagnostics_of(models, "f->MPI_Barrier"), Contains("waiting"));
   EXPECT_NEAR(model_of(models, "f->MPI_Barrier").fitted.model({512, 900}) / gap({512, 900}), 1,
               0.1);
 }

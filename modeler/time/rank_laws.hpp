@@ -1,0 +1,23 @@
+#pragma once
+
+#include "classic/power_odds.hpp"
+#include "time/cost_kinds.hpp"
+
+namespace pm {
+
+/// The values on a design that ignores a parameter, whose runs become repetitions.
+Observations pooled(Observations values, const Design::Projection& projection);
+
+/// Explanations of a time without counts as a searched function of the other parameters, times a
+/// law in the ranks that machines are known to cause. `timed` holds the points of the times.
+Explanations fit_rank_laws(const Design& timed, const Observations& times, const Nodes& nodes,
+                           bool with_rivals);
+
+/// What is believed about powers of the ranks in a time; nothing without `nodes`.
+PowerOdds power_odds(const Nodes* nodes);
+
+/// Replaces a search's doubt about unseen terms in the ranks by what a cluster can hide: a term
+/// that is linear in them and no larger than the noise of the largest runs.
+void bound_unseen_ranks(const Design& timed, std::size_t ranks, double error, FittedModel& time);
+
+} // namespace pm
