@@ -2,6 +2,7 @@
 
 #include "core/metrics.hpp"
 #include "core/simplify.hpp"
+#include "pipeline/model_sum.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -66,14 +67,8 @@ std::vector<const MetricModel*> ExperimentModels::summands(const std::string& me
   return parts;
 }
 
-std::optional<MetricModel> ExperimentModels::inclusive(const std::string& metric,
-                                                       std::optional<std::size_t> root) const {
-  if (metric == metric::heap_bytes && !root && heap)
-    return heap;
-  const std::vector<const MetricModel*> parts = summands(metric, root);
-  if (parts.size() < 2)
-    return parts.empty() ? std::nullopt : std::optional(*parts.front());
-  MetricModel sum{metric, Basis::sum};
+MetricModel sum_of(const std::vector<const MetricModel*>& parts, const Point& largest_point) {
+  MetricModel sum{parts.front()->metric, Basis::sum};
   std::vector<Expression> formulas;
   std::vector<GrowingPart> growths;
   for (const MetricModel* part : parts) {
@@ -91,6 +86,48 @@ std::optional<MetricModel> ExperimentModels::inclusive(const std::string& metric
     sum.exactness = std::min(*sum.exactness, Exactness::approximate);
   sum.fitted.model = sum_of(formulas);
   sum.growth = growth_of_sum(growths);
+  return sum;
+}
+
+bool is_signed(const Experiment& experiment, const std::string& metric) {
+  const Metric meaning = experiment.metric(metric);
+  const auto shows_it = [&](const CallPath& path) {
+    const Series* series = path.find(metric);
+    return series != nullptr && std::any_of(series->begin(), series->end(),
+                                            [](const Sample& each) { return each.value < 0; });
+  };
+  return !meaning.is_time() && !Metric::of(metric).is_count() &&
+         std::any_of(experiment.call_paths.begin(), experiment.call_paths.end(), shows_it);
+}
+
+Interval predict(const ExperimentModels& models, const MetricModel& model, Predictor& predictor) {
+  const auto bounded = [&](const FittedModel& fitted) {
+    const Interval own = predictor(fitted);
+    if (own.low >= 0 || is_signed(models.experiment, model.metric))
+      return own;
+    return Interval{std::max(own.value, 0.0), 0, std::max(own.high, 0.0)};
+  };
+  if (model.basis != Basis::sum)
+    return bounded(model.fitted);
+  Interval sum;
+  for (const auto& summand : model.fitted.summands)
+    sum += bounded(*summand);
+  return sum;
+}
+
+Interval predict(const ExperimentModels& models, const MetricModel& model, const Point& at) {
+  Predictor predictor(at);
+  return predict(models, model, predictor);
+}
+
+std::optional<MetricModel> ExperimentModels::inclusive(const std::string& metric,
+                                                       std::optional<std::size_t> root) const {
+  if (metric == metric::heap_bytes && !root && heap)
+    return heap;
+  const std::vector<const MetricModel*> parts = summands(metric, root);
+  if (parts.size() < 2)
+    return parts.empty() ? std::nullopt : std::optional(*parts.front());
+  MetricModel sum = sum_of(parts, largest_point);
   sum.quality = quality_of(sum.fitted.model, experiment.points,
                            summed_medians(experiment, metric, root.value_or(0),
                                           root ? subtree_end(*root) : call_paths.size()));
@@ -99,7 +136,9 @@ std::optional<MetricModel> ExperimentModels::inclusive(const std::string& metric
 
 double ExperimentModels::cost(std::size_t call_path, const Point& at) const {
   const MetricModel* model = call_paths[call_path].find(cost_metric);
-  return model != nullptr && call_paths[call_path].persists ? model->fitted.model(at) : 0;
+  const double own =
+      model != nullptr && call_paths[call_path].persists ? model->fitted.model(at) : 0;
+  return own < 0 && !is_signed(experiment, cost_metric) ? 0 : own;
 }
 
 Quality quality_of(const Expression& model, const std::vector<Point>& points,

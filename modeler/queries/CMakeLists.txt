@@ -4,13 +4,19 @@ pm_add_modeler_library(queries
     comparison.cpp
     doubt.cpp
     expectations.cpp
+    group_models.cpp
+    grouping.cpp
     growth_check.cpp
     holdout.cpp
+    labels.cpp
+    loop_shares.cpp
     memory_forecast.cpp
+    notes.cpp
     prediction.cpp
     probe_offer.cpp
     run_choice.cpp
     selection.cpp
+    trust.cpp
     validation.cpp
   PUBLIC pm_pipeline
   PRIVATE TBB::tbb)

@@ -1,5 +1,7 @@
 #include "queries/memory_forecast.hpp"
 
+#include "pipeline/model_sum.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -21,13 +23,18 @@ std::optional<std::size_t> fastest_allocation(const ExperimentModels& models, co
 
 } // namespace
 
+double ranks_a_node(const Experiment& experiment, const Point& at) {
+  return std::clamp(std::floor(experiment.host.cores / experiment.threads_at(at)), 1.0,
+                    std::max(experiment.ranks_at(at).value_or(1), 1.0));
+}
+
 std::optional<MemoryForecast> forecast_memory(const ExperimentModels& models, const Point& at) {
   using Fit = MemoryForecast::Fit;
   MemoryForecast result;
   if (models.heap)
-    result.heap = models.heap->fitted.predict(at);
+    result.heap = predict(models, *models.heap, at);
   if (const auto resident = models.inclusive(metric::peak_rss))
-    result.resident = resident->fitted.predict(at);
+    result.resident = predict(models, *resident, at);
   if (!result.heap && !result.resident)
     return std::nullopt;
   result.fastest = fastest_allocation(models, at);
@@ -37,8 +44,7 @@ std::optional<MemoryForecast> forecast_memory(const ExperimentModels& models, co
   if (experiment.host.memory <= 0 || needed.high <= 0 || experiment.ranks == RankReduction::sum)
     return result;
   result.node_bytes = experiment.host.memory;
-  result.ranks_a_node = std::clamp(std::floor(experiment.host.cores / experiment.threads_at(at)),
-                                   1.0, std::max(experiment.ranks_at(at).value_or(1), 1.0));
+  result.ranks_a_node = ranks_a_node(experiment, at);
   result.most_ranks = std::floor(result.node_bytes / needed.high);
   const bool cannot = result.ranks_a_node * needed.low > result.node_bytes;
   result.fit = result.ranks_a_node <= result.most_ranks ? Fit::yes

@@ -17,6 +17,9 @@ struct MemoryForecast {
   std::optional<std::size_t> fastest; ///< The call path whose allocations grow most on the way.
 };
 
+/// The ranks that a node of the runs would hold at a point: all, or as many as fill its cores.
+double ranks_a_node(const Experiment& experiment, const Point& at);
+
 /// Nothing if memory was not recorded.
 std::optional<MemoryForecast> forecast_memory(const ExperimentModels& models, const Point& at);
 

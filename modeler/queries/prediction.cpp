@@ -2,41 +2,59 @@
 
 #include "core/input_error.hpp"
 #include "core/names.hpp"
+#include "queries/selection.hpp"
 
 #include <fmt/format.h>
-#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <numeric>
 #include <sstream>
 
 namespace pm {
 namespace {
 
-/// The point a share of the way from one to another, with equal ratios in equal steps.
-Point between(const Point& from, const Point& to, double share) {
-  Point point = from;
-  for (std::size_t i = 0; i < point.size(); ++i)
-    point[i] = from[i] > 0 && to[i] > 0 ? from[i] * std::pow(to[i] / from[i], share)
-                                        : from[i] + (to[i] - from[i]) * share;
-  return point;
-}
-
-std::optional<Point> overtaking_point(const ExperimentModels& models, std::size_t challenger,
-                                      std::size_t leader, const Point& target) {
+std::optional<Point> overtaking_point(const ExperimentModels& models, const Group& challenger,
+                                      const Group& leader, const Point& target) {
   const auto leads_at = [&](double share) {
     const Point at = between(models.largest_point, target, share);
-    return models.cost(challenger, at) > models.cost(leader, at);
+    return cost_at(models, challenger, at) > cost_at(models, leader, at);
   };
-  if (!leads_at(1))
-    return std::nullopt;
   double behind = 0;
   double ahead = 1;
   for (int round = 0; round < 30; ++round)
     (leads_at((behind + ahead) / 2) ? ahead : behind) = (behind + ahead) / 2;
   return between(models.largest_point, target, ahead);
+}
+
+bool has_cost(const ExperimentModels& models, const Group& group) {
+  return persists(models, group) &&
+         std::any_of(group.parts.begin(), group.parts.end(), [&](const GroupPart& part) {
+           return models.call_paths[part.call_path].find(models.cost_metric) != nullptr;
+         });
+}
+
+/// `own` is each call path's cost. Loops have intervals of their own.
+Interval interval_of(const ExperimentModels& models, const Group& group, const Point& at,
+                     const std::vector<Interval>& own) {
+  Interval sum;
+  for (const GroupPart& part : group.parts) {
+    if (!part.counters.empty())
+      return predict(models, model_of(models, group, models.cost_metric).value_or(MetricModel()),
+                     at);
+    const Interval& cost = own[part.call_path];
+    const double share = part.share(at);
+    sum += {cost.value * share, cost.low * share, cost.high * share};
+  }
+  return sum;
+}
+
+/// Rounding error must not lift a part above the whole.
+double share_of(double part, double whole) {
+  const double share = whole != 0 ? part / whole : 0;
+  return std::abs(share - 1) < 1e-12 ? 1 : share;
 }
 
 } // namespace
@@ -64,64 +82,76 @@ std::map<std::string, double> parse_assignments(const std::string& text,
   return values;
 }
 
-Point parse_target(const ExperimentModels& models, const std::string& text) {
+Point target_of(const ExperimentModels& models, std::map<std::string, double> values) {
   const std::vector<std::string>& parameters = models.experiment.parameters;
   const Range range = Range::of(models.experiment.points);
-  std::map<std::string, double> values = parse_assignments(text, "--at");
   Point at = models.largest_point;
   for (std::size_t i = 0; i < parameters.size(); ++i)
     if (auto given = values.extract(parameters[i])) {
       at[i] = given.mapped();
+      if (!std::isfinite(at[i]))
+        throw InputError(parameters[i] + " must be a finite number");
       if (at[i] <= 0 && at[i] < range.low[i])
-        throw InputError(fmt::format("--at {}: {} must be above 0", text, parameters[i]));
+        throw InputError(parameters[i] + " must be above 0");
     }
   for (const auto& [name, fixed] : models.experiment.parameters.fixed())
     if (auto given = values.extract(name); given && given.mapped() != fixed)
-      throw InputError(fmt::format("--at {0}: every run has {1}={2}, so the models cannot say "
-                                   "what another {1} does; measure more values of it",
-                                   text, name, fixed));
+      throw InputError(fmt::format("every run has {0}={1}, so the models cannot say what another "
+                                   "{0} does; measure more values of it",
+                                   name, fixed));
   if (!values.empty())
-    throw InputError(fmt::format("--at {}: there is no parameter '{}'; the models have {}", text,
+    throw InputError(fmt::format("there is no parameter '{}'; the models have {}",
                                  values.begin()->first, fmt::join(parameters, ", ")));
-  for (std::size_t i = 0; i < models.call_paths.size(); ++i)
-    if (!std::isfinite(models.cost(i, at)))
-      throw InputError(fmt::format("--at {}: the models overflow there", text));
+  const Column costs = costs_at(models, at, false);
+  if (!std::isfinite(std::accumulate(costs.begin(), costs.end(), 0.0)))
+    throw InputError("the models overflow there");
   return at;
 }
 
-Forecast forecast(const ExperimentModels& models, const Point& at) {
-  Forecast result{at};
-  result.memory = forecast_memory(models, at);
-  result.probe = offer_probe(models, at);
-  double total_now = 0;
-  double dearest = -HUGE_VAL;
-  for (std::size_t i = 0; i < models.call_paths.size(); ++i) {
-    if (!models.call_paths[i].persists || models.call_paths[i].find(models.cost_metric) == nullptr)
-      continue;
-    const double now = models.cost(i, models.largest_point);
-    result.ranking.push_back({i, {}, now});
-    total_now += now;
-    if (now > dearest) {
-      dearest = now;
-      result.dearest_now = i;
-    }
+Point parse_target(const ExperimentModels& models, const std::string& text) {
+  std::map<std::string, double> values = parse_assignments(text, "--at");
+  try {
+    return target_of(models, std::move(values));
+  } catch (const InputError& error) {
+    throw InputError("--at " + text, error.what());
   }
-  tbb::enumerable_thread_specific<Predictor> predictors(at);
+}
+
+Forecast forecast(const ExperimentModels& models, const Point& at,
+                  const std::vector<Group>& groups) {
+  Forecast result{trust_at(models, at)};
+  result.memory = forecast_memory(models, at);
+  const Column own_now = costs_at(models, models.largest_point, false);
+  const double total_now = std::accumulate(own_now.begin(), own_now.end(), 0.0);
+  const Column now = costs_at(models, groups, models.largest_point);
+  const Column then = costs_at(models, groups, at);
+  for (std::size_t g = 0; g < groups.size(); ++g)
+    if (has_cost(models, groups[g])) {
+      if (result.ranking.empty() || now[g] > now[result.dearest_now])
+        result.dearest_now = g;
+      result.ranking.push_back({g, {}, share_of(now[g], total_now)});
+    }
+  const std::vector<Interval> own = intervals_at(models, at);
+  const bool is_bounded = !is_signed(models.experiment, models.cost_metric);
   tbb::parallel_for(std::size_t{0}, result.ranking.size(), [&](std::size_t rank) {
     Bottleneck& entry = result.ranking[rank];
-    entry.cost =
-        predictors.local()(models.call_paths[entry.call_path].find(models.cost_metric)->fitted);
-    entry.overtakes = overtaking_point(models, entry.call_path, result.dearest_now, at);
+    Interval& cost = entry.cost = interval_of(models, groups[entry.group], at, own);
+    // A loop's bounds are worked out apart from the whole's, and may reach a little beyond them.
+    if (const Interval& whole = result.total; is_bounded)
+      cost = {std::min(cost.value, whole.value), std::min(cost.low, whole.value),
+              std::min(cost.high, whole.high)};
+    entry.share_then = share_of(cost.value, result.total.value);
+    if (then[entry.group] > then[result.dearest_now] * (1 + 1e-12))
+      entry.overtakes =
+          overtaking_point(models, groups[entry.group], groups[result.dearest_now], at);
   });
-  for (const Bottleneck& entry : result.ranking)
-    result.total += entry.cost;
-  for (Bottleneck& entry : result.ranking) {
-    entry.share_now = total_now != 0 ? entry.share_now / total_now : 0;
-    entry.share_then = result.total.value != 0 ? entry.cost.value / result.total.value : 0;
-  }
   std::stable_sort(result.ranking.begin(), result.ranking.end(),
                    [](const auto& a, const auto& b) { return a.cost.value > b.cost.value; });
   return result;
+}
+
+Forecast forecast(const ExperimentModels& models, const Point& at) {
+  return forecast(models, at, groups_of(models));
 }
 
 } // namespace pm

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "queries/grouping.hpp"
 #include "queries/memory_forecast.hpp"
-#include "queries/probe_offer.hpp"
+#include "queries/trust.hpp"
 
 namespace pm {
 
@@ -11,9 +12,10 @@ std::map<std::string, double> parse_assignments(const std::string& text, const s
 /// The point that `--at` names; a parameter left out keeps its value of the largest run. Throws
 /// InputError for a point about which the models can say nothing.
 Point parse_target(const ExperimentModels& models, const std::string& text);
+Point target_of(const ExperimentModels& models, std::map<std::string, double> values);
 
 struct Bottleneck {
-  std::size_t call_path = 0;
+  std::size_t group = 0; ///< By call path, that is its index.
   Interval cost;
   double share_now = 0; ///< At the largest measured run.
   double share_then = 0;
@@ -22,16 +24,16 @@ struct Bottleneck {
 };
 
 /// The program's cost at a target, and where it goes.
-struct Forecast {
-  Point at;
-  Interval total;
+struct Forecast : Trust {
   std::size_t dearest_now = 0;
   std::vector<Bottleneck> ranking; ///< Dearest first.
   std::optional<MemoryForecast> memory;
-  std::optional<ProbeOffer> probe;
 };
 
 /// Intervals hold the doubt about terms only under ModelOptions::for_predictions.
+Forecast forecast(const ExperimentModels& models, const Point& at,
+                  const std::vector<Group>& groups);
+/// The same by call path.
 Forecast forecast(const ExperimentModels& models, const Point& at);
 
 } // namespace pm

@@ -1,5 +1,7 @@
 #include "queries/probe_offer.hpp"
 
+#include "queries/memory_forecast.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -20,7 +22,7 @@ Point on_one_node(const ExperimentModels& models, const Point& at) {
   if (!experiment.parameters.ranks())
     return at;
   const std::size_t ranks = *experiment.parameters.ranks();
-  const double fitting = std::max(experiment.host.cores / experiment.threads_at(at), 1.0);
+  const double fitting = ranks_a_node(experiment, at);
   // Only rank counts that ran are known to suit the program.
   Point smaller = at;
   smaller[ranks] = 0;
@@ -35,16 +37,23 @@ Point on_one_node(const ExperimentModels& models, const Point& at) {
 
 } // namespace
 
+MeasuredFootprint nearest_footprint(const ExperimentModels& models, const Point& at) {
+  const Expression& size = models.footprint->size();
+  const double target = size(at);
+  MeasuredFootprint nearest{
+      std::clamp(target, models.timed_sizes.first, models.timed_sizes.second)};
+  for (const Point& probed : models.probed_points)
+    if (std::abs(size(probed) - target) < std::abs(nearest.size - target))
+      nearest = {size(probed), &probed};
+  return nearest;
+}
+
 std::optional<ProbeOffer> offer_probe(const ExperimentModels& models, const Point& at) {
   if (!models.footprint || models.cost_metric != metric::time)
     return std::nullopt;
   const Footprint& footprint = *models.footprint;
   const double size = footprint.size()(at);
-  double nearest = std::clamp(size, models.timed_sizes.first, models.timed_sizes.second);
-  for (const Point& probed : models.probed_points)
-    if (const double other = footprint.size()(probed);
-        std::abs(other - size) < std::abs(nearest - size))
-      nearest = other;
+  const double nearest = nearest_footprint(models, at).size;
   const std::vector<Leeway> leeways = footprint.leeways(nearest, nearest, {});
   if (std::none_of(leeways.begin(), leeways.end(),
                    [&](const Leeway& each) { return each.extent(at) > least_extent; }))

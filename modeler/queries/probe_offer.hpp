@@ -12,6 +12,15 @@ struct ProbeOffer {
   std::map<std::string, double> probe; ///< The parameters of the probe that would settle it.
 };
 
+/// The footprint nearest to a target's at which costs were measured.
+struct MeasuredFootprint {
+  double size = 0;              ///< log2 of bytes.
+  const Point* probe = nullptr; ///< Null if it is that of a run.
+};
+
+/// The models must have a footprint.
+MeasuredFootprint nearest_footprint(const ExperimentModels& models, const Point& at);
+
 /// Nothing where the footprint widens the intervals too little to be worth a probe.
 std::optional<ProbeOffer> offer_probe(const ExperimentModels& models, const Point& at);
 

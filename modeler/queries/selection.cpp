@@ -5,6 +5,7 @@
 #include "core/names.hpp"
 
 #include <fmt/format.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <array>
@@ -85,6 +86,37 @@ Column costs_at(const ExperimentModels& models, const Point& at, bool inclusive)
       costs[*parent] += costs[i];
   }
   return costs;
+}
+
+double cost_at(const ExperimentModels& models, const Group& group, const Point& at) {
+  double cost = 0;
+  for (const GroupPart& part : group.parts)
+    cost += models.cost(part.call_path, at) * fraction_of(models, part, models.cost_metric)(at);
+  return cost;
+}
+
+Column costs_at(const ExperimentModels& models, const std::vector<Group>& groups, const Point& at) {
+  const Column own = costs_at(models, at, false);
+  Column costs(groups.size());
+  tbb::parallel_for(std::size_t{0}, groups.size(), [&](std::size_t g) {
+    for (const GroupPart& part : groups[g].parts)
+      costs[g] += own[part.call_path] * fraction_of(models, part, models.cost_metric)(at);
+  });
+  return costs;
+}
+
+std::vector<std::size_t> select_groups(const std::vector<Group>& groups, GroupBy by,
+                                       const std::string& pattern) {
+  const Pattern compiled(pattern.empty() ? "^" : pattern);
+  std::vector<std::size_t> selected;
+  for (std::size_t g = 0; g < groups.size(); ++g)
+    if (compiled.occurs_in(groups[g].name) ||
+        (groups[g].is_loop && compiled.occurs_in(groups[g].label)))
+      selected.push_back(g);
+  if (selected.empty())
+    throw InputError(fmt::format("no {} matches '{}'",
+                                 by == GroupBy::call_path ? "call path" : name_of(by), pattern));
+  return selected;
 }
 
 std::vector<std::size_t> select_call_paths(const ExperimentModels& models,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/experiment_models.hpp"
+#include "queries/grouping.hpp"
 
 namespace pm {
 
@@ -20,5 +20,14 @@ std::vector<std::size_t> select_call_paths(const ExperimentModels& models,
 
 /// Each call path's cost at a point, with or without that of the call paths under it.
 Column costs_at(const ExperimentModels& models, const Point& at, bool inclusive);
+
+/// The same for groups. One that no longer runs has none.
+Column costs_at(const ExperimentModels& models, const std::vector<Group>& groups, const Point& at);
+double cost_at(const ExperimentModels& models, const Group& group, const Point& at);
+
+/// The groups in whose name the regular expression finds a match, or for a loop in its label.
+/// Throws InputError when there is none.
+std::vector<std::size_t> select_groups(const std::vector<Group>& groups, GroupBy by,
+                                       const std::string& pattern);
 
 } // namespace pm

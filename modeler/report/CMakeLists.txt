@@ -1,5 +1,6 @@
 pm_add_modeler_library(report
   SOURCES
+    answer_text.cpp
     explanation_text.cpp
     findings_json.cpp
     findings_text.cpp
@@ -11,6 +12,7 @@ pm_add_modeler_library(report
     models_text.cpp
     plain_listing.cpp
     text_layout.cpp
+    trust_text.cpp
     validation_json.cpp
     validation_text.cpp
   PUBLIC pm_queries

@@ -7,7 +7,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
+#include <cstring>
 
 namespace pm {
 namespace {
@@ -47,40 +49,33 @@ std::string memory_text(const ExperimentModels& models, const MemoryForecast& me
   if (memory.fastest) {
     const ExpressionWriter write(models.experiment.parameters, Notation::readable);
     text += fmt::format(" The allocations that grow most are in {}, as {}.",
-                        located_call_path(models.experiment.call_paths[*memory.fastest]),
+                        located_call_path(models.experiment, *memory.fastest),
                         write(models.call_paths[*memory.fastest].find(metric::heap_bytes)->growth));
   }
   return text;
 }
 
 std::optional<std::string> probed_text(const ExperimentModels& models, const Forecast& forecast) {
-  if (models.probed_points.empty())
+  const Point* probe = models.footprint ? nearest_footprint(models, forecast.at).probe : nullptr;
+  if (probe == nullptr)
     return std::nullopt;
-  const Expression& size = models.footprint->size();
-  const double target = size(forecast.at);
-  const Point& probe = *std::min_element(
-      models.probed_points.begin(), models.probed_points.end(),
-      [&](auto& a, auto& b) { return std::abs(size(a) - target) < std::abs(size(b) - target); });
-  const auto [smallest, largest] = models.timed_sizes;
-  if (std::abs(size(probe) - target) >= std::abs(std::clamp(target, smallest, largest) - target))
-    return std::nullopt;
-
   double with = 0;
   double without = 0;
   std::set<std::string> unreached;
-  for (const Bottleneck& entry : forecast.ranking)
-    for (const Probing& probing : models.call_paths[entry.call_path].probings) {
-      if (probing.at != probe)
+  for (std::size_t i = 0; i < models.call_paths.size(); ++i)
+    for (const Probing& probing : models.call_paths[i].probings) {
+      if (probing.at != *probe)
         continue;
-      with += entry.cost.value;
-      without += entry.cost.value / probing.factor;
+      const double cost = models.cost(i, forecast.at);
+      with += cost;
+      without += cost / probing.factor;
       for (const std::string& place : probing.unreached)
-        if (entry.share_then > notable_share)
+        if (cost > notable_share * forecast.total.value)
           unreached.insert(short_location(place));
     }
   std::string text = fmt::format(
       "Costs come from the probe at {}, where they are {:.2f} times those of the runs.",
-      point_text(models.experiment.parameters, probe), without > 0 ? with / without : 1);
+      point_text(models.experiment.parameters, *probe), without > 0 ? with / without : 1);
   if (!unreached.empty())
     text += fmt::format(" It did not reach the loops at {}, which keep their wide interval; a "
                         "longer --probe-time would.",
@@ -88,13 +83,25 @@ std::optional<std::string> probed_text(const ExperimentModels& models, const For
   return text;
 }
 
+/// As a shell would take it.
+std::string shell_word(const std::string& text) {
+  const bool is_plain = std::all_of(text.begin(), text.end(), [](unsigned char c) {
+    return std::isalnum(c) != 0 || c >= 0x80 || std::strchr("+,-./:=@_", c) != nullptr;
+  });
+  std::string quoted = "'";
+  for (const char c : text)
+    quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return is_plain ? text : quoted + "'";
+}
+
 } // namespace
 
-std::string probe_command(const ExperimentModels& models, const ProbeOffer& offer) {
+std::string probe_command(const ExperimentModels& models, const ProbeOffer& offer,
+                          const std::string& input) {
   std::vector<std::string> values;
   for (const std::string& name : models.experiment.parameters)
     values.push_back(fmt::format("{}={}", name, offer.probe.at(name)));
-  return fmt::format("pm-run FOLDER --probe {}", fmt::join(values, ","));
+  return fmt::format("pm-run {} --probe {}", shell_word(input), fmt::join(values, ","));
 }
 
 std::string footprint_text(const ProbeOffer& offer) {
@@ -108,15 +115,16 @@ std::string footprint_text(const ProbeOffer& offer) {
       grows ? "rise" : "fall");
 }
 
-std::vector<Diagnostic> notes_of(const ExperimentModels& models, const Forecast& forecast) {
+std::vector<Diagnostic> notes_of(const ExperimentModels& models, const Forecast& forecast,
+                                 const std::string& input) {
   std::vector<Diagnostic> notes;
   if (const auto text = probed_text(models, forecast))
     notes.push_back({"probed", *text});
   if (forecast.probe)
     notes.push_back(
-        {"footprint",
-         fmt::format("{} The intervals allow for that; to narrow them, run '{}'.",
-                     footprint_text(*forecast.probe), probe_command(models, *forecast.probe))});
+        {"footprint", fmt::format("{} The intervals allow for that; to narrow them, run:\n  {}",
+                                  footprint_text(*forecast.probe),
+                                  probe_command(models, *forecast.probe, input))});
   if (forecast.memory)
     notes.push_back({"memory", memory_text(models, *forecast.memory)});
   return notes;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/normal_form.hpp"
+#include "queries/trust.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -36,6 +36,26 @@ inline Json terms_json(const std::vector<std::string>& parameters, const NormalF
   for (auto term = growth.terms().rbegin(); term != growth.terms().rend(); ++term)
     terms.push_back(shape_json(parameters, term->shape));
   return terms;
+}
+
+/// docs/json-output.md describes the members.
+inline Json trust_json(const ExperimentModels& models, const Trust& trust) {
+  const std::vector<std::string>& parameters = models.experiment.parameters;
+  Json json{{"cannot_tell", trust.cannot_tell()},
+            {"far", trust.is_far()},
+            {"outside", Json::object()},
+            {"oversubscribed", trust.is_oversubscribed}};
+  for (const Trust::Outside& each : trust.outside)
+    json["outside"][parameters[each.parameter]] = each.factor;
+  if (trust.run)
+    json["run"] = point_json(parameters, *trust.run);
+  for (const Point& step : trust.steps)
+    json["steps"].push_back(point_json(parameters, step));
+  if (trust.horizon)
+    json["horizon"] = point_json(parameters, *trust.horizon);
+  if (trust.widest)
+    json["widest"] = models.experiment.call_paths[*trust.widest].name;
+  return json;
 }
 
 /// Names need not be valid UTF-8, so bytes that are not get replaced.

@@ -8,35 +8,56 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 namespace pm {
+namespace {
 
-std::vector<MetricModel> Listing::metrics_of(std::size_t call_path) const {
-  if (inclusive)
-    return models.all_inclusive(call_path);
-  std::vector<MetricModel> listed;
-  for (const MetricModel& model : models.call_paths[call_path].metrics)
-    if (with_counters || !metric::is_counter(model.metric))
-      listed.push_back(model);
-  return listed;
+/// Without times, MPI calls have no cost; their bytes order them.
+std::vector<std::size_t> by_cost(const Listing& listing, std::vector<std::size_t> rows,
+                                 const Point& at) {
+  const Column costs = costs_at(listing.models, listing.groups, at);
+  Column bytes(costs.size());
+  for (const std::size_t row : rows)
+    for (const std::size_t index : listing.groups[row].call_paths)
+      if (const MetricModel* model = listing.models.call_paths[index].find(metric::bytes);
+          model != nullptr && costs[row] == 0)
+        bytes[row] += model->fitted.model(at);
+  std::stable_sort(rows.begin(), rows.end(), [&](std::size_t a, std::size_t b) {
+    return std::pair(costs[a], bytes[a]) > std::pair(costs[b], bytes[b]);
+  });
+  return rows;
 }
 
-void select_rows(Listing& listing, const std::string& pattern, std::size_t top) {
-  const auto ranked_at = [&](const Point& at) {
-    return select_call_paths(listing.models, pattern, at, listing.inclusive);
-  };
-  const std::vector<std::size_t> ranked = ranked_at(listing.ranking_point());
-  const auto kept =
-      static_cast<std::ptrdiff_t>(top == 0 ? ranked.size() : std::min(top, ranked.size()));
+} // namespace
+
+const CallPath& Listing::bearer_of(const Group& group, const std::string& metric) const {
+  const std::vector<CallPath>& paths = models.experiment.call_paths;
+  const auto found = std::find_if(group.call_paths.begin(), group.call_paths.end(),
+                                  [&](std::size_t i) { return paths[i].find(metric) != nullptr; });
+  return paths[found != group.call_paths.end() ? *found : group.call_paths.front()];
+}
+
+Listing make_listing(const ExperimentModels& models, ListingOptions options) {
+  Listing listing{models, std::move(options)};
+  const ListingOptions& asked = listing.options;
+  listing.groups = groups_of(models, asked.grouping);
+  const std::vector<std::size_t> matching =
+      select_groups(listing.groups, asked.grouping.by, asked.pattern);
+  const std::vector<std::size_t> ranked = by_cost(listing, matching, listing.ranking_point());
+  const auto kept = static_cast<std::ptrdiff_t>(
+      asked.top == 0 ? ranked.size() : std::min(asked.top, ranked.size()));
   std::set<std::size_t> dearest(ranked.begin(), ranked.begin() + kept);
-  for (const Forecast& forecast : listing.forecasts) {
-    const std::vector<std::size_t> there = ranked_at(forecast.at);
+  for (const Point& at : asked.targets) {
+    listing.forecasts.push_back(forecast(models, at, listing.groups));
+    const std::vector<std::size_t> there = by_cost(listing, matching, at);
     dearest.insert(there.begin(), there.begin() + kept);
   }
-  for (const std::size_t index : ranked)
-    if (dearest.count(index) > 0)
-      listing.call_paths.push_back(index);
+  for (const std::size_t row : ranked)
+    if (dearest.count(row) > 0)
+      listing.rows.push_back(row);
   listing.left_out = ranked.size() - dearest.size();
+  return listing;
 }
 
 const char* basis_name(Basis basis) {

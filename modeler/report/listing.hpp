@@ -7,27 +7,39 @@
 
 namespace pm {
 
+struct ListingOptions {
+  Grouping grouping;
+  std::vector<Point> targets;
+  std::string pattern; ///< Only the rows in whose name this regular expression finds a match.
+  std::size_t top = 0; ///< Only the dearest at each target, or at the largest run; 0 is all.
+  bool with_counters = false; ///< Whether each `blocks:<id>` is listed too.
+  std::string input;          ///< As the user named it, for the commands that notes suggest.
+};
+
 /// The models that a user asked to see.
 struct Listing {
   const ExperimentModels& models;
-  std::vector<std::size_t> call_paths; ///< In the order to print them.
-  std::size_t left_out = 0;            ///< Matching call paths beyond --top.
-  std::vector<Forecast> forecasts;
-  bool inclusive = false;
-  bool with_counters = false; ///< Whether each `blocks:<id>` is listed too.
+  ListingOptions options;
+  std::vector<Group> groups;
+  std::vector<std::size_t> rows;   ///< The groups to print, in order.
+  std::size_t left_out = 0;        ///< Matching groups beyond the top.
+  std::vector<Forecast> forecasts; ///< One for each target, over the groups.
 
-  /// The point at which call paths are ranked.
+  /// The point at which rows are ranked.
   [[nodiscard]] const Point& ranking_point() const {
-    return forecasts.empty() ? models.largest_point : forecasts.front().at;
+    return options.targets.empty() ? models.largest_point : options.targets.front();
   }
 
-  /// The models of one call path.
-  [[nodiscard]] std::vector<MetricModel> metrics_of(std::size_t call_path) const;
+  [[nodiscard]] std::vector<MetricModel> metrics_of(const Group& group) const {
+    return models_of(models, group, options.with_counters && !options.grouping.inclusive);
+  }
+
+  /// One of the group's call paths that has the metric.
+  [[nodiscard]] const CallPath& bearer_of(const Group& group, const std::string& metric) const;
 };
 
-/// Fills in the call paths that match `pattern`: the `top` dearest at each forecast's target, or
-/// at the largest run without one. 0 keeps all.
-void select_rows(Listing& listing, const std::string& pattern, std::size_t top);
+/// Throws InputError when no row matches.
+Listing make_listing(const ExperimentModels& models, ListingOptions options);
 
 const char* basis_name(Basis basis);
 /// One of the four words that scripts know.
@@ -41,7 +53,8 @@ std::vector<std::pair<std::string, double>> slopes_of(const Experiment& experime
 std::string formula_text(const ExpressionWriter& write, const Experiment& experiment,
                          const MetricModel& model);
 
-/// For people: call paths by cost with their counts, priors and times, then the forecasts.
+/// For people: the answer at each target, then the rows by cost with their counts, priors and
+/// times.
 void write_text(std::ostream& out, const Listing& listing);
 /// docs/json-output.md describes the members.
 void write_json(std::ostream& out, const Listing& listing);

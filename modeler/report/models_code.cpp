@@ -1,7 +1,6 @@
 #include "core/expression_writer.hpp"
 #include "report/json_values.hpp"
 #include "report/listing.hpp"
-#include "report/text_layout.hpp"
 
 #include <fmt/format.h>
 
@@ -19,9 +18,9 @@ void write_python(std::ostream& out, const Listing& listing) {
   // JSON's strings and lists of them are Python's too.
   out << "from math import log2\n\nPARAMETERS = " << json_text(experiment.parameters)
       << "\n\nMODELS = {\n";
-  for (const std::size_t index : listing.call_paths)
-    for (const MetricModel& model : listing.metrics_of(index))
-      out << fmt::format("    ({}, {}): {},\n", json_text(experiment.call_paths[index].name),
+  for (const std::size_t row : listing.rows)
+    for (const MetricModel& model : listing.metrics_of(listing.groups[row]))
+      out << fmt::format("    ({}, {}): {},\n", json_text(listing.groups[row].name),
                          json_text(model.metric), function(model));
   out << "}\n\nWHOLE_PROGRAM = {\n";
   for (const MetricModel& sum : listing.models.all_inclusive(std::nullopt))
@@ -33,11 +32,11 @@ void write_latex(std::ostream& out, const Listing& listing) {
   const Experiment& experiment = listing.models.experiment;
   const ExpressionWriter latex(experiment.parameters, Notation::latex);
   out << "\\begin{tabular}{lll}\n\\hline\nCall path & Metric & Model \\\\\n\\hline\n";
-  for (const std::size_t index : listing.call_paths)
-    for (const MetricModel& model : listing.metrics_of(index))
+  for (const std::size_t row : listing.rows)
+    for (const MetricModel& model : listing.metrics_of(listing.groups[row]))
       out << fmt::format("\\texttt{{{}}} & {} & ${}$ \\\\\n",
-                         latex_escaped(short_call_path(experiment.call_paths[index].name)),
-                         latex_escaped(model.metric), latex(model.fitted.model));
+                         latex_escaped(listing.groups[row].label), latex_escaped(model.metric),
+                         latex(model.fitted.model));
   out << "\\hline\n\\end{tabular}\n";
 }
 

@@ -32,16 +32,16 @@ void write_csv(std::ostream& out, const Listing& listing) {
           << text_cell(
                  fmt::format("{} at {}", column, point_text(experiment.parameters, forecast.at)));
   out << '\n';
-  for (const std::size_t index : listing.call_paths)
-    for (const MetricModel& model : listing.metrics_of(index)) {
-      const CallPath& path = experiment.call_paths[index];
-      out << fmt::format("{},{},{},{},{},{},{},{}", text_cell(path.name), text_cell(model.metric),
+  for (const std::size_t row : listing.rows)
+    for (const MetricModel& model : listing.metrics_of(listing.groups[row])) {
+      const Group& group = listing.groups[row];
+      out << fmt::format("{},{},{},{},{},{},{},{}", text_cell(group.name), text_cell(model.metric),
                          basis_name(model.basis), text_cell(python(model.fitted.model)),
                          text_cell(python(model.growth)),
                          model.exactness ? exactness_name(*model.exactness) : "",
-                         model.quality.mean_error, text_cell(path.location));
+                         model.quality.mean_error, text_cell(group.location));
       for (const Forecast& forecast : listing.forecasts) {
-        const Interval interval = model.fitted.predict(forecast.at);
+        const Interval interval = predict(listing.models, model, forecast.at);
         out << fmt::format(",{},{},{}", interval.value, interval.low, interval.high);
       }
       out << '\n';

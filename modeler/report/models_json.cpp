@@ -3,9 +3,11 @@
 #include "report/forecast_notes.hpp"
 #include "report/json_values.hpp"
 #include "report/listing.hpp"
+#include "report/trust_text.hpp"
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <array>
 #include <ostream>
 
@@ -28,31 +30,33 @@ public:
       json["fixed_parameters"][name] = value;
     json["cost_metric"] = listing_.models.cost_metric;
     json["largest_point"] = point_json(experiment_.parameters, listing_.models.largest_point);
-    json["inclusive"] = listing_.inclusive;
+    json["by"] = name_of(listing_.options.grouping.by);
+    json["inclusive"] = listing_.options.grouping.inclusive;
     json["warnings"] = experiment_.warnings;
     return json;
   }
 
-  /// The entries of one call path, a line each.
-  [[nodiscard]] std::string call_path(std::size_t index) const {
-    const CallPath& path = experiment_.call_paths[index];
+  /// The entries of one row, a line each.
+  [[nodiscard]] std::string entries(const Group& group) const {
+    const Grouping grouping = listing_.options.grouping;
     std::string lines;
-    for (const MetricModel& metric : listing_.metrics_of(index)) {
+    for (const MetricModel& metric : listing_.metrics_of(group)) {
       Json json;
-      json["callpath"] = path.name;
+      json["callpath"] = group.name;
       add_model(metric, json);
-      if (!path.location.empty())
-        json["location"] = path.location;
+      if (!group.location.empty())
+        json["location"] = group.location;
+      const CallPath& path = listing_.bearer_of(group, metric.metric);
       if (const auto counter = path.counters.find(metric.metric);
           counter != path.counters.end() && !counter->second.location.empty())
         json["counter_location"] = counter->second.location;
-      if (metric.metric == metric::time && !listing_.inclusive)
-        for (const Probing& probing : listing_.models.call_paths[index].probings)
+      if (metric.metric == metric::time && grouping.by == GroupBy::call_path && !grouping.inclusive)
+        for (const Probing& probing : listing_.models.call_paths[group.call_paths[0]].probings)
           json["probes"].push_back({{"at", point_json(experiment_.parameters, probing.at)},
                                     {"factor", probing.factor},
                                     {"unreached", probing.unreached}});
       if (metric.metric == listing_.models.cost_metric)
-        json["diagnostics"] = diagnostics(listing_.models.call_paths[index].diagnostics);
+        add_members(group, json);
       lines += (lines.empty() ? "" : ",\n  ") + json_text(json);
     }
     return lines;
@@ -65,27 +69,32 @@ public:
     return sums;
   }
 
-  /// Call paths without a model of the cost metric, whose diagnostics would else be lost.
+  /// Rows without a model of the cost metric, whose diagnostics would else be lost.
   [[nodiscard]] Json unmodelled() const {
+    const auto has_cost = [&](std::size_t index) {
+      return listing_.models.call_paths[index].find(listing_.models.cost_metric) != nullptr;
+    };
     Json paths = Json::array();
-    for (const std::size_t index : listing_.call_paths)
-      if (listing_.models.call_paths[index].find(listing_.models.cost_metric) == nullptr)
-        paths.push_back(
-            {{"callpath", experiment_.call_paths[index].name},
-             {"diagnostics", diagnostics(listing_.models.call_paths[index].diagnostics)}});
+    for (const std::size_t row : listing_.rows)
+      if (const Group& group = listing_.groups[row];
+          std::none_of(group.call_paths.begin(), group.call_paths.end(), has_cost))
+        add_members(group, paths.emplace_back(Json{{"callpath", group.name}}));
     return paths;
   }
 
   [[nodiscard]] Json forecasts() const {
-    const std::set<std::size_t> listed(listing_.call_paths.begin(), listing_.call_paths.end());
+    const std::set<std::size_t> listed(listing_.rows.begin(), listing_.rows.end());
     Json all = Json::array();
     for (const Forecast& forecast : listing_.forecasts) {
       Json& json = all.emplace_back(prediction(forecast.at, forecast.total));
+      json["trust"] = trust_json(listing_.models, forecast);
+      json["summary"] = trust_text(listing_.models, forecast, listing_.options.input);
       json["bottlenecks"] = Json::array();
       for (const Bottleneck& entry : forecast.ranking)
-        if (listed.count(entry.call_path) > 0)
+        if (listed.count(entry.group) > 0)
           json["bottlenecks"].push_back(bottleneck(entry));
-      json["diagnostics"] = diagnostics(notes_of(listing_.models, forecast));
+      json["diagnostics"] =
+          diagnostics(notes_of(listing_.models, forecast, listing_.options.input));
       if (forecast.memory)
         json["memory"] = memory(*forecast.memory);
       if (forecast.probe)
@@ -109,11 +118,12 @@ private:
   }
 
   [[nodiscard]] Json bottleneck(const Bottleneck& entry) const {
-    const CallPath& path = experiment_.call_paths[entry.call_path];
+    const Group& group = listing_.groups[entry.group];
     Json json;
-    json["callpath"] = path.name;
-    if (!path.location.empty())
-      json["location"] = path.location;
+    json["callpath"] = group.name;
+    json["label"] = group.label;
+    if (!group.location.empty())
+      json["location"] = group.location;
     add_interval(entry.cost, json);
     json["share_now"] = entry.share_now;
     json["share"] = entry.share_then;
@@ -144,6 +154,22 @@ private:
     for (const Diagnostic& diagnostic : notes)
       all.push_back({{"kind", diagnostic.kind}, {"message", diagnostic.message}});
     return all;
+  }
+
+  /// A function or a loop lists its call paths, and each diagnostic says which one it is about.
+  void add_members(const Group& group, Json& json) const {
+    const bool is_sum = listing_.options.grouping.by != GroupBy::call_path;
+    json["diagnostics"] = Json::array();
+    for (const std::size_t index : group.call_paths) {
+      const std::string& name = experiment_.call_paths[index].name;
+      for (Json& note : diagnostics(listing_.models.call_paths[index].diagnostics)) {
+        if (is_sum)
+          note["callpath"] = name;
+        json["diagnostics"].push_back(std::move(note));
+      }
+      if (is_sum)
+        json["callpaths"].push_back(name);
+    }
   }
 
   void add_formula(const Expression& model, Json& json) const {
@@ -210,7 +236,7 @@ private:
     json["largest_error"] = model.quality.largest_error;
     Json predictions = Json::array();
     for (const Forecast& forecast : listing_.forecasts)
-      predictions.push_back(prediction(forecast.at, model.fitted.predict(forecast.at)));
+      predictions.push_back(prediction(forecast.at, predict(listing_.models, model, forecast.at)));
     json["predictions"] = std::move(predictions);
   }
 
@@ -224,9 +250,10 @@ private:
 
 void write_json(std::ostream& out, const Listing& listing) {
   const JsonWriter writer(listing);
-  std::vector<std::string> entries(listing.call_paths.size());
-  tbb::parallel_for(std::size_t{0}, entries.size(),
-                    [&](std::size_t i) { entries[i] = writer.call_path(listing.call_paths[i]); });
+  std::vector<std::string> entries(listing.rows.size());
+  tbb::parallel_for(std::size_t{0}, entries.size(), [&](std::size_t i) {
+    entries[i] = writer.entries(listing.groups[listing.rows[i]]);
+  });
 
   out << '{';
   const Json header = writer.header();

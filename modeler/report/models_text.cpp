@@ -2,8 +2,7 @@
 #include "core/metrics.hpp"
 #include "core/simplify.hpp"
 #include "queries/selection.hpp"
-#include "report/forecast_notes.hpp"
-#include "report/listing.hpp"
+#include "report/answer_text.hpp"
 #include "report/text_layout.hpp"
 
 #include <fmt/format.h>
@@ -12,13 +11,10 @@
 #include <cmath>
 #include <numeric>
 #include <ostream>
-#include <utility>
 
 namespace pm {
 namespace {
 
-constexpr std::size_t formula_width = 62;
-constexpr std::size_t note_width = 82;
 constexpr std::size_t most_terms = 6;
 /// Fork, join and barriers get a row from this share of a region's time.
 constexpr double notable_sync = 0.1;
@@ -37,7 +33,6 @@ std::string quality_text(const std::vector<std::string>& parameters, const Metri
 
 /// Leaves out the terms of a long sum that matter neither now nor far beyond the measurements.
 Expression main_terms(const Expression& model, const Point& now) {
-
   Point far = now;
   for (double& value : far)
     value *= 64;
@@ -76,14 +71,15 @@ public:
     table_.add({"Share", "Metric", "Model", "Fit"});
   }
 
-  void add_call_path(std::size_t index, double share) {
-    const CallPath& path = models_.experiment.call_paths[index];
+  void add_group(const Group& group, const std::string& title, double share) {
+    std::vector<MetricModel> metrics = listing_.metrics_of(group);
+    const auto own_cost = std::find_if(metrics.begin(), metrics.end(), [&](const auto& model) {
+      return model.metric == models_.cost_metric;
+    });
     table_.add({});
-    const bool has_cost =
-        listing_.inclusive || models_.call_paths[index].find(models_.cost_metric) != nullptr;
-    table_.add({has_cost ? percent_text(share) : "-", located_call_path(path)});
-    std::vector<MetricModel> metrics = listing_.metrics_of(index);
-    const double cost = models_.cost(index, models_.largest_point);
+    table_.add({own_cost != metrics.end() ? percent_text(share) : "-", title});
+    const double cost =
+        own_cost != metrics.end() ? own_cost->fitted.model(models_.largest_point) : 0;
     const auto is_minor = [&](const MetricModel& model) {
       // Resident memory is the whole program's, and stands there.
       return (model.metric == metric::peak_rss && models_.call_paths.size() > 1) ||
@@ -91,17 +87,11 @@ public:
               model.fitted.model(models_.largest_point) < notable_sync * cost);
     };
     metrics.erase(std::remove_if(metrics.begin(), metrics.end(), is_minor), metrics.end());
-    add_models(std::move(metrics), &path);
-    for (const Diagnostic& diagnostic : models_.call_paths[index].diagnostics) {
-      // These hold for much of an experiment at once, and are summed up under the table.
-      if (diagnostic.kind == "disturbed_runs" || diagnostic.kind == "oversubscribed") {
-        ++common_[diagnostic.kind];
-        continue;
-      }
-      const char* label = "note";
-      for (const std::string& line : wrap(diagnostic.message, note_width))
-        table_.add({"", std::exchange(label, ""), line});
-    }
+    add_models(std::move(metrics), &group);
+    // Whoever picks a call path wants to know all about it.
+    if (!listing_.options.pattern.empty() && listing_.options.grouping.by == GroupBy::call_path)
+      for (const Diagnostic& diagnostic : models_.call_paths[group.call_paths[0]].diagnostics)
+        table_.add({"", "note", diagnostic.message});
   }
 
   void add_whole_program() {
@@ -119,24 +109,15 @@ public:
   void write(std::ostream& out) const {
     table_.write(out);
     if (listing_.left_out > 0)
-      out << fmt::format("\n{} cheaper call paths are not shown; --top 0 shows all.\n",
-                         listing_.left_out);
-    if (const auto found = common_.find("oversubscribed"); found != common_.end())
-      out << fmt::format("\n{} of these time models rest on runs with more ranks than cores, which "
-                         "say little about\na real machine. The counts and priors hold anywhere.\n",
-                         found->second);
-    if (const auto found = common_.find("disturbed_runs"); found != common_.end())
-      out << fmt::format("\nIn {} of these call paths some runs look disturbed and were weighted "
-                         "down.\n",
-                         found->second);
+      out << fmt::format("\n{} cheaper {} are not shown; --top 0 shows all.\n", listing_.left_out,
+                         listing_.options.grouping.by == GroupBy::loop
+                             ? "rows"
+                             : row_name(listing_.options.grouping.by) + std::string("s"));
   }
 
 private:
   void add_formula(const std::string& label, const std::string& text, const std::string& quality) {
-    const std::vector<std::string> lines = wrap(text, formula_width, {" + ", " - "});
-    table_.add({"", label, lines.front(), quality});
-    for (std::size_t i = 1; i < lines.size(); ++i)
-      table_.add({"", "", "  " + lines[i], ""});
+    table_.add({"", label, text, quality});
   }
 
   [[nodiscard]] bool is_worth_a_row(const MetricModel& model) const {
@@ -152,7 +133,7 @@ private:
   }
 
   /// Counts first, since the prior follows from them and the time from the prior.
-  void add_models(std::vector<MetricModel> metrics, const CallPath* path) {
+  void add_models(std::vector<MetricModel> metrics, const Group* group) {
     const auto order = [&](const MetricModel& model) {
       return std::tuple(model.metric == models_.cost_metric, !model.exactness,
                         model.metric != metric::visits);
@@ -173,7 +154,9 @@ private:
       if (!model.prior.empty() && model.metric == models_.cost_metric)
         add_formula("prior", prior_text(model), "");
       const Expression formula = shown(model);
-      add_formula(path != nullptr ? metric_label(*path, model.metric) : model.metric,
+      add_formula(group != nullptr
+                      ? metric_label(listing_.bearer_of(*group, model.metric), model.metric)
+                      : model.metric,
                   model.exactness == Exactness::no_formula
                       ? formula_text(write_, experiment, model)
                       : write_(formula) + (is_cut(model) ? " + ..." : ""),
@@ -195,11 +178,12 @@ private:
   }
 
   [[nodiscard]] Expression whole(const MetricModel& model) const {
-    return with_costs_at(model.fitted.model, listing_.ranking_point());
+    return with_factors_at(model.fitted.model, listing_.ranking_point());
   }
 
   [[nodiscard]] bool is_cut(const MetricModel& model) const {
-    return (model.basis == Basis::sum || model.is_guessed) &&
+    const bool is_unconfirmed = model.exactness && *model.exactness > Exactness::conditional;
+    return (model.basis == Basis::sum || model.is_guessed || is_unconfirmed) &&
            whole(model).terms().size() > most_terms;
   }
 
@@ -211,8 +195,7 @@ private:
   const Listing& listing_;
   const ExperimentModels& models_;
   ExpressionWriter write_;
-  TextTable table_{"rlll"};
-  std::map<std::string, std::size_t> common_;
+  TextTable table_{"rlfl"};
 };
 
 void write_heading(std::ostream& out, const Listing& listing) {
@@ -224,76 +207,42 @@ void write_heading(std::ostream& out, const Listing& listing) {
         fmt::format("{} = {} to {}", experiment.parameters[i], range.low[i], range.high[i]));
   for (const auto& [name, value] : listing.models.experiment.parameters.fixed())
     ranges.push_back(fmt::format("{} = {} throughout", name, value));
-  out << fmt::format("{} configurations: {}\nCall paths by their {} {} at {}\n\n",
-                     experiment.points.size(), fmt::join(ranges, ", "),
-                     listing.inclusive ? "inclusive" : "exclusive", listing.models.cost_metric,
-                     point_text(experiment.parameters, listing.ranking_point()));
-}
-
-bool has_doubts(const CallPathModels& path) {
-  const std::set<std::string> doubts{"unexplained_time", "undetermined", "oversubscribed",
-                                     "ambiguous_counts"};
-  return std::any_of(path.diagnostics.begin(), path.diagnostics.end(),
-                     [&](const Diagnostic& each) { return doubts.count(each.kind) > 0; });
-}
-
-void write_forecast(std::ostream& out, const Listing& listing, const Forecast& forecast) {
-  const ExperimentModels& models = listing.models;
-  const auto& parameters = models.experiment.parameters;
-  const auto amount = [&](double value) { return amount_text(value, models.cost_metric); };
-  const auto bounds = [&](const Interval& cost) {
-    return amount(cost.low) + " to " + amount(cost.high);
-  };
-  out << fmt::format("\nAt {} the whole program's {} is {} (95% interval: {}).\n"
-                     "Bottlenecks there, with their share now, at {}, and then:\n\n",
-                     point_text(parameters, forecast.at), models.cost_metric,
-                     amount(forecast.total.value), bounds(forecast.total),
-                     point_text(parameters, models.largest_point));
-  const std::set<std::size_t> listed(listing.call_paths.begin(), listing.call_paths.end());
-  TextTable table("rrrll");
-  table.add({"Now", "Then", "Predicted", "95% interval", "Call path"});
-  bool any_doubts = false;
-  for (const Bottleneck& entry : forecast.ranking) {
-    if (listed.count(entry.call_path) == 0)
-      continue;
-    const CallPath& path = models.experiment.call_paths[entry.call_path];
-    const bool is_doubted = has_doubts(models.call_paths[entry.call_path]);
-    any_doubts = any_doubts || is_doubted;
-    table.add({percent_text(entry.share_now), percent_text(entry.share_then),
-               amount(entry.cost.value), bounds(entry.cost) + (is_doubted ? " ?" : ""),
-               located_call_path(path)});
-    if (entry.overtakes)
-      table.add(
-          {"", "", "", "",
-           fmt::format("  overtakes {} at {}",
-                       short_call_path(models.experiment.call_paths[forecast.dearest_now].region),
-                       rough_point_text(parameters, *entry.overtakes))});
-  }
-  table.write(out);
-  if (any_doubts)
-    out << "\n? The notes above cast doubt on this prediction beyond its interval.\n";
-  for (const Diagnostic& note : notes_of(models, forecast))
-    out << fmt::format("\n{}\n", fmt::join(wrap(note.message, 100), "\n"));
+  const Grouping grouping = listing.options.grouping;
+  write_paragraphs(
+      out, {fmt::format("{} configurations: {}", experiment.points.size(), fmt::join(ranges, ", ")),
+            fmt::format("Formulas by {}, ranked by {} {} at {}", row_name(grouping.by),
+                        grouping.inclusive ? "inclusive" : "exclusive", listing.models.cost_metric,
+                        point_text(experiment.parameters, listing.ranking_point()))});
 }
 
 } // namespace
 
 void write_text(std::ostream& out, const Listing& listing) {
   const ExperimentModels& models = listing.models;
+  const NumberedNotes notes(listing);
+  for (const Forecast& forecast : listing.forecasts)
+    write_answer(out << (&forecast == listing.forecasts.data() ? "" : "\n"), listing, forecast,
+                 notes);
+  if (!listing.forecasts.empty()) {
+    notes.write(out);
+    out << '\n';
+  }
+
   const Point& at = listing.ranking_point();
   const Column own = costs_at(models, at, false);
-  const Column shown = costs_at(models, at, listing.inclusive);
   const double total = std::accumulate(own.begin(), own.end(), 0.0);
-
   write_heading(out, listing);
   ModelTable table(listing);
-  for (const std::size_t index : listing.call_paths)
-    table.add_call_path(index, total != 0 ? shown[index] / total : 0);
-  if (models.call_paths.size() > 1)
+  for (const std::size_t row : listing.rows) {
+    const Group& group = listing.groups[row];
+    table.add_group(group, notes.title_of(group),
+                    total != 0 ? cost_at(models, group, at) / total : 0);
+  }
+  if (models.call_paths.size() > 1 || listing.groups.size() > 1)
     table.add_whole_program();
-  table.write(out);
-  for (const Forecast& forecast : listing.forecasts)
-    write_forecast(out, listing, forecast);
+  table.write(out << '\n');
+  if (listing.forecasts.empty())
+    notes.write(out);
 }
 
 } // namespace pm

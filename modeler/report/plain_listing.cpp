@@ -46,17 +46,19 @@ void write_models(std::ostream& out, const Listing& listing, const std::vector<s
                                                       : mentions("latex") ? Notation::latex
                                                                           : Notation::readable);
   for (const std::size_t index : paths) {
-    const CallPath& path = experiment.call_paths[index];
+    const Group& group = listing.groups[index];
     if (mentions("all"))
-      out << "Callpath: " << path.name << '\n';
-    for (const MetricModel& model : listing.metrics_of(index)) {
+      out << "Callpath: " << group.name << '\n';
+    for (const MetricModel& model : listing.metrics_of(group)) {
       const std::string text = write(model.fitted.model);
       const std::string function = mentions("latex") ? "$" + text + "$" : text;
       if (!mentions("all")) {
         out << function << '\n';
         continue;
       }
-      const Series* series = model.basis == Basis::sum ? nullptr : path.find(model.metric);
+      const Series* series = model.basis == Basis::sum
+                                 ? nullptr
+                                 : listing.bearer_of(group, model.metric).find(model.metric);
       out << "\tMetric: " << model.metric << '\n';
       if (series != nullptr)
         write_measurements(out, experiment, *series);
@@ -79,18 +81,18 @@ const std::vector<std::string>& plain_listing_names() {
 void write_plain(std::ostream& out, const Listing& listing, const std::string& name) {
   const Experiment& experiment = listing.models.experiment;
   // Tree order, so that the lines of `callpaths` and `functions` do not move with the noise.
-  std::vector<std::size_t> paths = listing.call_paths;
+  std::vector<std::size_t> paths = listing.rows;
   std::sort(paths.begin(), paths.end());
   if (name == "parameters") {
     for (const std::string& parameter : experiment.parameters)
       out << parameter << '\n';
   } else if (name == "callpaths") {
     for (const std::size_t index : paths)
-      out << experiment.call_paths[index].name << '\n';
+      out << listing.groups[index].name << '\n';
   } else if (name == "metrics") {
     std::set<std::string> metrics;
     for (const std::size_t index : paths)
-      for (const MetricModel& model : listing.metrics_of(index))
+      for (const MetricModel& model : listing.metrics_of(listing.groups[index]))
         metrics.insert(model.metric);
     for (const std::string& metric : metrics)
       out << metric << '\n';

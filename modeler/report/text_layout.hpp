@@ -1,15 +1,19 @@
 #pragma once
 
-#include "core/experiment.hpp"
+#include "queries/labels.hpp"
 
 #include <iosfwd>
 
 namespace pm {
 
+/// The columns that output for people fits.
+inline constexpr std::size_t page_width = 100;
+
 /// Rows of text in aligned columns.
 class TextTable {
 public:
-  /// One letter a column: `l` aligns it left, `r` right.
+  /// One letter a column: `l` aligns it left, `r` right. One column may be `w` for words or `f` for
+  /// formulas: it is aligned left, and wrapped so that the table fits the page.
   explicit TextTable(std::string alignments) : alignments_(std::move(alignments)) {}
 
   /// A row with fewer cells lets its last one run over the remaining columns.
@@ -17,6 +21,8 @@ public:
   void write(std::ostream& out) const;
 
 private:
+  [[nodiscard]] std::vector<std::size_t> widths() const;
+
   std::string alignments_;
   std::vector<std::vector<std::string>> rows_;
 };
@@ -25,14 +31,16 @@ private:
 std::vector<std::string> wrap(const std::string& text, std::size_t width,
                               const std::vector<std::string>& separators = {" "});
 
+/// Each on lines of its own that fit the page. An indented line, such as a command, stays whole.
+void write_paragraphs(std::ostream& out, const std::vector<std::string>& paragraphs);
+
 /// A call path with short region names, and without its middle if it is still long.
 std::string short_call_path(const std::string& name);
 
 /// The same with its place in the source, where known.
 std::string located_call_path(const CallPath& path);
-
-/// `file:line` without the file's folders.
-std::string short_location(const std::string& location);
+/// The same with the callers that tell it from the experiment's other call paths.
+std::string located_call_path(const Experiment& experiment, std::size_t call_path);
 
 /// A metric's name, or for a counter what it counts and where: `loop solver.c:41`.
 std::string metric_label(const CallPath& path, const std::string& metric);

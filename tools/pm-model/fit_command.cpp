@@ -2,37 +2,46 @@
 #include "core/input_error.hpp"
 #include "law_options.hpp"
 #include "report/listing.hpp"
+#include "report/text_layout.hpp"
+#include "report/trust_text.hpp"
+
+#include <iostream>
 
 namespace pm {
 namespace {
 
 using Writer = void (*)(std::ostream&, const Listing&);
 
+/// An answer and its bottlenecks should fit one screen.
+constexpr std::size_t rows_of_an_answer = 10;
+
 struct FitOptions {
   std::string path;
   ModelingOptions modeling;
   MachineOptions machine;
   std::vector<std::string> targets;
-  std::string pattern;
+  ListingOptions listing;
   std::optional<std::size_t> top;
   Writer write = write_text;
   std::string plain_listing;
   std::string out;
-  bool inclusive = false;
-  bool with_counters = false;
 };
 
 void fit(FitOptions& options) {
   options.modeling.model.for_predictions = !options.targets.empty();
   const ExperimentModels models = options.modeling.load(options.path);
 
-  Listing listing{models};
-  listing.inclusive = options.inclusive;
-  listing.with_counters = options.with_counters;
   for (const std::string& target : options.targets)
-    listing.forecasts.push_back(forecast(models, parse_target(models, target)));
+    options.listing.targets.push_back(parse_target(models, target));
   const bool is_for_people = options.write == write_text && options.plain_listing.empty();
-  select_rows(listing, options.pattern, options.top.value_or(is_for_people ? default_rows : 0));
+  const std::size_t rows = options.targets.empty() ? default_rows : rows_of_an_answer;
+  options.listing.top = options.top.value_or(is_for_people ? rows : 0);
+  options.listing.input = options.modeling.origin_of(options.path);
+  const Listing listing = make_listing(models, options.listing);
+  // These formats have no place for it.
+  for (const Forecast& forecast : listing.forecasts)
+    if (forecast.cannot_tell() && !is_for_people && options.write != write_json)
+      write_paragraphs(std::cerr, trust_text(models, forecast, options.listing.input));
 
   write_output(options.out, [&](std::ostream& out) {
     if (!options.machine.file.empty() && !is_for_people && options.write != write_json)
@@ -56,11 +65,16 @@ void add_fit_command(CLI::App& app) {
   command.add_option("--at", options->targets, "Predict at this point; may be repeated")
       ->type_name("NAME=VALUE,...")
       ->allow_extra_args(false);
-  command.add_option("--select", options->pattern, "Only call paths that match")
+  command.add_option("--select", options->listing.pattern, "Only the rows whose name matches")
       ->type_name("REGEX");
   add_top_option(command, options->top);
-  command.add_flag("--inclusive", options->inclusive, "Add to each call path those under it");
-  command.add_flag("--loops", options->with_counters, "Also list each loop's blocks:<id>");
+  add_choice(
+      command, "--by", options->listing.grouping.by,
+      {{"callpath", GroupBy::call_path}, {"function", GroupBy::function}, {"loop", GroupBy::loop}},
+      "What a row is; a function or a loop is summed over its call paths (default: callpath)");
+  command.add_flag("--inclusive", options->listing.grouping.inclusive,
+                   "Add to each row all that runs inside it");
+  command.add_flag("--loops", options->listing.with_counters, "Also list each loop's blocks:<id>");
   CLI::Option* format = add_choice<Writer>(command, "--format", options->write,
                                            {{"text", write_text},
                                             {"json", write_json},

@@ -28,7 +28,7 @@ TEST(Forecast, RanksBottlenecksAndFindsWhereOneOvertakes) {
   const Forecast result = forecast(models, parse_target(models, "p=1000"));
   EXPECT_NEAR(result.total.value, 1 + 25e4 + 5e6, 1e-3);
   const Bottleneck& first = result.ranking.front();
-  EXPECT_EQ(models.experiment.call_paths[first.call_path].region, "gather");
+  EXPECT_EQ(models.experiment.call_paths[first.group].region, "gather");
   EXPECT_NEAR(first.share_now, 16e4 / 410001, 1e-6);
   ASSERT_TRUE(first.overtakes);
   EXPECT_NEAR((*first.overtakes)[0], 50, 1e-3);
