@@ -36,8 +36,8 @@ bool names_whole(std::string_view word) {
 }
 
 bool names_aside(std::string_view word) {
-  return is_one_of(word, {"min", "max", "std", "stddev", "stdev", "sd", "error", "cpu", "user",
-                          "sys", "system", "per", "ideal"});
+  return is_one_of(word, {"min", "max", "std", "stddev", "stdev", "sd", "error", "cpu", "gpu",
+                          "user", "sys", "system", "per", "ideal"});
 }
 
 std::string lower_case(std::string_view text) {
@@ -73,6 +73,18 @@ std::size_t word_size(std::string_view text) {
   return word != "times" && word.rfind(time, 0) == 0 && time_unit(word.substr(time.size()))
              ? time.size()
              : size;
+}
+
+/// Wide brackets and spaces become ASCII ones, padded so that every word keeps its place.
+std::string with_plain_marks(std::string_view title) {
+  constexpr std::pair<std::string_view, char> marks[] = {
+      {"（", '('}, {"）", ')'}, {"［", '['}, {"］", ']'},     {"【", '['},
+      {"】", ']'}, {"／", '/'}, {"％", '%'}, {"\u3000", ' '}, {"\u00A0", ' '}};
+  std::string text(title);
+  for (const auto& [wide, plain] : marks)
+    for (std::size_t at = 0; (at = text.find(wide, at)) != std::string::npos;)
+      text.replace(at, wide.size(), plain + std::string(wide.size() - 1, ' '));
+  return text;
 }
 
 std::vector<Word> words_of(std::string_view title) {
@@ -153,7 +165,7 @@ double to_seconds(double value, double unit) {
 }
 
 Title::Title(std::string_view text) : in_seconds(text) {
-  const std::vector<Word> all = words_of(text);
+  const std::vector<Word> all = words_of(with_plain_marks(text));
   std::optional<Word> unit_word;
   for (std::size_t at = 0; at < all.size(); ++at) {
     const std::string& word = all[at].text;

@@ -77,6 +77,42 @@ std::set<std::string> metrics_of(const Experiment& experiment) {
   return names;
 }
 
+/// Without letter case and a final stop, and with full-width letters as ASCII.
+std::string folded(std::string_view name) {
+  std::string plain;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    const std::string_view three = name.substr(at, 3);
+    const bool is_wide = three.size() == 3 && three >= "！" && three <= "～";
+    plain += is_wide ? static_cast<char>((three[1] & 1) * 64 + (three[2] & 0x3F) + ' ') : name[at];
+    at += is_wide ? 2 : 0;
+  }
+  return lower_case(plain.erase(plain.find_last_not_of(".,;") + 1));
+}
+
+/// A slip in one row's name splits a series in two, of which one has fewer values.
+std::vector<std::string> misspelt_names(const Experiment& experiment) {
+  struct Spelling {
+    std::string_view path;
+    std::string_view metric;
+    std::size_t values = 0;
+  };
+  std::unordered_map<std::string, Spelling> first;
+  std::set<std::string> pairs;
+  for (const CallPath& path : experiment.call_paths) {
+    const std::string stem = folded(path.name) + '\0';
+    for (const auto& [metric, series] : path.metrics) {
+      if (metric::is_counter(metric))
+        continue;
+      const Spelling own{path.name, metric, series.size()};
+      const Spelling& other = first.try_emplace(stem + folded(metric), own).first->second;
+      if (other.values != own.values)
+        pairs.insert(other.path == own.path ? quote(other.metric) + " and " + quote(own.metric)
+                                            : quote(other.path) + " and " + quote(own.path));
+    }
+  }
+  return {pairs.begin(), pairs.end()};
+}
+
 /// `wall_ms` becomes `wall_s`, unless there is such a metric already.
 void bring_times_to_seconds(Experiment& experiment) {
   const std::set<std::string> given = metrics_of(experiment);
@@ -183,6 +219,9 @@ Experiment Collector::finish() && {
                         : fmt::format("left out a value that is NaN or infinite, and {} more",
                                       not_finite_count_ - 1))
              .what());
+  if (const std::vector<std::string> pairs = misspelt_names(experiment); !pairs.empty())
+    warn(fmt::format("{}: names that are spelt almost alike get separate models: {}", source_,
+                     list_some(pairs)));
   drop_unused_points(experiment);
   experiment.count_metrics = std::move(count_metrics_);
   bring_times_to_seconds(experiment);

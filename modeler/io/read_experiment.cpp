@@ -1,6 +1,7 @@
 #include "io/read_experiment.hpp"
 
 #include "core/input_error.hpp"
+#include "io/collector.hpp"
 #include "io/detect_format.hpp"
 #include "io/dump/run_set.hpp"
 #include "io/find_inputs.hpp"
@@ -92,7 +93,8 @@ Experiment read_file(InputFile& file, InputFormat format, const ReadOptions& opt
 
 void declare_counts(Experiment& experiment, const std::vector<std::string>& metrics,
                     const std::string& source) {
-  for (const std::string& metric : metrics) {
+  for (const std::string& given : metrics) {
+    const std::string metric = find_metric(experiment, given).value_or(given);
     std::set<std::string> known;
     for (const CallPath& path : experiment.call_paths)
       for (const auto& [name, series] : path.metrics)
@@ -131,8 +133,8 @@ Experiment complete(Experiment experiment, InputFormat format, const std::string
     adjust_parameters(experiment, options.join, source);
   if (options.node_ranks)
     fill_nodes(experiment, *options.node_ranks);
-  if (experiment.cost_metric.empty())
-    experiment.cost_metric = options.metric;
+  if (experiment.cost_metric.empty() && !options.metric.empty())
+    experiment.cost_metric = find_metric(experiment, options.metric).value_or(options.metric);
   if (!options.where.empty() && format != InputFormat::table && format != InputFormat::caliper)
     throw InputError(
         source,

@@ -1,5 +1,6 @@
 #include "core/input_error.hpp"
 #include "io/collector.hpp"
+#include "io/duration.hpp"
 #include "io/readers.hpp"
 #include "io/text.hpp"
 
@@ -62,7 +63,8 @@ private:
       read_data(before_comment(rest));
     } else if (keyword == "region" || keyword == "metric") {
       end_series();
-      (keyword == "region" ? call_path_ : metric_) = name_before_comment(rest);
+      (keyword == "region" ? call_path_ : metric_) =
+          std::exchange(is_name_whole_, false) ? trim(rest) : name_before_comment(rest);
     } else if (keyword == "points" || keyword == "point") {
       read_points(before_comment(rest));
     } else if (keyword == "parameter" || keyword == "parameters") {
@@ -88,6 +90,8 @@ private:
     const std::string_view directive = take_word(text);
     if (directive == "padding")
       is_padding_ = true;
+    else if (directive == "whole-name")
+      is_name_whole_ = true;
     else if (directive == "noise-free" && collector_)
       collector_->declare_count(text);
   }
@@ -174,8 +178,10 @@ private:
     const std::uint32_t point = points_[next_point_++];
     if (std::exchange(is_padding_, false))
       return;
-    for (std::string_view word; !(word = take_item(text)).empty();)
-      collector_->add(*series_, {point, false, number(word)}, file_.line());
+    for (std::string_view word; !(word = take_item(text)).empty();) {
+      const auto duration = parse_number(word) ? std::nullopt : parse_duration_of(metric_, word);
+      collector_->add(*series_, {point, false, duration ? *duration : number(word)}, file_.line());
+    }
   }
 
   void end_series() {
@@ -202,6 +208,7 @@ private:
   std::size_t series_line_ = 0;
   std::size_t next_point_ = 0;
   bool is_padding_ = false;
+  bool is_name_whole_ = false;
   std::vector<std::size_t> short_series_;
   std::vector<std::size_t> repeated_series_;
 };

@@ -43,8 +43,12 @@ void prefer(std::vector<Values>& all, Test test) {
 
 bool holds_times(const Table& table, const Values& values) {
   const TableColumn& column = table.columns[values.column];
-  return column.meaning.is_time || column.has_durations ||
-         (values.units && time_unit(table.columns[*values.units][0].text));
+  if (column.meaning.is_time || column.has_durations || !values.units)
+    return column.meaning.is_time || column.has_durations;
+  const TableColumn& units = table.columns[*values.units];
+  return std::any_of(units.rows.begin(), units.rows.end(), [&](std::uint32_t cell) {
+    return time_unit(units.cells[cell].text).has_value();
+  });
 }
 
 std::vector<Values> likeliest_costs(const Table& table, const std::vector<Values>& all) {
@@ -85,6 +89,11 @@ void choose_cost(const Table& table, const std::vector<Values>& rivals, TableLay
                                ? "the run's time may be any of " + table.titles(columns)
                                : "none of " + table.titles(columns) + " is titled as a time"));
   const std::string title = quote(table.columns[first.column].title);
+  // No title says that this part is the one that matters.
+  if (table.columns[first.column].meaning.scope == Scope::part)
+    for (const Values& values : rivals)
+      if (values.metric != first.metric && holds_times(table, values))
+        columns.push_back(values.column);
   if (columns.size() > 1)
     layout.doubts.push_back(fmt::format(
         "of {}, took the first for the run's time; --metric names another", table.titles(columns)));

@@ -26,6 +26,7 @@ struct Candidate {
     const std::string title = table.columns[index].plain_title();
     is_ranks = Parameters({title}).ranks().has_value();
     is_symbol = title.size() == 1;
+    is_variable = is_symbol && table.columns[index].title == title;
     // A counter is named for one thing, `iteration`, and a parameter for several, `threads`.
     const std::vector<std::string>& words = table.columns[index].meaning.words;
     const bool is_plural = std::any_of(words.begin(), words.end(), [](const std::string& word) {
@@ -39,7 +40,8 @@ struct Candidate {
   Levels levels;
   Partition partition;
   bool is_ranks = false;
-  bool is_symbol = false; ///< One letter, as a formula's variables have.
+  bool is_symbol = false;   ///< One letter, as a formula's variables have.
+  bool is_variable = false; ///< A small letter; `T`, `S` and `E` are more often results.
   bool may_count_runs = false;
   bool is_titled_result = false;
   bool is_leading = true; ///< No result stands between the first parameter and it.
@@ -53,10 +55,13 @@ struct Candidate {
       return Look::measured;
     // `sleep_ms` and `learning_rate` can be parameters.
     if (is_titled_result)
-      return is_designed && is_leading && levels.values.size() > 2 ? Look::doubtful
-                                                                   : Look::measured;
+      return is_designed && is_leading && levels.values.size() > 2 &&
+                     (levels.is_whole || levels.is_balanced)
+                 ? Look::doubtful
+                 : Look::measured;
     const bool is_plausible = is_leading && (levels.is_whole || levels.is_round);
-    if ((is_symbol || is_ranks) && (is_designed || (is_plausible && levels.is_whole)))
+    if ((is_symbol || is_ranks) &&
+        (is_designed || (is_plausible && (levels.is_whole || is_variable))))
       return Look::sure;
     if (is_designed && !may_count_runs && (is_leading || levels.is_balanced))
       return Look::sure;
@@ -77,6 +82,7 @@ using Look = Candidate::Look;
 /// The regression of the cost's logarithm on a column's level, within groups of rows.
 struct Trend {
   double explained = 0; ///< The share of the variance.
+  double freedom = 0;   ///< The degrees that the residuals have.
   double factor = 1;    ///< By which the cost changes from the lowest level to the highest.
 
   Trend(const TableColumn& cost, const Partition& levels, const Partition& within) {
@@ -94,18 +100,22 @@ struct Trend {
     Sums all;
     for (const Sums& s : groups)
       if (s.count > 1) {
+        all.count += s.count - 1;
         all.xx += s.xx - s.x * s.x / s.count;
         all.xy += s.xy - s.x * s.y / s.count;
         all.yy += s.yy - s.y * s.y / s.count;
       }
     if (all.xx > 0 && all.yy > 0) {
       explained = all.xy * all.xy / (all.xx * all.yy);
+      freedom = all.count - 1;
       factor = std::exp(std::abs(all.xy / all.xx) * static_cast<double>(levels.count - 1));
     }
   }
 
-  /// Repetitions drift by a few percent as a machine warms up.
-  [[nodiscard]] bool is_clear() const { return explained >= 0.5 && factor >= 1.2; }
+  /// The slope is three standard errors from 0, and more than the drift of a machine that warms up.
+  [[nodiscard]] bool is_clear() const {
+    return explained * freedom > 9 * (1 - explained) && factor >= 1.2;
+  }
 };
 
 class DesignSearch {
@@ -291,6 +301,9 @@ private:
     design_.is_guess =
         design_.is_guess || candidate.is_leading || candidate.look == Look::sure ||
         (candidate.look == Look::doubtful && runs().is_split_by(candidate.partition));
+    if (candidate.look == Look::doubtful && candidate.is_leading &&
+        runs().is_split_by(candidate.partition))
+      design_.unused.push_back(candidate.column);
     if (candidate.may_count_runs && candidate.is_leading)
       design_.running.push_back(candidate.column);
     else if (candidate.look == Look::sure && candidate.levels.is_whole)

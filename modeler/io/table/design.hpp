@@ -19,7 +19,7 @@ struct OpenColumns {
 struct TableDesign {
   std::vector<std::size_t> parameters;
   std::vector<std::size_t> series;  ///< Text columns whose labels each get their own models.
-  std::vector<std::size_t> unused;  ///< Text columns that differ among a run's repetitions.
+  std::vector<std::size_t> unused;  ///< Columns that differ among a run's repetitions.
   std::vector<std::size_t> running; ///< Running numbers.
   std::set<std::size_t> followers;  ///< They look designed, but tell no further runs apart.
   bool is_guess = false;            ///< Another choice of parameters is conceivable.

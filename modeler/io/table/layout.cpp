@@ -192,7 +192,8 @@ private:
   [[nodiscard]] Values values_of(std::size_t column) const {
     Values values{column, metric_of(table_.columns[column]), std::nullopt};
     for (std::size_t i = 0; i < table_.columns.size(); ++i)
-      if (is_units(table_.columns[i]) && gives_unit(table_, i, column))
+      if (is_units(table_.columns[i]) && table_.columns[i].kind == Kind::text &&
+          gives_unit(table_, i, column))
         values.units = i;
     return values;
   }
@@ -312,9 +313,9 @@ private:
 
   void explain(const TableDesign& design) {
     for (const std::size_t column : design.unused)
-      layout_.doubts.push_back(
-          fmt::format("column {} is not used, so rows that differ only in it count as repetitions",
-                      table_.titles({column})));
+      layout_.doubts.push_back(fmt::format("column {} is taken for no parameter, so rows that "
+                                           "differ only in it count as repetitions",
+                                           table_.titles({column})));
     for (const std::size_t column : design.series)
       layout_.doubts.push_back(fmt::format(
           "column {} separates {} series, which a total adds up; --where {} takes one alone",

@@ -21,6 +21,13 @@ bool starts_with_name(std::string_view line, char delimiter) {
          std::all_of(name.begin(), name.end(), [](char c) { return std::isalpha(c & 0xFF) != 0; });
 }
 
+/// `#DIV/0!`, `#NAME?` and `#N/A` are cells, not comments.
+bool starts_with_spreadsheet_error(std::string_view line) {
+  const std::size_t end = line.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0", 1);
+  return starts_with(line, "#N/A") ||
+         (end != std::string_view::npos && end > 3 && (line[end] == '!' || line[end] == '?'));
+}
+
 std::size_t count_numbers(const std::vector<std::string>& cells) {
   return std::count_if(cells.begin(), cells.end(), looks_like_number);
 }
@@ -81,8 +88,8 @@ void RowReader::read_row() {
   row_line_ = line_;
   has_open_quote_ = false;
   const std::string_view line = trim(rest_.substr(0, rest_.find_first_of("\r\n")));
-  const bool is_comment =
-      starts_with(line, "#") && !(may_be_header_ && starts_with_name(line, delimiter_));
+  const bool is_comment = starts_with(line, "#") && !starts_with_spreadsheet_error(line) &&
+                          !(may_be_header_ && starts_with_name(line, delimiter_));
   while (!is_comment && !at_line_end()) {
     cells_.push_back(read_cell());
     if (rest_.empty() || !is_delimiter(rest_.front()))

@@ -30,8 +30,11 @@ public:
   Experiment read() && {
     for (const std::string& doubt : layout_.doubts)
       warn(table_.header_line(), doubt);
-    for (const TableLayout::Values& values : layout_.values)
+    for (const TableLayout::Values& values : layout_.values) {
       check_durations(values);
+      if (holds_times(table_, values))
+        times_.insert(values.column);
+    }
     for (const std::size_t line : table_.footers)
       warn_few(line, "left out a line that holds no measurement");
     for (std::size_t row = 0; row < table_.lines.size(); ++row)
@@ -113,6 +116,20 @@ private:
     return path;
   }
 
+  /// From the column of units. Only what is no time may have a unit that is not known.
+  [[nodiscard]] std::optional<double> unit_of(std::size_t row, const TableLayout::Values& values,
+                                              const std::string& metric) const {
+    const std::string& text = table_.columns[*values.units][row].text;
+    if (const auto unit = time_unit(text))
+      return unit;
+    if (layout_.metric ? !text.empty() && Metric::of(metric).is_time()
+                       : times_.count(values.column) > 0)
+      throw InputError(table_.file(), table_.lines[row],
+                       fmt::format("{} in column {} is no unit of time", quote(text),
+                                   table_.titles({*values.units})));
+    return table_.columns[values.column].meaning.unit;
+  }
+
   /// In the unit that the metric's name gives, which the collector brings to seconds.
   double value(std::size_t row, const TableLayout::Values& values, const std::string& metric) {
     const TableColumn& column = table_.columns[values.column];
@@ -120,8 +137,7 @@ private:
     if (column[row].is_duration)
       unit = 1;
     else if (values.units)
-      if (const auto own = time_unit(table_.columns[*values.units][row].text))
-        unit = own;
+      unit = unit_of(row, values, metric);
     const double number = table_.number(row, values.column);
     if (!unit)
       return number;
@@ -163,7 +179,7 @@ private:
           layout_.metric ? table_.columns[*layout_.metric][row].text : values.metric;
       collector_.add(collector_.series(path, metric, line),
                      {point,
-                      is_oversubscribed(row) && (layout_.metric || holds_times(table_, values)),
+                      is_oversubscribed(row) && (layout_.metric || times_.count(values.column) > 0),
                       value(row, values, metric)},
                      line);
     }
@@ -176,6 +192,7 @@ private:
   const ReadOptions& options_;
   Collector collector_;
   std::map<std::string, double> metric_units_;
+  std::set<std::size_t> times_; ///< The columns that hold them.
   int warnings_ = 0;
   bool has_doubted_mark_ = false;
 };

@@ -14,6 +14,7 @@ namespace {
 TEST(Title, FindsTheUnitOfATime) {
   for (const auto& [text, unit] : std::map<std::string, double>{{"Time (ms)", 1e-3},
                                                                 {"time[µs]", 1e-6},
+                                                                {"時間（ms）", 1e-3},
                                                                 {"wallTimeMs", 1e-3},
                                                                 {"Time / s", 1},
                                                                 {"Time/ms", 1e-3},

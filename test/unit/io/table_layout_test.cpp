@@ -167,7 +167,7 @@ TEST(TableLayout, LabelsOfRunsSeparateNothing) {
   EXPECT_THAT(call_path_names(table("name,n,time", "small,1,1 medium,2,2 large,4,4")), SizeIs(1));
   const Experiment noted = table("n,time,note", "1,1, 1,2,again 2,3,");
   EXPECT_THAT(values(noted, "<root>", "time"), ElementsAre(1, 2, 3));
-  EXPECT_THAT(noted.warnings, Contains(HasSubstr("'note' is not used")));
+  EXPECT_THAT(noted.warnings, Contains(HasSubstr("'note' is taken for no parameter")));
   EXPECT_EQ(
       reading(table("date,time,n,elapsed", "2024-01-05,10:00:00,1,3 2024-01-05,10:20:00,2,5")),
       "n: elapsed");

@@ -38,9 +38,10 @@ TEST(Table, NumberedColumnsAreRepetitions) {
 TEST(Table, SaysWhatItGuesses) {
   const Experiment experiment = parse("#ranks,host,energy\n2,a,10\n2,b,20\nTotal,,30\n");
   EXPECT_THAT(values(experiment, "<root>", "energy"), ElementsAre(10, 20));
-  EXPECT_THAT(experiment.warnings, ElementsAre(StartsWith("in:1: column 'host' is not used"),
-                                               StartsWith("in:1: 'energy' is not titled as a time"),
-                                               "in:4: left out a line that holds no measurement"));
+  EXPECT_THAT(experiment.warnings,
+              ElementsAre(StartsWith("in:1: column 'host' is taken for no parameter"),
+                          StartsWith("in:1: 'energy' is not titled as a time"),
+                          "in:4: left out a line that holds no measurement"));
 }
 
 TEST(Table, TellsALineOfTotalsFromACallPathOfThatName) {
@@ -82,6 +83,7 @@ TEST(Table, MissingValuesAreLeftOutAndNamed) {
 TEST(Table, ErrorsNameTheLineAndTheCause) {
   const std::string start = "n,time\n1,1\n2,2\n";
   EXPECT_EQ(error_of(start + "3,slow"), "in:4: 'slow' in column 'time' is not a number");
+  EXPECT_EQ(error_of(start + "#DIV/0!,3"), "in:4: '#DIV/0!' in column 'n' is not a number");
   EXPECT_EQ(error_of(start + ",3"), "in:4: column 'n' is empty");
   EXPECT_THAT(error_of(start + "3,1,5"), StartsWith("in:4: the row has 3 cells"));
   EXPECT_EQ(error_of(start + "\"3,1"), "in:4: a quotation mark is never closed");
