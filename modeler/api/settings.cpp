@@ -154,8 +154,8 @@ void set_threads(Settings& settings, const std::string& text) {
 
 const std::vector<Option>& options() {
   static const std::vector<Option> all{
-      choice<Method>("method", MEMBER(model.method), {"auto", "prior", "classic"},
-                     {Method::automatic, Method::prior, Method::classic}),
+      choice<Method>("method", MEMBER(model.method), {"auto", "prior", "classic", "dnn"},
+                     {Method::automatic, Method::prior, Method::classic, Method::dnn}),
       choice<Measure>(
           "measure", MEMBER(model.measure), {"robust", "mean", "median", "minimum", "maximum"},
           {Measure::robust, Measure::mean, Measure::median, Measure::minimum, Measure::maximum}),
