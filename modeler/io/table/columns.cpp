@@ -136,9 +136,15 @@ bool TableColumn::numbers_runs() const {
     return false;
   if (meaning.words.empty() || meaning.has("unnamed") || plain_title() == "timestamp")
     return true;
-  const std::string& last = meaning.words.back();
-  return last == "id" || last == "index" || last == "rep" || last == "repetition" ||
-         last == "repeat" || last == "run" || last == "trial" || last == "seed";
+  const auto names_run = [](const std::string& word) {
+    return word == "rep" || word == "repetition" || word == "repeat" || word == "run" ||
+           word == "trial" || word == "seed";
+  };
+  // A `matrix_id` is not a run's.
+  const std::vector<std::string>& words = meaning.words;
+  const bool is_of_run = words.size() == 1 || words.front() == "job" || names_run(words.front());
+  return names_run(words.back()) ||
+         (is_of_run && (words.back() == "id" || words.back() == "index"));
 }
 
 Table::Table(std::string file, const RowReader& header, DecimalMark decimal)

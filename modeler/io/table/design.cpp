@@ -27,6 +27,7 @@ struct Candidate {
     is_ranks = Parameters({title}).ranks().has_value();
     is_symbol = title.size() == 1;
     is_variable = is_symbol && table.columns[index].title == title;
+    is_statistic = table.columns[index].meaning.is_statistic;
     // A counter is named for one thing, `iteration`, and a parameter for several, `threads`.
     const std::vector<std::string>& words = table.columns[index].meaning.words;
     const bool is_plural = std::any_of(words.begin(), words.end(), [](const std::string& word) {
@@ -40,8 +41,9 @@ struct Candidate {
   Levels levels;
   Partition partition;
   bool is_ranks = false;
-  bool is_symbol = false;   ///< One letter, as a formula's variables have.
-  bool is_variable = false; ///< A small letter; `T`, `S` and `E` are more often results.
+  bool is_symbol = false;    ///< One letter, as a formula's variables have.
+  bool is_variable = false;  ///< A small letter; `T`, `S` and `E` are more often results.
+  bool is_statistic = false; ///< Such as `mean`, or `gpu`.
   bool may_count_runs = false;
   bool is_titled_result = false;
   bool is_leading = true; ///< No result stands between the first parameter and it.
@@ -55,8 +57,7 @@ struct Candidate {
       return Look::measured;
     // `sleep_ms` and `learning_rate` can be parameters.
     if (is_titled_result)
-      return is_designed && is_leading && levels.values.size() > 2 &&
-                     (levels.is_whole || levels.is_balanced)
+      return is_designed && is_leading && varies() && (levels.is_whole || !is_statistic)
                  ? Look::doubtful
                  : Look::measured;
     const bool is_plausible = is_leading && (levels.is_whole || levels.is_round);
@@ -118,6 +119,14 @@ struct Trend {
   }
 };
 
+/// Whether `y`, which has one value for each of `x`, only rises or only falls with it.
+bool is_monotonic(const Partition& y, const Partition& x) {
+  std::vector<std::uint32_t> along(x.count);
+  for (std::size_t row = 0; row < x.groups.size(); ++row)
+    along[x.groups[row]] = y.groups[row];
+  return std::is_sorted(along.begin(), along.end()) || std::is_sorted(along.rbegin(), along.rend());
+}
+
 class DesignSearch {
 public:
   DesignSearch(const Table& table, const OpenColumns& open)
@@ -128,7 +137,7 @@ public:
       given_.emplace_back(table, column);
     for (const Candidate& candidate : given_)
       chosen_.push_back(&candidate);
-    if (!open.is_all_given)
+    if (!open.is_all_given && !open.numbers.empty())
       judge_candidates();
   }
 
@@ -138,7 +147,8 @@ public:
           (candidate.is_symbol || runs().is_split_by(candidate.partition)))
         chosen_.push_back(&candidate);
     while (const Candidate* next = next_doubtful()) {
-      design_.is_guess = design_.is_guess || has_axis() || !next->levels.look_designed();
+      design_.is_guess = design_.is_guess || has_axis() || !next->is_leading ||
+                         next->is_titled_result || !next->levels.look_designed();
       chosen_.push_back(next);
     }
     separate_series();
@@ -147,39 +157,42 @@ public:
         chosen_.erase(chosen_.begin() + static_cast<std::ptrdiff_t>(i));
     for (const Candidate* candidate : chosen_)
       design_.parameters.push_back(candidate->column);
+    const Partition repetitions = runs();
     for (const Candidate& candidate : candidates_)
-      if (!is_chosen(candidate))
-        set_aside(candidate);
+      if (!is_chosen(candidate) && !candidate.is_titled_result)
+        set_aside(candidate, repetitions);
     std::sort(design_.parameters.begin(), design_.parameters.end());
     return std::move(design_);
   }
 
 private:
-  void judge_candidates() {
-    for (const std::size_t column : open_.numbers) {
-      candidates_.emplace_back(table_, column);
-      candidates_.back().is_titled_result = open_.results.count(column) > 0;
-    }
-    if (candidates_.empty())
-      return;
-    const auto undesigned =
-        std::find_if(candidates_.rbegin(), candidates_.rend(), [](const Candidate& candidate) {
-          return candidate.is_titled_result || !candidate.levels.look_designed();
+  /// Where no title tells, the last column that does not look designed.
+  [[nodiscard]] std::size_t likely_result() const {
+    const auto found =
+        std::find_if(open_.numbers.rbegin(), open_.numbers.rend(), [&](std::size_t column) {
+          return open_.results.count(column) > 0 || !Levels(table_.columns[column]).look_designed();
         });
-    cost_ = open_.cost.value_or(
-        (undesigned == candidates_.rend() ? candidates_.back() : *undesigned).column);
+    return found == open_.numbers.rend() ? open_.numbers.back() : *found;
+  }
+
+  void judge_candidates() {
+    cost_ = open_.cost ? *open_.cost : likely_result();
     bool has_parameter = false;
     bool is_leading = true;
-    for (Candidate& candidate : candidates_) {
+    for (const std::size_t column : open_.numbers) {
+      if (column == cost_) {
+        is_leading = !has_parameter;
+        continue;
+      }
+      Candidate& candidate = candidates_.emplace_back(table_, column);
+      candidate.is_titled_result = open_.results.count(column) > 0;
       candidate.is_leading = is_leading;
-      candidate.look = candidate.column == cost_ ? Look::measured : candidate.judge();
-      is_leading = is_leading && (candidate.look != Look::measured || !has_parameter);
-      has_parameter =
-          has_parameter || (candidate.look != Look::measured && !candidate.is_titled_result);
+      candidate.look = candidate.judge();
+      if (candidate.look == Look::measured)
+        is_leading = !has_parameter;
+      else if (!candidate.is_titled_result)
+        has_parameter = true;
     }
-    candidates_.erase(std::remove_if(candidates_.begin(), candidates_.end(),
-                                     [&](const Candidate& each) { return each.column == cost_; }),
-                      candidates_.end());
     std::sort(candidates_.begin(), candidates_.end(),
               [](const Candidate& a, const Candidate& b) { return a.order() < b.order(); });
   }
@@ -278,19 +291,12 @@ private:
            std::any_of(chosen_.begin(), chosen_.end(), [&](const Candidate* other) {
              if (other == &candidate || other->partition.is_split_by(candidate.partition))
                return false;
-             if (other->column < candidate.column && !candidate.is_ranks)
-               return true;
-             std::vector<std::uint32_t> along(other->partition.count);
-             for (std::size_t row = 0; row < table_.lines.size(); ++row)
-               along[other->partition.groups[row]] = candidate.partition.groups[row];
-             return std::is_sorted(along.begin(), along.end()) ||
-                    std::is_sorted(along.rbegin(), along.rend());
+             return (other->column < candidate.column && !candidate.is_ranks) ||
+                    is_monotonic(candidate.partition, other->partition);
            });
   }
 
-  void set_aside(const Candidate& candidate) {
-    if (candidate.is_titled_result)
-      return;
+  void set_aside(const Candidate& candidate, const Partition& repetitions) {
     if (!candidate.varies()) {
       const bool is_setting = candidate.is_leading || candidate.is_symbol || candidate.is_ranks;
       if (is_setting && candidate.levels.is_complete &&
@@ -298,12 +304,15 @@ private:
         design_.parameters.push_back(candidate.column);
       return;
     }
-    design_.is_guess =
-        design_.is_guess || candidate.is_leading || candidate.look == Look::sure ||
-        (candidate.look == Look::doubtful && runs().is_split_by(candidate.partition));
-    if (candidate.look == Look::doubtful && candidate.is_leading &&
-        runs().is_split_by(candidate.partition))
+    const bool may_be_missed =
+        candidate.look == Look::doubtful && candidate.is_leading
+            ? repetitions.is_split_by(candidate.partition)
+            : candidate.levels.is_whole &&
+                  Trend(table_.columns[cost_], candidate.partition, repetitions).is_clear();
+    if (may_be_missed)
       design_.unused.push_back(candidate.column);
+    if (may_be_missed || candidate.is_leading || candidate.look == Look::sure)
+      design_.is_guess = true;
     if (candidate.may_count_runs && candidate.is_leading)
       design_.running.push_back(candidate.column);
     else if (candidate.look == Look::sure && candidate.levels.is_whole)

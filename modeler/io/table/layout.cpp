@@ -111,6 +111,9 @@ public:
     find_keys();
     apply_options();
     for (std::size_t i = 0; i < table_.columns.size(); ++i)
+      if (is_units(table_.columns[i]) && table_.columns[i].kind == Kind::text)
+        units_.push_back(i);
+    for (std::size_t i = 0; i < table_.columns.size(); ++i)
       classify(i);
     suggest_cost();
     const TableDesign design = find_design(table_, open_);
@@ -191,10 +194,9 @@ private:
 
   [[nodiscard]] Values values_of(std::size_t column) const {
     Values values{column, metric_of(table_.columns[column]), std::nullopt};
-    for (std::size_t i = 0; i < table_.columns.size(); ++i)
-      if (is_units(table_.columns[i]) && table_.columns[i].kind == Kind::text &&
-          gives_unit(table_, i, column))
-        values.units = i;
+    for (const std::size_t units : units_)
+      if (gives_unit(table_, units, column))
+        values.units = units;
     return values;
   }
 
@@ -340,6 +342,7 @@ private:
   const ReadOptions& options_;
   OpenColumns open_;
   std::vector<Values> values_; ///< For each of `open_.numbers`, in case it is a result.
+  std::vector<std::size_t> units_;
   std::optional<std::size_t> named_cost_;
   TableLayout layout_;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <map>
 #include <unordered_map>
 
@@ -12,6 +13,14 @@ namespace {
 
 bool is_finite(const TableColumn::Cell& cell) {
   return cell.number && std::isfinite(*cell.number);
+}
+
+/// For each of the column's cells, the rows that have it.
+std::vector<std::size_t> uses_of(const TableColumn& column) {
+  std::vector<std::size_t> uses(column.cells.size());
+  for (const std::uint32_t cell : column.rows)
+    ++uses[cell];
+  return uses;
 }
 
 bool has_one_ratio(const std::vector<double>& values) {
@@ -49,14 +58,20 @@ Partition::Partition(const TableColumn& column) {
     return is_finite(column.cells[cell]) ? std::pair(*column.cells[cell].number, 0U)
                                          : std::pair(HUGE_VAL, cell);
   };
-  std::map<std::pair<double, std::uint32_t>, std::uint32_t> indices;
+  const std::vector<std::size_t> uses = uses_of(column);
+  std::vector<std::uint32_t> cells;
+  for (std::uint32_t cell = 0; cell < uses.size(); ++cell)
+    if (uses[cell] > 0)
+      cells.push_back(cell);
+  std::sort(cells.begin(), cells.end(),
+            [&](std::uint32_t a, std::uint32_t b) { return key(a) < key(b); });
+  std::vector<std::uint32_t> group_of(uses.size());
+  for (std::size_t i = 1; i < cells.size(); ++i) {
+    count += key(cells[i]) == key(cells[i - 1]) ? 0 : 1;
+    group_of[cells[i]] = static_cast<std::uint32_t>(count - 1);
+  }
   for (const std::uint32_t cell : column.rows)
-    indices[key(cell)];
-  count = 0;
-  for (auto& [value, index] : indices)
-    index = static_cast<std::uint32_t>(count++);
-  for (const std::uint32_t cell : column.rows)
-    groups.push_back(indices[key(cell)]);
+    groups.push_back(group_of[cell]);
 }
 
 Partition Partition::crossed(const Partition& other) const {
@@ -72,10 +87,11 @@ Partition Partition::crossed(const Partition& other) const {
 
 Levels::Levels(const TableColumn& column) {
   std::map<double, std::size_t> counts;
-  for (const std::uint32_t cell : column.rows) {
-    if (is_finite(column.cells[cell]))
-      ++counts[*column.cells[cell].number];
-    else
+  const std::vector<std::size_t> uses = uses_of(column);
+  for (std::size_t cell = 0; cell < uses.size(); ++cell) {
+    if (uses[cell] > 0 && is_finite(column.cells[cell]))
+      counts[*column.cells[cell].number] += uses[cell];
+    else if (uses[cell] > 0)
       is_complete = false;
   }
   std::size_t fewest = column.rows.size();

@@ -78,6 +78,7 @@ TEST(TableLayout, TakesTheFewestColumnsThatTellRunsApart) {
       {"p,n,time", "2,200,1 4,400,1 8,800,1", "p,n: time"},
       {"nonzeros,time", "1237,1 2741,2 9013,7", "nonzeros: time"},
       {"mesh,time", "0.37,9 1.13,2 2.71,1", "mesh: time"},
+      {"learning_rate,time", "0.001,9 0.01,2 0.1,1", "learning_rate: time"},
       {"sleep_ms,wall_time", "10,0.11 20,0.13 40,0.15", "sleep_ms: wall_time"},
       {"Thread(s),Solve (s)", "1,8.3 2,4.2 4,2.3", "Thread(s): Solve (s)"},
   });
@@ -85,6 +86,15 @@ TEST(TableLayout, TakesTheFewestColumnsThatTellRunsApart) {
       table("nodes,ranks,time", "1,2,5 2,4,3 4,8,2").warnings,
       ElementsAre(
           "in:1: took 'ranks' for the parameter, and not 'nodes'; --parameters says otherwise"));
+}
+
+TEST(TableLayout, NamesAColumnThatMayBeAMissedParameter) {
+  EXPECT_THAT(
+      table("p,time,nonzeros", "1,1,1237 1,7,9013 2,0.5,1249 2,3.6,9029 4,0.3,1259 4,2,9041")
+          .warnings,
+      Contains(HasSubstr("'nonzeros' is taken for no parameter")));
+  EXPECT_EQ(reading(table("p,matrix_id,time", "1,1,1 1,2,7 2,1,0.5 2,2,3.6 4,1,0.3 4,2,2")),
+            "p,matrix_id: time");
 }
 
 TEST(TableLayout, TheOrderOfRowsAndOfResultsChangesNothing) {
