@@ -11,6 +11,7 @@ pm_add_modeler_library(report
     models_json.cpp
     models_text.cpp
     plain_listing.cpp
+    short_formula.cpp
     text_layout.cpp
     trust_text.cpp
     validation_json.cpp

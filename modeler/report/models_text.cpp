@@ -1,8 +1,8 @@
 #include "core/expression_writer.hpp"
 #include "core/metrics.hpp"
-#include "core/simplify.hpp"
 #include "queries/selection.hpp"
 #include "report/answer_text.hpp"
+#include "report/short_formula.hpp"
 #include "report/text_layout.hpp"
 
 #include <fmt/format.h>
@@ -15,7 +15,6 @@
 namespace pm {
 namespace {
 
-constexpr std::size_t most_terms = 6;
 /// Fork, join and barriers get a row from this share of a region's time.
 constexpr double notable_sync = 0.1;
 
@@ -29,38 +28,6 @@ std::string quality_text(const std::vector<std::string>& parameters, const Metri
     return model.basis == Basis::classic ? error + ", classic" : error;
   return exactness_text(parameters, model) +
          (model.exactness == Exactness::approximate ? ", " + error : "");
-}
-
-/// Leaves out the terms of a long sum that matter neither now nor far beyond the measurements.
-Expression main_terms(const Expression& model, const Point& now) {
-  Point far = now;
-  for (double& value : far)
-    value *= 64;
-  const double total_now = model(now);
-  const double total_far = model(far);
-  std::vector<std::pair<double, Expression>> ranked;
-  for (const Expression::Product& product : model.terms()) {
-    const Expression term(product);
-    ranked.emplace_back(std::fmax(std::abs(term(now) / total_now), std::abs(term(far) / total_far)),
-                        term);
-  }
-  std::stable_sort(ranked.begin(), ranked.end(),
-                   [](const auto& a, const auto& b) { return a.first > b.first; });
-  Expression main;
-  for (std::size_t i = 0; i < most_terms; ++i)
-    main += ranked[i].second;
-  return main;
-}
-
-/// A loop that could have gone on, and never did, is not worth a name.
-Expression without_single_iterations(const Expression& model) {
-  if (!model.has(Expression::Kind::iterations))
-    return model;
-  return rewritten(model, [](const Expression::Atom& atom) {
-    const bool is_single =
-        atom.kind == Expression::Kind::iterations && (atom.arguments[0] - 1).is_zero();
-    return is_single ? std::optional<Expression>(1) : std::nullopt;
-  });
 }
 
 class ModelTable {
@@ -148,18 +115,17 @@ private:
     const Experiment& experiment = models_.experiment;
     std::vector<Expression> iterations;
     for (const MetricModel& model : metrics)
-      shown(model).collect(Expression::Kind::iterations, iterations);
+      shown(model).terms.collect(Expression::Kind::iterations, iterations);
     write_.name_iterations(iterations);
     for (const MetricModel& model : metrics) {
       if (!model.prior.empty() && model.metric == models_.cost_metric)
         add_formula("prior", prior_text(model), "");
-      const Expression formula = shown(model);
+      const ShortFormula formula = shown(model);
       add_formula(group != nullptr
                       ? metric_label(listing_.bearer_of(*group, model.metric), model.metric)
                       : model.metric,
-                  model.exactness == Exactness::no_formula
-                      ? formula_text(write_, experiment, model)
-                      : write_(formula) + (is_cut(model) ? " + ..." : ""),
+                  model.exactness == Exactness::no_formula ? formula_text(write_, experiment, model)
+                                                           : write_(formula.terms) + formula.ending,
                   quality_text(experiment.parameters, model));
     }
     for (const Expression& factor : iterations)
@@ -177,19 +143,8 @@ private:
     return write_.prior(parts);
   }
 
-  [[nodiscard]] Expression whole(const MetricModel& model) const {
-    return with_factors_at(model.fitted.model, listing_.ranking_point());
-  }
-
-  [[nodiscard]] bool is_cut(const MetricModel& model) const {
-    const bool is_unconfirmed = model.exactness && *model.exactness > Exactness::conditional;
-    return (model.basis == Basis::sum || model.is_guessed || is_unconfirmed) &&
-           whole(model).terms().size() > most_terms;
-  }
-
-  [[nodiscard]] Expression shown(const MetricModel& model) const {
-    return without_single_iterations(is_cut(model) ? main_terms(whole(model), models_.largest_point)
-                                                   : whole(model));
+  [[nodiscard]] ShortFormula shown(const MetricModel& model) const {
+    return {models_, model, listing_.ranking_point()};
   }
 
   const Listing& listing_;

@@ -102,6 +102,13 @@ std::vector<std::string> trust_text(const ExperimentModels& models, const Trust&
     paragraphs.insert(paragraphs.end(),
                       {remedy_text(models, trust, input), guess_text(models, trust)});
   paragraphs.push_back(distance_text(models.experiment, trust));
+  for (std::string& caveat : caveats_text(models, trust))
+    paragraphs.push_back(std::move(caveat));
+  return paragraphs;
+}
+
+std::vector<std::string> caveats_text(const ExperimentModels& models, const Trust& trust) {
+  std::vector<std::string> paragraphs;
   if (trust.is_oversubscribed)
     paragraphs.emplace_back("Most of this rests on times of runs with more ranks than cores, which "
                             "say little about a real machine.");

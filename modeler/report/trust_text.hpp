@@ -10,6 +10,9 @@ namespace pm {
 std::vector<std::string> trust_text(const ExperimentModels& models, const Trust& trust,
                                     const std::string& input);
 
+/// The last of those paragraphs, which are about the runs and so hold at other targets too.
+std::vector<std::string> caveats_text(const ExperimentModels& models, const Trust& trust);
+
 /// The same words for another quantity: `Cannot tell <what>: the 95% interval is <bounds>.`
 std::string cannot_tell_text(const std::string& what, const std::string& bounds);
 /// `A run at p=512 should settle it, with one at p=128 on the way.`

@@ -28,7 +28,7 @@ class Package(ProgramTest):
                   if model["metric"] == "time" and "n" in model["growth"]}
         self.assertEqual(max(powers), "3")
         self.call(prefix / "bin/pm-model", "report", "pm-dumps")
-        self.assertIn("Chart.js", Path("pm-report.html").read_text())
+        self.assertIn("Bottlenecks at the target", Path("pm-report.html").read_text())
 
 
 if __name__ == "__main__":

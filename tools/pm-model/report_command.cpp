@@ -1,8 +1,6 @@
 #include "common/output.hpp"
-#include "core/expression_writer.hpp"
 #include "law_options.hpp"
 #include "queries/prediction.hpp"
-#include "report/forecast_notes.hpp"
 #include "report/html/html_report.hpp"
 
 #include <iostream>
@@ -19,33 +17,16 @@ struct ReportOptions {
   MachineOptions machine;
 };
 
-/// What the report shows below the call paths.
-std::vector<ReportSection> extra_sections(const ExperimentModels& models,
-                                          const ReportOptions& options) {
-  std::vector<Point> targets;
-  if (!options.target.empty())
-    targets.push_back(parse_target(models, options.target));
-  std::vector<ReportSection> sections =
-      law_sections(models, options.modeling, options.machine, targets);
-  for (const Point& target : targets) {
-    ReportSection section{"At " + point_text(models.experiment.parameters, target)};
-    for (const Diagnostic& note : notes_of(models, forecast(models, target)))
-      section.paragraphs.push_back(note.message);
-    if (!section.paragraphs.empty())
-      sections.insert(sections.begin(), std::move(section));
-  }
-  return sections;
-}
-
 void write_report(ReportOptions& options) {
   options.modeling.model.for_predictions = true;
   const ExperimentModels models = options.modeling.load(options.path);
   HtmlReport report;
   report.title = options.title.empty() ? options.path : options.title;
-  if (!options.target.empty())
-    report.target = parse_target(models, options.target);
+  report.input = options.modeling.origin_of(options.path);
+  report.target =
+      options.target.empty() ? default_target(models) : parse_target(models, options.target);
   report.classic = classic_counterparts(models, options.modeling.model);
-  report.sections = extra_sections(models, options);
+  report.sections = law_sections(models, options.modeling, options.machine, {report.target});
   write_output(options.out, [&](std::ostream& out) { write_html_report(out, models, report); });
   if (options.out != "-")
     std::cerr << "pm-model: wrote " << options.out << '\n';

@@ -13,7 +13,6 @@ build=(
   libcli11-dev
   libeigen3-dev
   libfmt-dev
-  libjs-chart.js
   libmimalloc-dev
   libopenmpi-dev
   libpugixml-dev
@@ -31,7 +30,9 @@ build=(
 )
 test=(
   chromium
+  chromium-driver
   chromium-sandbox
+  firefox-esr
   iproute2
   libbenchmark-dev
   libclang-rt-14-dev
@@ -47,6 +48,7 @@ test=(
   munge
   python3
   python3-matplotlib
+  python3-websocket
   slurm-wlm
 )
 lint=(

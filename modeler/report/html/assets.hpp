@@ -2,12 +2,12 @@
 
 #include <string_view>
 
-/// The files under page/, and Chart.js, as the build embeds them.
+/// The files under page/, as the build embeds them.
 namespace pm::assets {
 
 extern const std::string_view page;
 extern const std::string_view style;
 extern const std::string_view script;
-extern const std::string_view chart_library;
+extern const std::string_view operations;
 
 } // namespace pm::assets

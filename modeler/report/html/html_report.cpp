@@ -1,9 +1,11 @@
 #include "report/html/html_report.hpp"
 
 #include "core/input_error.hpp"
+#include "queries/trust.hpp"
 #include "report/html/assets.hpp"
 #include "report/html/report_data.hpp"
 
+#include <cmath>
 #include <ostream>
 
 namespace pm {
@@ -19,6 +21,13 @@ void write_script_safe(std::ostream& out, std::string_view json) {
 }
 
 } // namespace
+
+Point default_target(const ExperimentModels& models) {
+  Point target = Range::of(models.experiment.points).high;
+  for (double& value : target)
+    value *= value > 0 ? 4 : 1;
+  return std::isfinite(total_at(models, target).value) ? target : models.largest_point;
+}
 
 std::optional<ExperimentModels> classic_counterparts(const ExperimentModels& models,
                                                      ModelOptions options) {
@@ -51,9 +60,10 @@ void write_html_report(std::ostream& out, const ExperimentModels& models,
                        const HtmlReport& report) {
   out << assets::page << "<style>\n" << assets::style << "</style>\n";
   out << R"(<script id="data" type="application/json">)";
-  write_script_safe(out, report_data(models, report));
-  out << "</script>\n<script>\n" << assets::chart_library << "\n</script>\n";
-  out << "<script>\n'use strict';\n" << assets::script << "</script>\n</html>\n";
+  ModelProgram program(models);
+  write_script_safe(out, report_data(models, report, program));
+  out << "</script>\n<script>\n'use strict';\n" << program.script() << assets::script;
+  out << "</script>\n</html>\n";
 }
 
 } // namespace pm

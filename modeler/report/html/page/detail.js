@@ -1,167 +1,134 @@
-// All about the selected call path: its plot, heat map, formulas and diagnostics.
+// All about the selected item: its prediction, plot, heat map, formulas and notes.
 
-const basisWords = {
-  exact: 'exact count',
-  unchecked: 'count, not confirmed',
-  approximate: 'approximate count',
-  prior: 'terms from the counts',
-  classic: 'terms from these values alone',
-};
+function predictionText(view) {
+  if (!view.persists) return 'It stops running as the program grows, so sums leave it out.';
+  const interval = state.then.interval(view.fits);
+  const bounds = boundsText(interval, view.unit);
+  const lead = `${view.name} at ${pointText(state.target)}:`;
+  return cannotTell(interval)
+    ? `${lead} cannot tell (${bounds}).`
+    : `${lead} ${quantityText(interval.value, view.unit)}${bounds && ` (${bounds})`}.`;
+}
 
-/** Sums of these over call paths mean nothing. */
-const unsummable = /^(visits|comm_size|partners|min_time|max_time)$/;
-
-function verdictText(path, view, inclusive) {
-  const atTarget = state.then.evaluator.intervalOfSum(view.fits);
-  const prediction = `At ${pointText(state.target)}: ${quantityText(atTarget.value, view.name)}` +
-    (atTarget.high > atTarget.low ? ` (${intervalText(atTarget, view.name)}).` : '.');
-  if (inclusive) {
-    const flagged =
-      paths.slice(path.index, path.end).filter(member => member.diagnostics.length > 0);
-    return `${prediction} This is the sum of ${countText(view.fits.length, 'model')}.` +
-      (flagged.length > 0 ? ` The tree marks ${countText(flagged.length, 'call path')} with notes.`
-                          : '');
-  }
-  const [{basis, growth, countGrowth, error, noise}] = view.parts;
+function originText({formula, fits}) {
+  const {basis, growth, countGrowth, error, noise} = formula;
+  const grows = texts[growth] === '1' ? 'It is constant' : `It grows as ${texts[growth]}`;
   const source = {
-    exact: 'a formula that meets every count',
-    unchecked: 'a formula that meets every count, though others might too',
-    approximate: 'the nearest simple formula',
-    prior: countGrowth ? `judged by these values; its counts alone say ${countGrowth}`
-                       : 'as its counts say',
-    classic: 'judged by these values alone, so noise may have chosen the terms',
+    prior: countGrowth ? `, judged by these values; its counts alone say ${countGrowth}`
+                       : ', as its counts say',
+    classic: ', judged by these values alone, so noise may have chosen the terms',
   }[basis];
   return [
-    path.persists ? prediction : '',
-    `It ${growth === '1' ? 'is constant' : `grows as ${growth}`}, ${source}.`,
-    basis === 'exact' ? '' : `The model is ${percentText(error)} from the measurements on average.`,
-    noise === undefined ? '' : `One run scatters by ${percentText(noise)}.`,
-  ].join(' ')
-    .trim();
+    `${grows}${source ?? ''}.`,
+    fits.length > 1 && `This is the sum of ${countText(fits.length, 'model')}.`,
+    error !== undefined && `The model is ${percentText(error)} from the measurements on average.`,
+    noise !== undefined && `One run scatters by ${percentText(noise)}.`,
+  ].filter(Boolean)
+    .join(' ');
 }
 
-function formulaRows(path, chosen) {
+function formulaRows(formulas, counters, chosen) {
   const row = (name, text, remark) => element(
     'tr', {}, element('td', {}, name),
-    element('td', {className: 'formula'}, ...unbroken(text, /(?<= [-+] )/)),
+    element('td', {className: 'formula'}, ...unbroken(texts[text], /(?<= [-+] )/)),
     element('td', {className: 'quiet'}, remark));
-  const chosenFirst = [...path.metrics].sort((a, b) => (b.name === chosen) - (a.name === chosen));
-  return [...chosenFirst, ...path.counters].flatMap(
-    metric =>
-      [row(
-         metric.name, metric.text,
-         metric.countGrowth ? 'outgrows its counts' : basisWords[metric.basis]),
-       ...(metric.prior ? [row(`${metric.name}, prior`, metric.prior, '')] : []),
-       ...(
-         metric.classic ? [row(`${metric.name}, classic`, metric.classic.text, basisWords.classic)]
-                        : []),
-  ]);
+  const chosenFirst = [...formulas].sort((a, b) => (b.name === chosen) - (a.name === chosen));
+  return [
+    ...chosenFirst.flatMap(
+      ({name, text, remark, prior, classic}) =>
+        [row(name, text, texts[remark]), prior !== undefined && row(`${name}, prior`, prior, ''),
+         classic && row(`${name}, classic`, classic.text, 'terms from these values alone')]),
+    ...counters.map(([name, text, remark]) => row(texts[name], text, texts[remark])),
+  ].filter(Boolean);
 }
 
-class Detail {
-  constructor() {
-    this.choice = {
-      metric: costMetric,
-      across: null,
-      down: null,
-      held: [],
-      inclusive: false,
-      logarithmic: true,
-      heat: 'model'
-    };
-    this.pending = null;
-  }
+/** The dearest call paths of a function or loop. */
+function memberRows(item) {
+  if (item.by === 'callpath' || item === program) return [];
+  const members = new Set(item.members);
+  const rows = ranked(state.then, 'callpath', state.inclusive && item.by !== 'loop')
+                 .filter(entry => members.has(entry.item))
+                 .slice(0, 8)
+                 .map(entry => element('tr', {}, nameCell(entry.item), costCell(entry.view)));
+  const heading = rows.length < members.size
+    ? `The ${rows.length} dearest of its ${members.size} call paths`
+    : 'Its call paths';
+  return [
+    element(
+      'tr', {}, element('th', {}, heading),
+      element('th', {className: 'number'}, `Their whole ${costMetric}`)),
+    ...rows
+  ];
+}
 
-  choose(change) {
-    Object.assign(this.choice, change);
-    this.draw();
-  }
+/** Holds another parameter at a measured value, or at the target's. */
+function holdControl(parameter) {
+  const choices = levels[parameter].map(value => [value, valueText(value)]);
+  return selectControl(
+    `${parameters[parameter]} =`, [[null, 'target'], ...choices], state.held[parameter],
+    value => update({held: withValue(state.held, parameter, value)}));
+}
 
-  /** The axes that the user chose, or else the parameters that move the model most. */
-  axesOf(view) {
-    const swing = parameters.map((_, i) => {
-      const [low, high] = [levels[i][0], highest[i]].map(
-        value => view.value(new Evaluator(withValue(data.now, i, value))));
-      return Math.abs(high - low) || 0;
-    });
-    const bySwing = [...parameters.keys()].sort((a, b) => swing[b] - swing[a]);
-    const across = this.choice.across ?? bySwing[0];
-    return {across, down: [this.choice.down, ...bySwing].find(i => i !== null && i !== across)};
-  }
-
-  /** A large sum is slow to draw, so it waits until a slider rests. */
-  drawSoon() {
-    clearTimeout(this.pending);
-    if (this.drawn === state.selected && this.isSlow)
-      this.pending = setTimeout(() => this.draw(), 150);
-    else
-      this.draw();
-  }
-
-  draw() {
-    const start = performance.now();
-    const path = this.drawn = state.selected;
-    const hasCallees = path.end > path.index + 1;
-    const inclusive = path === program || (hasCallees && this.choice.inclusive);
-    const members = inclusive ? paths.slice(path.index, path.end).filter(p => p.persists) : [path];
-    const names = [...new Set(members.flatMap(member => member.metrics.map(metric => metric.name)))]
-                    .filter(name => !inclusive || !unsummable.test(name))
-                    .sort();
-    const name = [this.choice.metric, costMetric, names[0]].find(wanted => names.includes(wanted));
-
-    byId('detail-name').replaceChildren(...unbroken(path.name, /(?<=->)/));
-    byId('detail-location').textContent = path.location;
-    byId('diagnostics').replaceChildren(...path.diagnostics.map(text => element('li', {}, text)));
-    byId('formulas').replaceChildren(element('tbody', {}, ...formulaRows(path, name)));
-    byId('figures').hidden = name === undefined;
-    const view = new View(path, name, inclusive);
-    const {across, down} = this.axesOf(view);
-    const held = fullestLine(across).map((value, i) => this.choice.held[i] ?? value);
-    this.drawControls(names, name, {across, down, held}, hasCallees && path !== program);
-    if (name === undefined) {
-      byId('verdict').textContent = 'There is no model of this call path.';
-      return;
-    }
-    const {logarithmic, heat} = this.choice;
-    const base = held.map((value, i) => value === 'target' ? state.target[i] : value);
-    byId('verdict').textContent = verdictText(path, view, inclusive);
-    byId('heat-figure').hidden = parameters.length < 2;
-    if (parameters.length >= 2) drawHeatMap(view, across, down, base, heat);
-    drawModelPlot(view, across, base, logarithmic && levels[across][0] > 0);
-    this.isSlow = performance.now() - start > 50;
-  }
-
-  /** Holds another parameter at a measured value, or at the target's. */
-  holdControl(parameter, current) {
-    const choices = levels[parameter].map(value => [value, valueText(value)]);
-    return selectControl(
-      `${parameters[parameter]} =`, [...choices, ['target', 'target']], current,
-      value => this.choose({held: Object.assign([...this.choice.held], {[parameter]: value})}));
-  }
-
-  drawControls(names, name, {across, down, held}, canInclude) {
-    const {inclusive, logarithmic, heat} = this.choice;
-    const axes = parameters.map((parameter, i) => [i, parameter]);
-    const others = axes.filter(([i]) => i !== across);
-    replaceControls(byId('detail-controls'), [
-      names.length > 0 &&
-        selectControl('Metric', names.map(n => [n, n]), name, metric => this.choose({metric})),
-      others.length > 0 && selectControl('against', axes, across, i => this.choose({across: i})),
-      ...others.map(([i]) => this.holdControl(i, held[i])),
-      checkControl('logarithmic', logarithmic, value => this.choose({logarithmic: value})),
-      canInclude &&
-        checkControl('with callees', inclusive, value => this.choose({inclusive: value})),
-    ].filter(Boolean));
-    const modes =
-      [['model', 'model'], ['measured', 'measurements'], ['error', 'error of the model']];
-    replaceControls(byId('heat-controls'), [
-      selectControl('Heat map of the', modes, heat, mode => this.choose({heat: mode})),
-      others.length > 1 && selectControl('rows', others, down, i => this.choose({down: i})),
-    ].filter(Boolean));
-  }
+function drawDetailControls(names, name, across, down) {
+  const axes = parameters.map((parameter, i) => [i, parameter]);
+  const others = axes.filter(([i]) => i !== across);
+  replaceControls(byId('detail-controls'), [
+    names.length > 0 &&
+      selectControl('Metric', names.map(n => [n, n]), name, metric => update({metric})),
+    others.length > 0 && selectControl('against', axes, across, i => update({across: i})),
+    ...others.map(([i]) => holdControl(i)),
+    checkControl('logarithmic', state.logarithmic, logarithmic => update({logarithmic})),
+    state.selected.inclusive &&
+      checkControl('with callees', state.inclusive, inclusive => update({inclusive})),
+  ].filter(Boolean));
+  const modes = [['model', 'model'], ['measured', 'measurements'], ['error', 'error of the model']];
+  replaceControls(byId('heat-controls'), [
+    selectControl('Heat map of the', modes, state.heat, heat => update({heat})),
+    others.length > 1 && selectControl('rows', others, down, i => update({down: i})),
+  ].filter(Boolean));
 }
 
 function startDetail() {
-  const detail = new Detail();
-  follow(() => detail.drawSoon());
+  const figure = new Figure(byId('model-plot'));
+  let drawFigures = null;
+  const drawFiguresAtRest = whenAtRest(() => drawFigures());
+  const members = ['target', 'selected', 'inclusive', 'metric', 'across', 'down', 'held', 'heat'];
+  follow([...members, 'logarithmic'], () => {
+    const item = state.selected;
+    const inclusive = state.inclusive && Boolean(item.inclusive);
+    const formulas = View.formulasOf(item, inclusive);
+    const names = formulas.map(formula => formula.name).sort();
+    const name = [state.metric, costMetric, names[0]].find(wanted => names.includes(wanted));
+    const view = new View(item, name, inclusive);
+    const [path] = formulas === item.members[0].metrics ? item.members : [];
+    const order = parametersByMove(view.fits);
+    const across = state.across ?? order[0];
+    const down = [state.down, ...order].find(i => i !== null && i !== across);
+
+    const heading = item.by === 'loop' ? item.label : item.name;
+    byId('detail-name').replaceChildren(...withArrows(heading));
+    byId('detail-location').textContent = item.location || item.place || '';
+    byId('prediction').textContent = name === undefined ? 'It has no model.' : predictionText(view);
+    byId('origin').textContent = name === undefined ? '' : originText(view);
+    byId('diagnostics')
+      .replaceChildren(
+        ...(path?.diagnostics ?? []).map(text => element('li', {}, ...withArrows(texts[text]))));
+    byId('formulas')
+      .tBodies[0]
+      .replaceChildren(...formulaRows(formulas, path?.counters ?? [], name));
+    replaceControls(byId('members').tBodies[0], memberRows(item));
+    drawDetailControls(names, name, across, down);
+    byId('figures').hidden = name === undefined;
+    byId('heat-figure').hidden = down === undefined;
+
+    const base = state.held.map((value, i) => value ?? state.target[i]);
+    const subject = (item === program ? 'the whole program' : fullLabel(item)) +
+      (inclusive ? ', with callees' : '');
+    drawFigures = () => {
+      if (name === undefined) return;
+      if (down !== undefined) drawHeatMap(view, across, down, base, state.heat);
+      figure.show(modelPlot(view, subject, across, base));
+    };
+    drawFiguresAtRest();
+  });
 }

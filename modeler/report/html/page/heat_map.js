@@ -26,13 +26,13 @@ function heatCell(view, point, mode) {
   const real = view.samples(index);
   const samples = real.length > 0 ? real : view.samples(index, 'oversubscribed');
   const measured = sum(samples) / samples.length;
-  const model = view.value(new Evaluator(point));
+  const model = new Evaluator(point).value(view.fits);
   const isMeasured = samples.length > 0;
   return {
     isMeasured,
     value: {model, measured, error: model === measured ? 0 : model / measured - 1}[mode],
-    title: `${pointText(point)}\nmodel: ${quantityText(model, view.name)}` +
-      (isMeasured ? `\nmeasured: ${quantityText(measured, view.name)}` : ''),
+    title: `${pointText(point)}\nmodel: ${quantityText(model, view.unit)}` +
+      (isMeasured ? `\nmeasured: ${quantityText(measured, view.unit)}` : ''),
   };
 }
 
@@ -51,6 +51,9 @@ const heatCaptions = {
 };
 
 function drawHeatMap(view, across, down, base, mode) {
+  // Measurements lie only at measured values of the parameters that the map leaves out.
+  if (mode !== 'model')
+    base = base.map((value, i) => levels[i].includes(value) ? value : fullestLine(across)[i]);
   const shown = parameter =>
     heatLevels(parameter).filter(value => mode === 'model' || value <= highest[parameter]);
   const [columns, rows] = [shown(across), shown(down).reverse()];
@@ -62,7 +65,7 @@ function drawHeatMap(view, across, down, base, mode) {
     if (!Number.isFinite(value)) return element('td', {title, className: 'quiet'}, '·');
     const cell = element(
       'td', {title, className: isMeasured ? 'measured' : 'predicted'},
-      mode === 'error' ? percentText(value) : quantityText(value, view.name, 2));
+      mode === 'error' ? percentText(value) : quantityText(value, view.unit, 2));
     const [red, green, blue] = colourOf(value);
     cell.style.background = `rgb(${red}, ${green}, ${blue})`;
     cell.style.color = 0.3 * red + 0.6 * green + 0.1 * blue > 140 ? '#1c2330' : '#fff';
@@ -77,5 +80,7 @@ function drawHeatMap(view, across, down, base, mode) {
       element(
         'tr', {}, heading(''), ...columns.map(x => heading(valueText(x))),
         heading(parameters[across])));
-  byId('heat-caption').textContent = heatCaptions[mode];
+  const held = assignmentsOf(base).filter((_, i) => i !== across && i !== down);
+  byId('heat-caption').textContent =
+    (held.length > 0 ? `At ${assignmentsText(held)}. ` : '') + heatCaptions[mode];
 }

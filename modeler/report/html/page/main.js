@@ -6,18 +6,29 @@ function drawHeader() {
   byId('summary').textContent = [
     countText(paths.length, 'call path'),
     `${countText(data.points.length, 'configuration')} of ${parameters.join(', ')}`,
-    ...data.fixed.map(text => `always ${text}`),
+    ...data.fixed.map(pair => `always ${assignmentsText([pair])}`),
     ...(data.ranks === 'mean' ? [] : [`${data.ranks} over ranks`]),
   ].join(' · ');
+}
+
+function drawNotes() {
+  const noteOf = ({message, paths: [first, ...others]}) => element(
+    'li', {},
+    element(
+      'div', {},
+      button('link', '', () => select(paths[first]), ...withArrows(fullLabel(paths[first]))),
+      others.length > 0 ? ` and ${countText(others.length, 'other')}` : ''),
+    ...withArrows(message));
+  byId('notes').append(...data.notes.map(noteOf));
   byId('warnings').append(...data.warnings.map(text => element('li', {}, `Warning: ${text}`)));
+  follow(
+    ['lost'],
+    () => byId('lost').replaceChildren(...state.lost.map(
+      pair => element('li', {}, `The link asks for ${pair}, which this report does not have.`))));
 }
 
 function drawSection({title, paragraphs, plots, table}) {
-  const canvases = plots.map(() => element('canvas', {}));
-  const figures = plots.map(
-    (plot, i) => element(
-      'figure', {}, element('figcaption', {}, element('b', {}, plot.title)),
-      element('div', {className: 'plot'}, canvases[i])));
+  const figures = plots.map(() => element('figure', {}));
   const rows = table.map(
     (cells, i) =>
       element('tr', {}, ...cells.map(text => element(i === 0 ? 'th' : 'td', {}, text))));
@@ -27,12 +38,15 @@ function drawSection({title, paragraphs, plots, table}) {
       ...paragraphs.map(text => element('p', {}, text)),
       element('div', {className: 'figures'}, ...figures),
       element('div', {className: 'scroll'}, element('table', {}, element('tbody', {}, ...rows)))));
-  plots.forEach((plot, i) => drawPlot(canvases[i], plot));
+  plots.forEach((plot, i) => new Figure(figures[i]).show(plot));
 }
 
 drawHeader();
-startTarget();
+startAddress();
+drawNotes();
+startAnswer();
 startRanking();
+startStackedPlot();
 startDetail();
 startTree();
 data.sections.forEach(drawSection);

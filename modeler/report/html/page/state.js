@@ -1,128 +1,107 @@
-// The call tree, what the user has chosen, and what follows from the two.
+// What the user has chosen.
 
-const {parameters, paths, costMetric} = data;
+const now = new Evaluator(data.now);
+const atStart = new Evaluator(data.target);
 
-/** The measured values of each parameter, ascending. */
-const levels =
-  parameters.map((_, i) => [...new Set(data.points.map(point => point[i]))].sort((a, b) => a - b));
-const highest = levels.map(values => values[values.length - 1]);
-
-const metricOf = (path, name) => path.metrics.find(metric => metric.name === name);
-
-/** Stands above the roots. Call paths are depth first, so a subtree is `paths[index..end)`. */
-const program = {
-  index: 0,
-  end: paths.length,
-  depth: 0,
-  name: 'Whole program',
-  label: 'Whole program',
-  location: '',
-  metrics: [],
-  counters: [],
-  diagnostics: []
+const initialChoices = {
+  typed: data.target.map(valueText),
+  by: 'callpath',
+  inclusive: false,
+  search: '',
+  selected: ranked(atStart, 'callpath', false)[0]?.item ?? program,
+  metric: costMetric,
+  /** The parameters along the plots and down the heat map; null leaves it to the page. */
+  across: null,
+  down: null,
+  /** The value at which the plot holds each other parameter; null for the target's. */
+  held: parameters.map(() => null),
+  logarithmic: true,
+  heat: 'model',
+  shares: true,
 };
 
-paths.forEach((path, index) => {
-  const parent = path.parent === null ? program : paths[path.parent];
-  Object.assign(path, {index, parent, end: index + 1, depth: parent.depth + 1});
-  path.name = (parent === program ? '' : parent.name) + path.suffix;
-  path.costFit = path.persists ? metricOf(path, costMetric)?.fit : undefined;
-  for (let above = parent; above !== program; above = above.parent) above.end = index + 1;
-});
-const costed = paths.filter(path => path.costFit !== undefined);
+/** `target` is the last good one that was typed, and `problem` says what is wrong with `typed`. */
+const state = {
+  ...initialChoices,
+  target: data.target,
+  then: atStart,
+  problem: null,
+  lost: []
+};
 
-/** Each call path's cost at a point: its own, with its callees', and its rank. */
-function costsAt(point) {
-  const evaluator = new Evaluator(point);
-  const own = paths.map(path => path.costFit === undefined ? 0 : evaluator.value(path.costFit));
-  const inclusive = [...own];
-  for (let i = paths.length - 1; i >= 0; --i)
-    if (paths[i].parent !== program) inclusive[paths[i].parent.index] += inclusive[i];
-  const ranking = [...costed].sort((a, b) => own[b.index] - own[a.index]);
-  return {
-    evaluator,
-    own,
-    inclusive,
-    ranking,
-    total: sum(own),
-    rank: new Map(ranking.map((path, rank) => [path, rank + 1]))
-  };
+const numberOf = text => /^\s*[-+]?[\d.]+(e[-+]?\d+)?\s*$/i.test(text) ? Number(text) : NaN;
+
+function isValueOf(parameter, text) {
+  const value = numberOf(text);
+  return Number.isFinite(value) && (value > 0 || value >= levels[parameter][0]);
 }
 
-const initialTarget =
-  data.target.length > 0 ? data.target : highest.map(value => value > 0 ? 4 * value : value);
-const now = costsAt(data.now);
-const state = {
-  target: [...initialTarget],
-  then: costsAt(initialTarget),
-  selected: program
-};
-state.selected = state.then.ranking[0] ?? program;
+function readTarget(typed) {
+  const bad = typed.findIndex((text, i) => !isValueOf(i, text));
+  if (bad >= 0)
+    return {
+      problem: `${parameters[bad]} must be a number above 0, such as 4096 or 1e6` +
+        (typed[bad].trim() === '' ? '.' : `, not “${typed[bad]}”.`)
+    };
+  const target = typed.map(numberOf);
+  const then = new Evaluator(target);
+  return Number.isFinite(then.value(totalFits))
+    ? {target, then, problem: null}
+    : {problem: `The models overflow at ${pointText(target)}.`};
+}
 
 const listeners = [];
 
-/** Calls `draw` now and after every change of the target or the selection. */
-function follow(draw) {
-  listeners.push(draw);
+/** Calls `draw` now, and whenever one of these members of the state changes. */
+function follow(members, draw) {
+  listeners.push({members, draw});
   draw();
 }
 
-function setTarget(target) {
-  Object.assign(state, {target, then: costsAt(target)});
-  listeners.forEach(draw => draw());
+function update(change) {
+  const changed = {...change, ...(change.typed ? readTarget(change.typed) : {})};
+  Object.assign(state, changed);
+  for (const {members, draw} of listeners)
+    if (members.some(member => member in changed)) draw();
 }
 
-function select(path) {
-  state.selected = path;
-  listeners.forEach(draw => draw());
+const select = item => update({selected: item});
+const query = () => state.search.trim().toLowerCase();
+
+/** A plot that is slow to draw waits until typing or a slider rests. */
+function whenAtRest(draw) {
+  let [pending, isSlow] = [null, false];
+  const timed = () => {
+    const start = performance.now();
+    draw();
+    isSlow = performance.now() - start > 50;
+  };
+  return () => {
+    clearTimeout(pending);
+    if (isSlow && document.activeElement.matches('#controls input'))
+      pending = setTimeout(timed, 150);
+    else
+      timed();
+  };
 }
 
-const pointText = point =>
-  parameters.map((name, i) => `${name}\u00a0=\u00a0${valueText(point[i])}`).join(', ');
-
-const withValue = (point, parameter, value) => point.map((old, i) => i === parameter ? value : old);
-
-/** The value a share of the way from one to another, with equal ratios in equal steps. */
-const between = (from, to, share) =>
-  from > 0 && to > 0 ? from * (to / from) ** share : from + (to - from) * share;
-
-/** A value near `value` that a user might type: whole if all measured ones are. */
-function plausible(value, parameter) {
-  const short = rounded(value, 2);
-  const powerOfTwo = 2 ** Math.round(Math.log2(value));
-  const isPowerOfTwo = level => Number.isInteger(Math.log2(level));
-  if (levels[parameter].every(isPowerOfTwo) && Math.abs(powerOfTwo / value - 1) < 0.01)
-    return powerOfTwo;
-  return levels[parameter].every(Number.isInteger) ? Math.round(short) : short;
+/** The parameters by how far the target moves them; among equals, by how far that moves `fits`. */
+function parametersByMove(fits) {
+  const moves = parameters.map((_, i) => {
+    const [from, to] = [data.now[i], state.target[i]];
+    const valueAt = value => new Evaluator(withValue(state.target, i, value)).value(fits);
+    return {
+      i,
+      move: from === to ? 0 : rounded(Math.abs(Math.log(to / from)), 6) || Infinity,
+      swing: Math.abs(valueAt(Math.max(from, to)) - valueAt(levels[i][0])) || 0,
+    };
+  });
+  return moves.sort((a, b) => b.move - a.move || b.swing - a.swing).map(({i}) => i);
 }
 
-/** One metric of a call path, or its sum over a subtree: what the plot and the heat map show. */
-class View {
-  constructor(path, name, inclusive) {
-    const members = inclusive ? paths.slice(path.index, path.end) : [path];
-    const metricsOf = some => some.map(member => metricOf(member, name)).filter(Boolean);
-    this.name = name;
-    this.measured = metricsOf(members);
-    this.parts = metricsOf(members.filter(member => member.persists || !inclusive));
-    this.fits = this.parts.map(part => part.fit);
-    this.hasPrior = this.parts.some(part => part.basis === 'prior');
-    this.hasClassic = this.hasPrior && this.parts.every(p => p.classic || p.basis !== 'prior');
-  }
-
-  value(evaluator) {
-    return sum(this.fits.map(fit => evaluator.value(fit)));
-  }
-
-  classicValue(evaluator) {
-    return sum(this.parts.map(
-      part => part.classic ? evaluator.model(part.classic.model) : evaluator.value(part.fit)));
-  }
-
-  /** The repetitions at a point; for a sum, the sum of their means. */
-  samples(pointIndex, kind = 'samples') {
-    const lists = this.measured.map(metric => [metric[kind][pointIndex] ?? []].flat())
-                    .filter(values => values.length > 0);
-    if (lists.length <= 1) return lists[0] ?? [];
-    return [sum(lists.map(values => sum(values) / values.length))];
-  }
+/** Values of a parameter from the smallest run to the target, or to the largest run. */
+function stepsAlong(parameter, steps) {
+  const from = Math.min(levels[parameter][0], state.target[parameter]);
+  const to = Math.max(highest[parameter], state.target[parameter]);
+  return Array.from({length: steps + 1}, (_, step) => between(from, to, step / steps));
 }

@@ -8,18 +8,13 @@ class Tree {
     this.collapsed = new Set(paths.length > 200 ? paths.filter(path => path.depth >= 3) : []);
     this.matches = null;
     this.revealed = null;
-    byId('search').oninput = event => this.search(event.target.value.trim().toLowerCase());
     this.box.onscroll = () => this.drawRows();
     this.box.onkeydown = event => this.press(event);
     new ResizeObserver(() => this.drawRows()).observe(this.box);
   }
 
-  /** A query with an arrow is matched against whole call paths, any other against their ends. */
-  search(query) {
-    const textOf = path => `${query.includes('->') ? path.name : path.suffix}\n${path.location}`;
-    this.matches = query === ''
-      ? null
-      : new Set(paths.filter(path => textOf(path).toLowerCase().includes(query)));
+  search() {
+    this.matches = query() === '' ? null : new Set(paths.filter(path => matches(path, query())));
     this.box.scrollTop = 0;
     this.draw();
   }
@@ -45,17 +40,19 @@ class Tree {
         this.collapsed.delete(above);
     this.rows = this.listRows();
     byId('tree-note').textContent =
-      this.matches ? `${this.matches.size.toLocaleString('en')} found` : 'inclusive, at the target';
+      this.matches ? `${this.matches.size.toLocaleString('en')} found` : 'with callees';
     byId('tree-rows').style.height = `${this.rows.length * Tree.rowHeight}px`;
     if (isNewSelection) this.scrollTo(this.rows.indexOf(state.selected));
     this.drawRows();
   }
 
+  /** The next row comes just into view, and one further off into its upper part. */
   scrollTo(row) {
+    if (row < 0) return;
+    const {scrollTop, clientHeight} = this.box;
     const top = row * Tree.rowHeight;
-    if (row >= 0)
-      this.box.scrollTop =
-        Math.min(top, Math.max(this.box.scrollTop, top + Tree.rowHeight - this.box.clientHeight));
+    const nearest = Math.min(top, Math.max(scrollTop, top + Tree.rowHeight - clientHeight));
+    this.box.scrollTop = Math.abs(nearest - scrollTop) <= 2 * Tree.rowHeight ? nearest : top - 144;
   }
 
   drawRows() {
@@ -64,6 +61,7 @@ class Tree {
     byId('tree-rows')
       .replaceChildren(
         ...this.rows.slice(first, first + count).map((path, i) => this.row(path, first + i)));
+    this.box.setAttribute('aria-activedescendant', this.box.querySelector('.chosen')?.id ?? '');
   }
 
   setCollapsed(path, collapsed) {
@@ -83,13 +81,13 @@ class Tree {
         event.stopPropagation();
         this.setCollapsed(path, !isCollapsed);
       };
-    const {inclusive, total} = state.then;
+    const {fits, persists} = View.ofCost(path, true);
+    const share = persists ? state.then.value(fits) / state.then.value(totalFits) : 0;
     const row = element(
-      'div', {className: 'node', title: path.name, onclick: () => select(path)}, twist,
-      element('span', {className: 'name'}, path.label), diagnosticFlag(path),
-      element(
-        'span', {className: 'share quiet number'},
-        percentText(path === program ? 1 : inclusive[path.index] / total)));
+      'div',
+      {className: 'node', id: `node-${position}`, title: path.name, onclick: () => select(path)},
+      twist, element('span', {className: 'name'}, path.label), noteMark(path),
+      element('span', {className: 'share quiet number'}, percentText(share)));
     row.classList.toggle('chosen', path === state.selected);
     row.classList.toggle('context', Boolean(this.matches) && !this.matches.has(path));
     row.style.top = `${position * Tree.rowHeight}px`;
@@ -115,5 +113,6 @@ class Tree {
 
 function startTree() {
   const tree = new Tree();
-  follow(() => tree.draw());
+  follow(['search'], () => tree.search());
+  follow(['target', 'selected'], () => tree.draw());
 }
