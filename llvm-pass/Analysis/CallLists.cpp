@@ -1,8 +1,9 @@
 #include "Analysis/CallLists.h"
 
-#include "Analysis/CounterPlan.h"
 #include "Analysis/Names.h"
 #include "Analysis/Selection.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
 
 using namespace llvm;
 
@@ -24,24 +25,38 @@ static void appendCall(std::vector<std::string> &Calls, StringRef Symbol) {
   Calls.emplace_back(Calls.size() < LongestCallList ? Symbol : AnyFunction);
 }
 
+static void appendSite(std::vector<MpiSite> &Sites, const MpiSite &Site) {
+  if (Site.Line > 0 && Sites.size() < LongestCallList &&
+      !is_contained(Sites, Site))
+    Sites.push_back(Site);
+}
+
 void CallLists::addCall(const CallBase &Call, bool IsCold, List &Calls) const {
   const Function *Callee = calleeOf(Call);
   if (const FunctionFacts *Facts = Chosen.factsOf(Call)) {
     const auto Helper = Helpers.find(Callee);
-    if (Facts->countsCalls())
-      appendCall(Calls, Facts->symbol());
     // Error messages are built with the library's strings.
-    else if (Helper != Helpers.end() && !(IsCold && Facts->IsLibrary))
-      for (const std::string &Symbol : Helper->second)
-        appendCall(Calls, Symbol);
+    const bool IsMessage = IsCold && Facts->IsLibrary;
+    if (Facts->countsCalls()) {
+      appendCall(Calls.Symbols, Facts->symbol());
+    } else if (Helper != Helpers.end() && !IsMessage) {
+      for (const std::string &Symbol : Helper->second.Symbols)
+        appendCall(Calls.Symbols, Symbol);
+      for (const MpiSite &Site : Helper->second.MpiSites)
+        appendSite(Calls.MpiSites, Site);
+    }
   } else if (!Callee) {
     if (!Call.isInlineAsm())
-      appendCall(Calls, AnyFunction);
+      appendCall(Calls.Symbols, AnyFunction);
   } else if (Chosen.kindOf(Call) == CallKind::Mpi) {
-    if (const auto Name = parseMpiName(Callee->getName()))
-      appendCall(Calls, Name->Operation);
+    const auto Name = parseMpiName(Callee->getName());
+    if (Name)
+      appendCall(Calls.Symbols, Name->Operation);
+    if (const DebugLoc &Place = Call.getDebugLoc(); Name && Place)
+      appendSite(Calls.MpiSites, {Name->Operation, Place->getFilename().str(),
+                                  Place.getLine()});
   } else if (Chosen.isOfAnotherFile(*Callee)) {
-    appendCall(Calls, regionName(*Callee));
+    appendCall(Calls.Symbols, regionName(*Callee));
   }
 }
 
@@ -49,19 +64,22 @@ void CallLists::add(const FunctionFacts &Facts, CounterPlan &Plan) {
   const Shape &Flow = *Facts.Flow;
   DenseMap<const Loop *, List> Lists;
   if (!Facts.countsCalls() && !Plan.Counters.empty())
-    Lists[nullptr].push_back(Facts.symbol());
+    Lists[nullptr].Symbols.push_back(Facts.symbol());
   unsigned ParallelRegions = 0;
   for (CallBase *Call : callsIn(Flow.Body)) {
     const BasicBlock &Block = *Call->getParent();
     List &Calls = Lists[Flow.countedLoopOf(Block)];
     if (Chosen.kindOf(*Call) == CallKind::ParallelRegion)
-      appendCall(Calls, parallelRegionName(++ParallelRegions));
+      appendCall(Calls.Symbols, parallelRegionName(++ParallelRegions));
     else if (Flow.Dominators.isReachableFromEntry(&Block))
       addCall(*Call, Flow.isCold(Block), Calls);
   }
   for (unsigned I = 0; I < Plan.Counters.size(); ++I)
-    if (Plan.Counters[I].kind == pm_counter_body)
-      Plan.Notes[I].Calls = Lists.lookup(Plan.Notes[I].Within);
+    if (Plan.Counters[I].kind == pm_counter_body) {
+      List Calls = Lists.lookup(Plan.Notes[I].Within);
+      Plan.Notes[I].Calls = std::move(Calls.Symbols);
+      Plan.Notes[I].MpiSites = std::move(Calls.MpiSites);
+    }
   if (!Facts.countsCalls())
     Helpers[&Flow.Body] = Lists.lookup(nullptr);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "Analysis/CounterPlan.h"
+
 #include "llvm/ADT/DenseMap.h"
 
 #include <string>
@@ -13,7 +15,6 @@ class Loop;
 
 namespace pm {
 
-struct CounterPlan;
 struct FunctionFacts;
 class Selection;
 
@@ -27,7 +28,10 @@ public:
   void add(const FunctionFacts &Facts, CounterPlan &Plan);
 
 private:
-  using List = std::vector<std::string>;
+  struct List {
+    std::vector<std::string> Symbols;
+    std::vector<MpiSite> MpiSites;
+  };
 
   void addCall(const llvm::CallBase &Call, bool IsCold, List &Calls) const;
 

@@ -39,6 +39,18 @@ struct Poll {
   bool InStrips;    ///< Between strips of many trips, and not on each.
 };
 
+/// Where in the source an MPI function is called.
+struct MpiSite {
+  std::string Operation;
+  std::string File;
+  unsigned Line;
+
+  bool operator==(const MpiSite &Other) const {
+    return Line == Other.Line && Operation == Other.Operation &&
+           File == Other.File;
+  }
+};
+
 /// What the dump tells of a counter, beside its counts.
 struct CounterNote {
   const llvm::Loop *Within; ///< For a loop's counter, that loop.
@@ -47,6 +59,7 @@ struct CounterNote {
   uint32_t ConstantTrips = 0; ///< 0 unless every entry makes as many.
   std::vector<std::string> Calls = {};
   unsigned Strided = 0; ///< Accesses a trip that leave their cache line.
+  std::vector<MpiSite> MpiSites = {}; ///< Of the MPI functions among Calls.
 };
 
 /// Each loop has a counter for the blocks that run on every trip, whose share

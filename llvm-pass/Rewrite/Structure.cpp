@@ -25,6 +25,15 @@ static std::string asUtf8(const std::string &Text) {
   return json::isUTF8(Text) ? Text : json::fixUTF8(Text);
 }
 
+static json::Array describeSites(const std::vector<MpiSite> &Sites) {
+  json::Array Described;
+  for (const MpiSite &Site : Sites)
+    Described.push_back(json::Object{{"name", Site.Operation},
+                                     {"file", asUtf8(Site.File)},
+                                     {"line", Site.Line}});
+  return Described;
+}
+
 std::vector<std::string> describeStructure(const FunctionFacts &Facts,
                                            const CounterPlan &Plan) {
   DenseMap<const Loop *, uint32_t> Ordinals;
@@ -52,6 +61,8 @@ std::vector<std::string> describeStructure(const FunctionFacts &Facts,
           for (const std::string &Symbol : Note.Calls)
             Out.value(asUtf8(Symbol));
         });
+      if (!Note.MpiSites.empty())
+        Out.attribute("mpi_sites", describeSites(Note.MpiSites));
       if (Own) {
         Out.attribute("weight", Plan.Counters[I].weight);
         Out.attribute("trips", tripsName(Note.Trips));

@@ -27,6 +27,20 @@ std::string first_few(const std::vector<std::string>& names) {
                      count > shown ? fmt::format(" and {} more", count - shown) : "");
 }
 
+/// Where counts and times come from different runs, a point may have none of a call path's metrics.
+bool is_measured_at(const Experiment& experiment, const CallPath& path, std::size_t point) {
+  const auto has_point = [&](const Series& series) {
+    const auto found = std::partition_point(series.begin(), series.end(),
+                                            [&](const Sample& each) { return each.point < point; });
+    return found != series.end() && found->point == point;
+  };
+  for (const CallPath& other : experiment.call_paths)
+    for (const auto& [metric, own] : path.metrics)
+      if (const Series* series = other.find(metric); series != nullptr && has_point(*series))
+        return true;
+  return false;
+}
+
 void diagnose_absence(const Experiment& experiment, const CallPath& path,
                       const std::vector<bool>& counted, CallPathModels& models) {
   std::vector<bool> is_present(experiment.points.size());
@@ -38,7 +52,8 @@ void diagnose_absence(const Experiment& experiment, const CallPath& path,
   // Only where visits were counted does absence mean that the call path did not run.
   std::vector<Point> did_not_run;
   for (std::size_t i = 0; i < is_present.size(); ++i) {
-    (is_present[i] ? present : absent).push_back(experiment.points[i]);
+    if (is_present[i] || is_measured_at(experiment, path, i))
+      (is_present[i] ? present : absent).push_back(experiment.points[i]);
     if (!is_present[i] && counted[i] && path.find(metric::visits) != nullptr)
       did_not_run.push_back(experiment.points[i]);
   }
@@ -46,9 +61,9 @@ void diagnose_absence(const Experiment& experiment, const CallPath& path,
     return;
 
   const Range range = Range::of(present);
-  std::string message =
-      fmt::format("Missing from {} of {} configurations, such as {}; modelled where present.",
-                  absent.size(), is_present.size(), point_text(experiment.parameters, absent[0]));
+  std::string message = fmt::format(
+      "Missing from {} of {} configurations, such as {}; modelled where present.", absent.size(),
+      absent.size() + present.size(), point_text(experiment.parameters, absent[0]));
   for (std::size_t i = 0; i < experiment.parameters.size(); ++i) {
     const auto lies_beyond = [&](const Point& point) { return point[i] > range.high[i]; };
     if (std::any_of(did_not_run.begin(), did_not_run.end(), lies_beyond)) {
@@ -81,8 +96,12 @@ void diagnose_ranks(const Experiment& experiment, const CallPath& path, CallPath
   if (mean_of_active > 0 && widest.max_blocks > notable_imbalance * mean_of_active)
     models.diagnostics.push_back(
         {"imbalance",
-         fmt::format("Load imbalance: at {} the busiest rank runs {:.2g} times the mean's blocks.",
-                     where, widest.max_blocks / mean_of_active)});
+         fmt::format(
+             "Load imbalance: at {} the busiest rank runs {:.2g} times the mean's blocks.{}", where,
+             widest.max_blocks / mean_of_active,
+             experiment.ranks == RankReduction::mean
+                 ? " The others wait for it; --ranks max predicts the busiest."
+                 : "")});
 }
 
 std::string regime_message(const std::vector<std::string>& parameters, const Expression& model) {
@@ -102,8 +121,8 @@ std::string regime_message(const std::vector<std::string>& parameters, const Exp
                                   next->scale.ratio_to(piece.scale).value_or(1), write(size),
                                   start));
   }
-  return fmt::format("The cost per unit changes {}, as when data outgrows a cache. Predictions "
-                     "use the last cost.",
+  return fmt::format("The cost per unit changes {}, as when data outgrows a cache. Predictions use "
+                     "the last cost; time a run nearer the target to check it.",
                      fmt::join(changes, ", and "));
 }
 
@@ -114,9 +133,9 @@ std::string step_message(const std::vector<std::string>& parameters, const CostC
     changes.push_back(fmt::format("{:.2g}-fold between {} = {:.4g} and {:.4g}",
                                   curve.knots[k].factor / curve.knots[k - 1].factor,
                                   write(curve.size), curve.knots[k - 1].size, curve.knots[k].size));
-  return fmt::format(
-      "The cost per unit steps {}, as when data outgrows a cache. Predictions use the last cost.",
-      fmt::join(changes, ", and "));
+  return fmt::format("The cost per unit steps {}, as when data outgrows a cache. Predictions use "
+                     "the last cost; time a run nearer the target to check it.",
+                     fmt::join(changes, ", and "));
 }
 
 std::string drift_message(const CostCurve& curve) {
@@ -137,10 +156,11 @@ std::string remainder_message(const TimeModel& time, CostKind cause) {
   const char* included = time.exceeds_prior() ? ", which the model includes." : ".";
   if (cause == CostKind::threads)
     return start + " The threads slow each other down, as when they share the memory's bandwidth" +
-           included;
-  return start + (time.exceeds_prior()
-                      ? " The model's terms were searched on the times instead."
-                      : " Caches, contention, waiting or a library may be the cause.");
+           included + " Time a run with the target's threads.";
+  return start + (time.exceeds_prior() ? " The model's terms were searched on the times instead; "
+                                         "time a larger run to check them."
+                                       : " Caches, contention, waiting or a library may be the "
+                                         "cause; time a larger run to see whether it grows.");
 }
 
 } // namespace
@@ -165,7 +185,8 @@ void diagnose_counts(const PathCounts& counts, const Prior* prior, CallPathModel
   }
   if (!varying.empty())
     models.diagnostics.push_back(
-        {"varying_counts", fmt::format("Counts differ between repetitions by up to {} ({}).",
+        {"varying_counts", fmt::format("Counts differ between repetitions by up to {} ({}). Fix "
+                                       "the program's random seed, or repeat the runs.",
                                        percent(variation), first_few(varying))});
   if (prior != nullptr && !prior->left_out.empty())
     models.diagnostics.push_back(
@@ -174,10 +195,9 @@ void diagnose_counts(const PathCounts& counts, const Prior* prior, CallPathModel
                      first_few(prior->left_out))});
   if (!unchecked.empty())
     models.diagnostics.push_back(
-        {"ambiguous_counts",
-         fmt::format("Other formulas could meet the same {}; 'pm-model advise' picks runs that "
-                     "would settle it.",
-                     first_few(unchecked))});
+        {"ambiguous_counts", fmt::format("Several formulas meet its counts ({}). Count a larger "
+                                         "run, which needs no times, to tell them apart.",
+                                         first_few(unchecked))});
 }
 
 void diagnose_threads(const Experiment& experiment, const PathCounts& counts,
@@ -220,22 +240,28 @@ void diagnose_time(const std::vector<std::string>& parameters, const TimeModel& 
                                                  ? regime_message(parameters, time.fitted.model)
                                                  : step_message(parameters, time.curve)});
   else if (time.kind == CostKind::nodes)
-    models.diagnostics.push_back({"node_filling", "The cost rises as a node fills, as when ranks share the memory's bandwidth, and then stays level."});
+    models.diagnostics.push_back(
+        {"node_filling", "The cost rises as a node fills, as when ranks share the memory's "
+                         "bandwidth, and then stays level."});
   else if (time.kind == CostKind::waiting)
-    models.diagnostics.push_back({"waiting", "Much of this time is a wait for a rank that lags, so it grows with the program's work."});
-  else if (cause) models.diagnostics.push_back({"unexplained_time", remainder_message(time, *cause)});
+    models.diagnostics.push_back(
+        {"waiting",
+         "Much of this time is a wait for a rank that lags, so it grows with the program's work."});
+  else if (cause)
+    models.diagnostics.push_back({"unexplained_time", remainder_message(time, *cause)});
   else if (!time.curve.is_level())
     models.diagnostics.push_back({"regimes", drift_message(time.curve)});
   if (time.is_undetermined)
     models.diagnostics.push_back(
-        {"undetermined", "The timed runs cannot determine every coefficient; the open ones are "
-                         "estimates, and the intervals are wider for it."});
+        {"undetermined", "The timed runs leave a coefficient open, so the interval is wide. Time a "
+                         "run that changes other parameters; 'pm-model advise' picks one."});
   if (time.noise > notable_noise && !cause)
     models.diagnostics.push_back(
-        {"noise", fmt::format("Times scatter around the model by {}.{}", percent(time.noise),
-                              times.samples() == times.size()
-                                  ? " Repetitions would show whether that is noise."
-                                  : "")});
+        {"noise",
+         fmt::format("Times scatter around the model by {}.{}", percent(time.noise),
+                     times.samples() == times.size()
+                         ? " Repeat the runs to see whether that is noise."
+                         : " More repetitions, on a quieter machine, would narrow the interval.")});
   if (time.disturbed_runs > 0)
     models.diagnostics.push_back(
         {"disturbed_runs", fmt::format("{} of {} runs look disturbed and were weighted down.",

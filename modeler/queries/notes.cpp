@@ -3,6 +3,7 @@
 #include "queries/notes.hpp"
 
 #include "core/metrics.hpp"
+#include "queries/memory_forecast.hpp"
 #include "queries/trust.hpp"
 
 #include <algorithm>
@@ -49,6 +50,8 @@ public:
         high += cost.high;
       }
       raise_to_shares(widths, high, widths_);
+      leaves_node_ =
+          leaves_node_ || models.experiment.ranks_at(at) > ranks_a_node(models.experiment, at);
     }
     for (const std::string& metric : {models.cost_metric, std::string(metric::blocks)}) {
       Column largest(costs_.size());
@@ -63,11 +66,14 @@ public:
   /// The share of the program that a diagnostic puts in question.
   [[nodiscard]] double weight(std::size_t index, const std::string& kind) const {
     // The fit has dealt with these, and there is nothing to do.
-    if (kind == "disturbed_runs" || kind == "irregular_counts")
+    if (kind == "disturbed_runs" || kind == "irregular_counts" || kind == "node_filling" ||
+        kind == "waiting")
       return 0;
     // The interval holds these, so they matter as far as they widen it.
     if (kind == "ambiguous_counts")
       return widths_[index];
+    if (kind == "network_assumed")
+      return leaves_node_ ? std::max(costs_[index], widths_[index]) : 0;
     if (kind == "imbalance" || kind == "some_ranks")
       return costs_[index] * excess_of_busiest(models_.experiment.call_paths[index]);
     const CallPathModels& path = models_.call_paths[index];
@@ -90,9 +96,10 @@ private:
   }
 
   const ExperimentModels& models_;
-  Column costs_;    ///< The largest share of the cost, now or at a target.
-  Column widths_;   ///< The same of the interval's width, in its upper bound.
-  Column measured_; ///< The share in the runs, for a call path that predictions lack.
+  Column costs_;             ///< The largest share of the cost, now or at a target.
+  Column widths_;            ///< The same of the interval's width, in its upper bound.
+  Column measured_;          ///< The share in the runs, for a call path that predictions lack.
+  bool leaves_node_ = false; ///< Whether a target has more ranks than one node holds.
 };
 
 struct Bearer {

@@ -2,6 +2,7 @@
 
 #include "report/answer_text.hpp"
 
+#include "core/metrics.hpp"
 #include "queries/labels.hpp"
 #include "report/forecast_notes.hpp"
 #include "report/text_layout.hpp"
@@ -87,7 +88,7 @@ std::string NumberedNotes::title_of(const Group& group) const {
         std::find_first_of(noted.begin(), noted.end(), group.call_paths.begin(),
                            group.call_paths.end()) != noted.end())
       numbers.push_back(i + 1);
-  return group.label + (group.place.empty() ? "" : "  (" + group.place + ")") +
+  return with_place(group.label, group.place) +
          (numbers.empty() ? "" : fmt::format(" [{}]", fmt::join(numbers, ",")));
 }
 
@@ -117,6 +118,8 @@ void write_answer(std::ostream& out, const Listing& listing, const Forecast& for
     // Where the runs cannot tell, the lead has named the one thing to run.
     else if (note.kind != "footprint" || !forecast.cannot_tell())
       lead.push_back(note.message);
+  if (listing.options.grouping.by == GroupBy::loop && listing.models.cost_metric != metric::blocks)
+    lead.push_back(fmt::format("A function's {} is shared among its loops by their counts, not measured for each.", listing.models.cost_metric));
   write_paragraphs(out, lead);
   write_bottlenecks(out << '\n', listing, forecast, notes);
   if (!memory.empty())

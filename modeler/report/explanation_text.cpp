@@ -86,7 +86,7 @@ private:
   }
 
   void write_rivals(const CountModel& count) {
-    TextTable table("lrlrl");
+    TextTable table("lrlrf");
     table.add({"  ", "Score", "Source", "At target", "Formula"});
     for (std::size_t i = 0; i < std::min(count.rivals.size(), most_rivals); ++i) {
       const Rival& rival = count.rivals[i];
@@ -114,12 +114,13 @@ void write_explanation(std::ostream& out, const ExperimentModels& models,
                      "unexplained; one more makes it e times less likely.\n",
                      point_text(models.experiment.parameters, target));
   Explainer explainer(out, models, target);
+  const std::vector<std::string> labels = call_path_labels(models.experiment);
   for (const std::size_t index : call_paths) {
     const CallPath& path = models.experiment.call_paths[index];
-    out << '\n' << located_call_path(path) << '\n';
+    write_paragraphs(out << '\n', {with_place(labels[index], place_of(models.experiment, index))});
     std::vector<const MetricModel*> counts;
     for (const MetricModel& model : models.call_paths[index].metrics)
-      if (model.count && !model.count->rivals.empty())
+      if (model.count && !model.count->rivals.empty() && !model.fitted.model.is_zero())
         counts.push_back(&model);
     // The loops are explained by the calls, so those come first.
     const auto order = [&](const MetricModel* model) {

@@ -164,8 +164,12 @@ std::string short_call_path(const std::string& name) {
   return joined();
 }
 
+std::string with_place(const std::string& label, const std::string& place) {
+  return place.empty() ? label : label + "  (" + place + ")";
+}
+
 std::string located_call_path(const CallPath& path) {
-  return short_call_path(path.name) + (path.location.empty() ? "" : "  (" + path.location + ")");
+  return with_place(short_call_path(path.name), path.location);
 }
 
 std::string located_call_path(const Experiment& experiment, std::size_t call_path) {

@@ -34,6 +34,9 @@ std::vector<std::string> wrap(const std::string& text, std::size_t width,
 /// Each on lines of its own that fit the page. An indented line, such as a command, stays whole.
 void write_paragraphs(std::ostream& out, const std::vector<std::string>& paragraphs);
 
+/// `solve  (cg.c:41)`, or the label alone where the place is unknown.
+std::string with_place(const std::string& label, const std::string& place);
+
 /// A call path with short region names, and without its middle if it is still long.
 std::string short_call_path(const std::string& name);
 

@@ -1,6 +1,8 @@
 #include "core/expression_writer.hpp"
+#include "core/metrics.hpp"
 #include "report/listing.hpp"
 #include "report/text_layout.hpp"
+#include "report/trust_text.hpp"
 #include "report/validation.hpp"
 
 #include <fmt/format.h>
@@ -8,6 +10,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ostream>
+#include <utility>
 
 namespace pm {
 namespace {
@@ -42,6 +45,24 @@ std::vector<std::string> outcome_cells(const Validation& validation, const std::
               : amount_text(predicted.low, metric) + " to " + amount_text(predicted.high, metric),
           error_text(outcome.error()),
           outcome.held() ? "yes" : "no"};
+}
+
+/// An interval over tenfold holds nearly anything, so that it held must not pass for success.
+void write_open_total(std::ostream& out, const Validation& validation) {
+  for (const MetricValidation& metric : validation.metrics)
+    for (const Outcome& total : metric.totals)
+      if ((metric.is_noisy || metric.metric == metric::blocks) && is_too_wide(total.predicted)) {
+        const std::string what =
+            fmt::format("the whole program's {} at {}", metric.metric,
+                        point_text(validation.parameters, validation.points[total.point]));
+        const std::string bounds = amount_text(total.predicted.low, metric.metric) + " to " +
+                                   amount_text(total.predicted.high, metric.metric);
+        write_paragraphs(out, {cannot_tell_text(what, bounds),
+                               "So wide an interval holds nearly anything. The run there, which "
+                               "was left out, and others on the way to it should settle it.",
+                               ""});
+        return;
+      }
 }
 
 void write_heading(std::ostream& out, const ValidationReport& report) {
@@ -84,16 +105,20 @@ std::string claim_text(const PathValidation& path) {
 }
 
 std::string place_text(const PathValidation& path) {
-  std::string text = short_call_path(path.call_path);
-  if (metric::is_counter(path.metric))
-    text += "  " + (path.location.empty() ? path.metric : path.location);
-  return text;
+  if (!metric::is_counter(path.metric))
+    return "";
+  return path.location.empty() ? path.metric : short_location(path.location);
 }
 
 void write_paths(std::ostream& out, const ValidationReport& report) {
-  TextTable table("llrrrrlll");
-  table.add({"Metric", "Worst at", "Measured", "Predicted", "Interval", "Error", "Held", "Model",
-             "Call path"});
+  std::vector<std::string_view> names;
+  for (const PathValidation& path : report.validation.paths)
+    names.emplace_back(path.call_path);
+  std::sort(names.begin(), names.end());
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  const std::vector<std::string> labels = call_path_labels(names);
+  TextTable table("llrrrrw");
+  table.add({"Metric", "Worst at", "Measured", "Predicted", "Interval", "Error", "Held"});
   std::size_t wrong = 0;
   for (const PathValidation& path : report.validation.paths) {
     if (path.worst().meets())
@@ -101,8 +126,10 @@ void write_paths(std::ostream& out, const ValidationReport& report) {
     if (++wrong > report.top && report.top > 0)
       continue;
     std::vector<std::string> cells = outcome_cells(report.validation, path.metric, path.worst());
-    cells.push_back(claim_text(path));
-    cells.push_back(place_text(path));
+    const auto name = std::lower_bound(names.begin(), names.end(), path.call_path);
+    table.add(
+        {std::exchange(cells.front(), ""),
+         with_place(labels[name - names.begin()], place_text(path)) + ": " + claim_text(path)});
     table.add(std::move(cells));
   }
   out << '\n';
@@ -118,6 +145,7 @@ void write_paths(std::ostream& out, const ValidationReport& report) {
 } // namespace
 
 void write_validation_text(std::ostream& out, const ValidationReport& report) {
+  write_open_total(out, report.validation);
   write_heading(out, report);
   write_summary(out, report.validation);
   write_paths(out, report);

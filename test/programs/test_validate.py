@@ -27,8 +27,8 @@ class Validate(ProgramTest):
         write_runs("in.jsonl", (50, 100, 200, 300, 400, 500))
         text = self.validate("in.jsonl", "--top", 1).stdout
         self.assertIn("those with n=500", text)
-        self.assertRegex(text,
-                         r"blocks +n=500 +1e\+03 +500 .* -50.0% +no +EXACT, MISSED +main->jump")
+        self.assertRegex(
+            text, r"blocks +main->jump: EXACT, MISSED\n +n=500 +1e\+03 +500 .* -50.0% +no")
         self.assertNotIn("square", text)
         self.assertIn("time is noisy", text)
 

@@ -4,6 +4,8 @@
 #include "queries/prediction.hpp"
 #include "queries/selection.hpp"
 #include "report/explanation.hpp"
+#include "report/text_layout.hpp"
+#include "report/trust_text.hpp"
 
 namespace pm {
 namespace {
@@ -19,6 +21,7 @@ struct ExplainOptions {
 
 void explain(ExplainOptions& options) {
   options.modeling.model.method = Method::prior;
+  options.modeling.model.for_predictions = !options.target.empty();
   const ExperimentModels models = options.modeling.load(options.path);
   Point target = models.largest_point;
   for (double& value : target)
@@ -34,6 +37,11 @@ void explain(ExplainOptions& options) {
                 paths.end());
   }
   write_output(options.out, [&](std::ostream& out) {
+    if (!options.target.empty())
+      if (const Trust trust = trust_at(models, target); trust.cannot_tell()) {
+        write_paragraphs(out, trust_text(models, trust, options.modeling.origin_of(options.path)));
+        out << '\n';
+      }
     write_explanation(out, models, paths, target, options.top);
   });
 }

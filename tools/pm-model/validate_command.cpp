@@ -23,7 +23,11 @@ Holdout read_runs(const ValidateOptions& options) {
   experiment.warnings.clear();
   if (!options.against)
     return leave_out_largest(std::move(experiment), options.path);
-  Experiment others = options.modeling.read(*options.against);
+  // Further inputs and joined counts belong to the modelled runs.
+  ModelingOptions alone = options.modeling;
+  alone.input.more_paths.clear();
+  alone.input.count_paths.clear();
+  Experiment others = alone.read(*options.against);
   for (const std::string& warning : others.warnings)
     print_warnings({"in " + *options.against + ": " + warning});
   return {std::move(experiment), std::move(others), {}};
@@ -49,6 +53,7 @@ void add_validate_command(CLI::App& app) {
   CLI::App& command = *app.add_subcommand(
       "validate", "Predict runs that the models have not seen, and show the errors");
   add_input_argument(command, options->path);
+  options->modeling.input.add_more_inputs(command);
   command
       .add_option_function<std::string>(
           "--against", [&against = options->against](const std::string& path) { against = path; },

@@ -146,6 +146,9 @@ DumpFile::Counter parse_counter(JsonValue object) {
     } else if (key == "calls") {
       for (const JsonValue callee : member.elements())
         counter.calls.push_back(to_utf8(callee.string()));
+    } else if (key == "mpi_sites") {
+      for (const JsonValue site : member.elements())
+        counter.mpi_sites.push_back({to_utf8(site.at("name").string()), parse_location(site)});
     }
   }
   return counter;

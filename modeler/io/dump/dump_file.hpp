@@ -57,6 +57,7 @@ struct DumpFile {
     Trips trips = Trips::unknown;
     std::string bound;
     std::vector<std::string> calls;
+    std::vector<Region> mpi_sites; ///< Each call of an MPI function, and its place.
     double strided_accesses = 0;
   };
   struct LoopValues {

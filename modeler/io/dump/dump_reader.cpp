@@ -76,6 +76,8 @@ public:
         if (to.path == nullptr) {
           to.path = &collector.call_path(names[path.node], 0);
           to.path->location = location_of(tree, path);
+          if (to.path->location.empty())
+            to.path->location = structure[path.node].location;
           adopt(std::move(structure[path.node]), metric_names, to);
         }
         for (const DumpFile::Value& value : path.values)

@@ -1,6 +1,7 @@
 #include "io/dump/structure.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace pm::io {
 namespace {
@@ -11,6 +12,7 @@ using Sites = std::vector<std::string>;
 constexpr std::string_view indirect_call = "*";
 /// Helpers that each call the next one several times multiply the sites without bound.
 constexpr std::size_t most_sites = 4096;
+constexpr std::size_t most_lines = 4;
 
 /// What all runs of one node that have a counter say about it.
 struct Evidence {
@@ -93,6 +95,27 @@ private:
   std::map<std::string_view, Sites> known_;
 };
 
+/// All calls of one MPI function from one call path share a node, so it may have several lines.
+std::string mpi_location(const CallTree& tree, const NodeEvidence& caller,
+                         std::string_view function) {
+  std::vector<std::string_view> places;
+  for (const auto& [metric, found] : caller)
+    for (const DumpFile::Region& site : tree.counters()[metric].mpi_sites)
+      if (site.symbol == function && site.location.find(':') != std::string::npos)
+        places.emplace_back(site.location);
+  const auto file_of = [](std::string_view place) { return place.substr(0, place.rfind(':')); };
+  std::sort(places.begin(), places.end(), [&](std::string_view a, std::string_view b) {
+    return std::tuple(file_of(a), a.size(), a) < std::tuple(file_of(b), b.size(), b);
+  });
+  places.erase(std::unique(places.begin(), places.end()), places.end());
+  std::string text(places.empty() ? "" : places.front());
+  for (std::size_t i = 1; i < std::min(places.size(), most_lines); ++i) {
+    const bool is_same_file = file_of(places[i]) == file_of(places[i - 1]);
+    text.append(",").append(places[i].substr(places[i].rfind(is_same_file ? ':' : '/') + 1));
+  }
+  return places.size() > most_lines ? text + ",..." : text;
+}
+
 } // namespace
 
 std::vector<NodeStructure> resolve_structure(const RunSet& set,
@@ -103,8 +126,11 @@ std::vector<NodeStructure> resolve_structure(const RunSet& set,
   std::vector<SiteFinder> finders;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     finders.emplace_back(tree, i, evidence[i], metric_names);
-    if (const CallTree::Node& node = tree.nodes()[i]; node.parent)
-      nodes[i].sites = finders[*node.parent].of_function(tree.regions()[node.region].signature);
+    if (const CallTree::Node& node = tree.nodes()[i]; node.parent) {
+      const std::string& function = tree.regions()[node.region].signature;
+      nodes[i].sites = finders[*node.parent].of_function(function);
+      nodes[i].location = mpi_location(tree, evidence[*node.parent], function);
+    }
     for (const auto& [metric, found] : evidence[i]) {
       const DumpFile::Counter& described = tree.counters()[metric];
       Counter& counter = nodes[i].counters[metric];

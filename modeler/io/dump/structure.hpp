@@ -7,6 +7,8 @@ namespace pm::io {
 /// Where one node of the call tree and its counters are started from.
 struct NodeStructure {
   std::vector<std::string> sites;
+  /// Of an MPI call: the lines that may make it, as in `halo.c:12,40`. Empty when unknown.
+  std::string location;
   std::map<std::uint32_t, Counter> counters; ///< By metric. Their loops have no samples yet.
 };
 
