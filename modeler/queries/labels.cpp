@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace pm {
 namespace {
@@ -50,44 +51,50 @@ std::vector<Chain> chains_of(const std::vector<std::string_view>& names) {
   return chains;
 }
 
-/// The last region, and the callers that rule out its rivals, which end in the same region. This
-/// is the greedy set cover: each step keeps the caller that fewest of the remaining rivals have.
-std::vector<bool> telling_callers(const Chain& chain, std::vector<const Chain*> rivals) {
+/// The call paths that end in one region, by each region that they pass through; in their order.
+using Namesakes = std::map<std::string_view, std::vector<const Chain*>>;
+
+/// The last region, and the callers that rule out its namesakes. This is the greedy set cover:
+/// each step keeps the caller that fewest of the remaining ones have.
+std::vector<bool> telling_callers(const Chain& chain, const Namesakes& namesakes) {
   std::vector<bool> is_kept(chain.size());
   is_kept.front() = true;
-  const auto having = [&](const std::string& caller) {
-    std::vector<const Chain*> left;
-    std::copy_if(rivals.begin(), rivals.end(), std::back_inserter(left), [&](const Chain* rival) {
-      return std::find(rival->begin() + 1, rival->end(), caller) != rival->end();
-    });
-    return left;
+  const auto having = [&](std::size_t i) -> auto& {
+    return namesakes.at(chain[i]);
   };
-  while (!rivals.empty()) {
-    std::size_t best = 0;
-    std::vector<const Chain*> fewest = rivals;
-    for (std::size_t i = 1; i < chain.size() && !fewest.empty(); ++i)
-      if (std::vector<const Chain*> left = having(chain[i]); left.size() < fewest.size()) {
+  std::size_t best = 0;
+  for (std::size_t i = 1; i < chain.size(); ++i)
+    if (having(i).size() < having(best).size())
+      best = i;
+  std::vector<const Chain*> rivals = having(best);
+  while (best != 0) {
+    is_kept[std::exchange(best, 0)] = true;
+    const std::vector<const Chain*> before = rivals;
+    for (std::size_t i = 1; i < chain.size() && rivals.size() > 1; ++i) {
+      std::vector<const Chain*> left;
+      std::copy_if(before.begin(), before.end(), std::back_inserter(left), [&](const Chain* rival) {
+        return std::binary_search(having(i).begin(), having(i).end(), rival);
+      });
+      if (left.size() < rivals.size()) {
         best = i;
-        fewest = std::move(left);
+        rivals = std::move(left);
       }
-    if (best == 0)
-      break;
-    is_kept[best] = true;
-    rivals = std::move(fewest);
+    }
   }
-  // These have all its callers and more, so the call where they part tells them apart.
-  for (const Chain* rival : rivals) {
-    const auto parting = std::mismatch(chain.begin(), chain.end(), rival->begin(), rival->end());
-    const auto at = static_cast<std::size_t>(parting.first - chain.begin());
-    is_kept[at - 1] = true;
-    is_kept[std::min(at, chain.size() - 1)] = true;
-  }
+  // The rest have all its callers and more, so the call where they part tells them apart.
+  for (const Chain* rival : rivals)
+    if (*rival != chain) {
+      const auto parting = std::mismatch(chain.begin(), chain.end(), rival->begin(), rival->end());
+      const auto at = static_cast<std::size_t>(parting.first - chain.begin());
+      is_kept[at - 1] = true;
+      is_kept[std::min(at, chain.size() - 1)] = true;
+    }
   return is_kept;
 }
 
-std::string shortened(const Chain& chain, const std::vector<const Chain*>& rivals) {
-  std::vector<bool> is_kept = telling_callers(chain, rivals);
-  if (rivals.empty() && chain.size() > 1)
+std::string shortened(const Chain& chain, const Namesakes& namesakes) {
+  std::vector<bool> is_kept = telling_callers(chain, namesakes);
+  if (chain.size() > 1 && std::count(is_kept.begin(), is_kept.end(), true) == 1)
     is_kept[1] = true;
   for (std::size_t i = 1; i < chain.size(); ++i)
     if (!is_kept[i]) {
@@ -121,20 +128,17 @@ std::vector<std::string> call_path_labels(const std::vector<std::string_view>& n
   const auto whole = [](const Chain& chain) {
     return joined(chain, std::vector<bool>(chain.size(), true));
   };
-  std::map<std::string_view, std::vector<const Chain*>> by_last;
+  std::map<std::string_view, Namesakes> by_last;
   for (const Chain& chain : chains)
-    by_last[chain.front()].push_back(&chain);
+    for (const std::string& region : chain)
+      if (auto& having = by_last[chain.front()][region]; having.empty() || having.back() != &chain)
+        having.push_back(&chain);
   std::vector<std::string> labels;
   std::map<std::string, std::set<std::string_view>> bearers;
   for (const Chain& chain : chains) {
     std::string label = whole(chain);
-    if (label.size() > label_width) {
-      std::vector<const Chain*> rivals;
-      for (const Chain* other : by_last[chain.front()])
-        if (*other != chain)
-          rivals.push_back(other);
-      label = shortened(chain, rivals);
-    }
+    if (label.size() > label_width)
+      label = shortened(chain, by_last.at(chain.front()));
     bearers[label].insert(names[labels.size()]);
     labels.push_back(std::move(label));
   }

@@ -131,7 +131,7 @@ std::optional<Reach> reach_towards(const Experiment& experiment, const Point& ta
     (is_open(between(nearest, target, middle)) ? beyond : reach) = middle;
   }
   const auto run_at = [&](double share) {
-    Point run = between(nearest, target, share * (1 - used_reach * reach));
+    Point run = between(nearest, target, share * std::max(1 - used_reach * reach, reach));
     for (std::size_t i = 0; i < run.size(); ++i)
       run[i] = runnable(experiment, i, run[i], target[i]);
     return run;

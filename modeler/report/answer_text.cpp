@@ -119,7 +119,9 @@ void write_answer(std::ostream& out, const Listing& listing, const Forecast& for
     else if (note.kind != "footprint" || !forecast.cannot_tell())
       lead.push_back(note.message);
   if (listing.options.grouping.by == GroupBy::loop && listing.models.cost_metric != metric::blocks)
-    lead.push_back(fmt::format("A function's {} is shared among its loops by their counts, not measured for each.", listing.models.cost_metric));
+    lead.push_back(fmt::format(
+        "A function's {} is shared among its loops by their counts, not measured for each.",
+        listing.models.cost_metric));
   write_paragraphs(out, lead);
   write_bottlenecks(out << '\n', listing, forecast, notes);
   if (!memory.empty())
