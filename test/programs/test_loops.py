@@ -142,7 +142,7 @@ class Explain(LoopTest):
         write_solver()
         text = self.call("pm-model", "explain", "dumps", "relax", "--at", "n=100").stdout
         self.assertIn("The target is n=100.", text)
-        self.assertIn("solve->relax  (src/solver.c:3)", text)
+        self.assertIn("solve->relax  (solver.c:3)", text)
         self.assertRegex(text, r"loop solver.c:4: exact, given iterations\n +iterations\*n\^2\n")
 
     def test_it_lists_rivals_that_differ_at_the_target(self):
