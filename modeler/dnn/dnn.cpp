@@ -58,6 +58,17 @@ bool has_lines(const Design& design) {
   });
 }
 
+/// Without repetitions, only the residuals of a good fit show the noise. Those of disturbed runs
+/// count, since the network will see these runs too.
+double residual_noise(const Design& design, const Observations& values) {
+  const CostFit fit = fit_classic(design, values, false).fit;
+  Column residuals = values.means();
+  for (std::size_t i = 0; i < residuals.size(); ++i)
+    residuals[i] = (residuals[i] - fit.fitted[i]) / fit.cleaned.scales[i];
+  return std::max(fit.noise.scatter,
+                  std::sqrt(dot(residuals, residuals) / static_cast<double>(residuals.size())));
+}
+
 /// The values along one parameter.
 struct Line {
   Column levels;
@@ -141,9 +152,7 @@ std::optional<TimeModel> fit_dnn(const Design& design, const Observations& value
 
   Classifiers& classifiers = *design.shared([] { return std::make_unique<Classifiers>(); });
   const PointEstimates points = estimate_points(values);
-  // Without repetitions, only the residuals of a good fit show the noise.
-  const double noise =
-      points.scatter > 0 ? points.scatter : fit_classic(measured, values, false).fit.noise.scatter;
+  const double noise = points.scatter > 0 ? points.scatter : residual_noise(measured, values);
   std::vector<Factors> proposed;
   for (const Axis& axis : measured.axes()) {
     const Line line = summed_line(measured, axis, points);

@@ -67,6 +67,9 @@ class Judge:
     def classic(self, folder: Path) -> Outcome:
         return self.validate(folder / "train", folder / "far", "--method", "classic")[0]
 
+    def dnn(self, folder: Path) -> Outcome:
+        return self.validate(folder / "train", folder / "far", "--method", "dnn")[0]
+
     def probed(self, folder: Path) -> Outcome:
         with tempfile.TemporaryDirectory() as both:
             for part in ("train", "probe"):
@@ -120,6 +123,7 @@ def main() -> int:
     if all((folder / "probe").is_dir() for folder in options.folders):
         modelers["Priors with a probe"] = judge.probed
     modelers["Classic"] = judge.classic
+    modelers["DNN"] = judge.dnn
     if options.extrap:
         modelers["Extra-P"] = judge.extra_p
     try:
