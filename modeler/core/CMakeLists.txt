@@ -1,5 +1,6 @@
 pm_add_modeler_library(core
   SOURCES
+    collectives.cpp
     experiment.cpp
     experiment_builder.cpp
     expression.cpp

@@ -19,6 +19,10 @@ bool has_roofs(const Machine& machine) {
   return !machine.compute.empty() && !machine.memory.empty();
 }
 
+double node_ranks(const Machine& machine, const WholeProgramOptions& options) {
+  return std::max(std::floor(machine.cores / options.cores_per_rank), 1.0);
+}
+
 Interval scaled(Interval interval, double factor) {
   return {interval.value * factor, interval.low * factor, interval.high * factor};
 }
@@ -40,20 +44,23 @@ public:
     const auto growth = [&](double computation) {
       return fitted.measured_computation > 0 ? computation / fitted.measured_computation : 1;
     };
-    double explained = 0;
-    for (const PathTraffic& path : traffic_at(readings_, at)) {
-      const double window =
-          readings_.measured(path.call_path, metric::overlap_time, nearest).value_or(0);
-      const PricedPath priced{path, path.traffic.time(machine_),
-                              hidden_time(path, machine_, window * growth(budget.computation))};
+    const auto window = [&](const PathTraffic& path) {
+      return readings_.measured(path.call_path, metric::overlap_time, nearest).value_or(0);
+    };
+    for (const PathTraffic& path : traffic_at(readings_, at, node_ranks(machine_, options_))) {
+      const PricedPath priced{
+          path, path.traffic.time(machine_),
+          hidden_time(path, machine_, window(path) * growth(budget.computation))};
       budget.communication += priced.seconds;
       budget.overlap += priced.hidden_seconds;
       if (priced.seconds > 0)
         budget.paths.push_back(priced);
-      if (const Machine* origin = options_.measured_on)
-        explained += path.traffic.time(*origin) -
-                     hidden_time(path, *origin, window * growth(fitted.computation));
     }
+    double explained = 0;
+    if (const Machine* origin = options_.measured_on)
+      for (const PathTraffic& path : traffic_at(readings_, at, node_ranks(*origin, options_)))
+        explained += path.traffic.time(*origin) -
+                     hidden_time(path, *origin, window(path) * growth(fitted.computation));
     std::stable_sort(
         budget.paths.begin(), budget.paths.end(),
         [](const PricedPath& a, const PricedPath& b) { return a.seconds > b.seconds; });
@@ -216,7 +223,7 @@ WholeProgram model_whole_program(const Readings& readings, const Machine& machin
   readings.require_times("the whole-program model");
 
   WholeProgram program{machine, options.measured_on};
-  program.network = fit_network(readings, origin);
+  program.network = fit_network(readings, origin, node_ranks(origin, options));
   const Budgeter budget_at(readings, machine, options);
   for (const std::uint32_t point : readings.timed_points()) {
     program.budgets.push_back(budget_at(readings.experiment().points[point], false));

@@ -299,6 +299,8 @@ private:
       bound_by_footprint(models_, path, state.counts, times.observations.points, model);
     if (options.nodes != nullptr) {
       const Design& timed = design_.subset(times.observations.points);
+      if (prior != nullptr && is_wait(path) && path.cost_row()->rounds != CostRow::Rounds::one)
+        nodes_->allow_for_more_nodes(timed, model.fitted);
       if (!path.mpi)
         nodes_->allow_for_filling(timed, model.fitted);
       else if (prior != nullptr && is_wait(path) && nodes_->add_network(timed, *prior, model.fitted))

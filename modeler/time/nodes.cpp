@@ -18,6 +18,9 @@ constexpr double largest_node = 512;
 constexpr int steps_between_loads = 4;
 /// What the first doubling of a node's ranks may do to a cost. More doublings add as a random walk.
 constexpr double most_rise = 1.5;
+/// The same for the nodes of a collective, from the benchmarks in docs/mpi.md.
+constexpr double most_network_rise = 2;
+constexpr double most_network_fall = 1.3;
 
 // A usual network, and the factor by which a real one may be faster or slower.
 constexpr double network_latency = 2e-6;
@@ -87,25 +90,34 @@ void Nodes::allow_for_filling(const Design& timed, FittedModel& time) const {
         {pow(log2(max(1, min(load_, *capacity_) / timed_load)), 0.5), 0, std::log(most_rise)});
 }
 
+void Nodes::allow_for_more_nodes(const Design& timed, FittedModel& time) const {
+  if (const double timed_load = fullest(timed); capacity_ && timed_load > *capacity_)
+    time.leeways.push_back({pow(log2(max(1, load_ / timed_load)), 0.5), std::log(most_network_fall),
+                            std::log(most_network_rise)});
+}
+
 bool Nodes::add_network(const Design& timed, const Prior& prior, FittedModel& time) const {
-  if (!capacity_ || fullest(timed) > *capacity_) return false;
+  if (!capacity_ || fullest(timed) > *capacity_)
+    return false;
   Estimate usual;
   for (const PriorPart& part : prior.parts)
-    if (part.role == PriorPart::Role::latency || part.role == PriorPart::Role::transfer) {
+    if (part.rounds > 0 || part.bytes > 0) {
       usual.regressors.push_back(part.regressor);
       // The ranks of a node share its link, and about half of their bytes stay on the node.
-      usual.coefficients.push_back(part.role == PriorPart::Role::latency
-                                       ? network_latency
-                                       : std::max(*capacity_ / 2, 1.0) / link_bytes_a_second);
+      usual.coefficients.push_back(part.rounds * network_latency +
+                                   part.bytes * std::max(*capacity_ / 2, 1.0) /
+                                       link_bytes_a_second);
     }
-  if (usual.regressors.empty()) return false;
+  if (usual.regressors.empty())
+    return false;
   FittedModel network{usual.model(), {usual}};
   network.leeways.push_back({std::log(network_spread)});
   network = network * CostCurve{load_, {{*capacity_, 0}, {*capacity_ + 1, 1}}}.expression();
   FittedModel sum{time.model + network.model};
   for (FittedModel* summand : {&time, &network})
     sum.summands.push_back(std::make_shared<const FittedModel>(std::move(*summand)));
-  time = std::move(sum); return true;
+  time = std::move(sum);
+  return true;
 }
 
 void propose_nodes(const CostProblem& problem, const CostFit& plain, Explanations& all) {

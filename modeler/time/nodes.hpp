@@ -24,7 +24,10 @@ public:
 
   /// Widens a cost of computation for a node that is fuller than in any timed run.
   void allow_for_filling(const Design& timed, FittedModel& time) const;
-  /// Where no timed run left its node, adds what a usual network would cost beyond one, and returns true.
+  /// Widens the cost of a collective for more nodes than any timed run had.
+  void allow_for_more_nodes(const Design& timed, FittedModel& time) const;
+  /// Where no timed run left its node, adds what a usual network would cost beyond one, and returns
+  /// true.
   bool add_network(const Design& timed, const Prior& prior, FittedModel& time) const;
 
 private:

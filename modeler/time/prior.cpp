@@ -56,6 +56,8 @@ void add_part(Prior& prior, PriorPart part) {
     if (!(ratio > 0) || (twin.nominal > 0) != (part.nominal > 0))
       continue;
     twin.nominal += ratio * part.nominal;
+    twin.rounds += ratio * part.rounds;
+    twin.bytes += ratio * part.bytes;
     twin.counters.insert(twin.counters.end(), part.counters.begin(), part.counters.end());
     return;
   }

@@ -12,7 +12,7 @@ enum class PriorKind : std::uint8_t {
 
 /// Something that has one cost per unit.
 struct PriorPart {
-  enum class Role : std::uint8_t { overhead, work, latency, transfer, reduction };
+  enum class Role : std::uint8_t { overhead, work };
 
   Role role = Role::overhead;
   Regressor regressor;
@@ -22,6 +22,9 @@ struct PriorPart {
   bool is_guessed = false; ///< Whether the formula only approximates the count.
   NormalForm growth{1};
   std::vector<std::string> counters; ///< The metrics of those that it stands for.
+  /// What one unit asks of a network: messages that wait for each other, and bytes.
+  double rounds = 0;
+  double bytes = 0;
 };
 
 /// The terms that a call path's time may have.
@@ -69,8 +72,7 @@ private:
   void add_summed_blocks(const CountModel& blocks, Prior& prior) const;
   void add_computation(const PathCounts& counts, Prior& prior) const;
   [[nodiscard]] PriorPart constant_part() const;
-  [[nodiscard]] std::optional<PriorPart>
-  function_of_size(const PathCounts& counts, Expression (*function)(const Expression&)) const;
+  [[nodiscard]] std::optional<PriorPart> communicator_size(const PathCounts& counts) const;
 
   const Experiment& experiment_;
   const Chooser& choose_;

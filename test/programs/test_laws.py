@@ -191,7 +191,7 @@ class WholeProgram(LawTest):
                 "main->MPI_Isend": call(8 * n, 2.5e-7, messages=1),
                 "main->MPI_Waitall": call(16 * n, 1e-6 + 7e-9 * n, messages=2,
                                           overlap_time=1e-9 * n),
-                "main->MPI_Allreduce": call(8, 1.5e-6 * math.log2(p) + 8e-9 + waiting,
+                "main->MPI_Allreduce": call(8, (1.5e-6 + 8e-9) * math.log2(p) + waiting,
                                             comm_size=p)}
 
     def setUp(self):
@@ -214,7 +214,7 @@ class WholeProgram(LawTest):
         self.assert_close(nonblocking["latency"], 1.5e-6)
         self.assert_close(nonblocking["bandwidth"], 8 / 7e-9)
         target = self.target("here.json")
-        self.assert_close(target["communication"], 11 * 1.5e-6 + 80008e-9)
+        self.assert_close(target["communication"], 11 * 1.5e-6 + 80080e-9)
         self.assert_close(target["overlap"], 1e-5)
         self.assert_close(target["time"], target["fitted_time"], 1e-3)
 

@@ -1,5 +1,6 @@
 #include "laws/communication/communication.hpp"
 
+#include "core/collectives.hpp"
 #include "core/metrics.hpp"
 #include "numerics/cost_fit.hpp"
 
@@ -12,15 +13,14 @@ namespace {
 using Kind = PathTraffic::Kind;
 using Direction = MpiOperation::Direction;
 
-Traffic collective(const CostRow& row, const PathTraffic& path, double size) {
-  const double steps = row.rounds == CostRow::Rounds::tree ? std::log2(size) : size - 1;
-  const double rounds = path.calls * steps;
-  if (row.transfer == CostRow::Transfer::none || !(rounds > 0))
-    return Traffic::of_rounds(rounds, 0, 0);
-  if (row.transfer == CostRow::Transfer::all)
-    return Traffic::of_rounds(rounds, path.bytes, path.bytes / path.calls);
-  const double moved = path.bytes * (size - 1) / size;
-  return Traffic::of_rounds(rounds, moved, moved / rounds);
+Traffic collective(const MpiOperation& operation, const PathTraffic& path, double size,
+                   double node_ranks) {
+  if (path.calls <= 0)
+    return {};
+  const double bytes = path.bytes / path.calls;
+  const Steps steps = steps_of(Algorithms::of(operation).at(size, bytes), size, bytes, node_ranks);
+  return Traffic::of_rounds(path.calls * steps.rounds, path.calls * steps.bytes,
+                            steps.message_bytes);
 }
 
 Traffic point_to_point(Direction direction, const PathTraffic& path,
@@ -117,7 +117,7 @@ NetworkFit finish(const Group& group, const Machine& machine) {
 
 } // namespace
 
-std::vector<PathTraffic> traffic_at(const Readings& readings, const Point& at) {
+std::vector<PathTraffic> traffic_at(const Readings& readings, const Point& at, double node_ranks) {
   const bool waits_pay = waits_have_bytes(readings);
   std::vector<PathTraffic> result;
   for (std::size_t i = 0; i < readings.paths().size(); ++i) {
@@ -140,7 +140,7 @@ std::vector<PathTraffic> traffic_at(const Readings& readings, const Point& at) {
       const double size =
           std::max(count(metric::communicator_size).value_or(readings.ranks(at)), 1.0);
       path.partners = size - 1;
-      path.traffic = collective(row, path, size);
+      path.traffic = collective(*operation, path, size, node_ranks);
     } else if (waits_pay || path.kind == Kind::blocking) {
       path.traffic = point_to_point(operation->direction, path, count(metric::messages));
     } else if (path.kind == Kind::post) {
@@ -164,7 +164,8 @@ double hidden_time(const PathTraffic& path, const Machine& machine, double windo
   return std::min(window, share * path.traffic.time(machine));
 }
 
-std::vector<NetworkFit> fit_network(const Readings& readings, const Machine& machine) {
+std::vector<NetworkFit> fit_network(const Readings& readings, const Machine& machine,
+                                    double node_ranks) {
   using Key = std::optional<std::size_t>;
   std::map<Key, Group> groups;
   for (const std::uint32_t point : readings.timed_points()) {
@@ -173,7 +174,7 @@ std::vector<NetworkFit> fit_network(const Readings& readings, const Machine& mac
     if (readings.models().experiment.parameters.ranks() && readings.ranks(at) < 2)
       continue;
     std::map<Key, std::vector<PathTraffic>> members;
-    for (const PathTraffic& path : traffic_at(readings, at))
+    for (const PathTraffic& path : traffic_at(readings, at, node_ranks))
       members[path.kind == Kind::blocking ? Key(path.call_path) : std::nullopt].push_back(path);
     for (const auto& [key, paths] : members) {
       groups[key].fit.call_path = key;

@@ -17,8 +17,8 @@ struct PathTraffic {
   Traffic traffic;
 };
 
-/// The call paths that move data, by their row of the cost table.
-std::vector<PathTraffic> traffic_at(const Readings& readings, const Point& at);
+/// The call paths that move data, by their row of the cost table, with `node_ranks` on a full node.
+std::vector<PathTraffic> traffic_at(const Readings& readings, const Point& at, double node_ranks);
 
 /// The seconds of a completion's time that pass behind computation, given the time between the
 /// posts and the waits.
@@ -45,6 +45,7 @@ struct NetworkFit {
 };
 
 /// Dearest first.
-std::vector<NetworkFit> fit_network(const Readings& readings, const Machine& machine);
+std::vector<NetworkFit> fit_network(const Readings& readings, const Machine& machine,
+                                    double node_ranks);
 
 } // namespace pm

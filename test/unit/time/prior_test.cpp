@@ -24,33 +24,6 @@ std::string prior_of(const ExperimentModels& models, const std::string& path) {
   return writer(models).prior(model_of(models, path).prior);
 }
 
-std::string mpi_prior(const std::string& call, const Function& bytes,
-                      const Function& visits = constant(1), const Function& size = nullptr) {
-  Dice dice(1);
-  Simulation simulation = on_grid();
-  simulation.add(call, "visits", visits).add(call, "bytes", bytes);
-  if (size)
-    simulation.add(call, "comm_size", size);
-  return prior_of(simulation.add(call, "time", dice.noisy(constant(1), 0.1)).models(), call);
-}
-
-TEST(CostTable, GivesEachOperationItsTerms) {
-  EXPECT_EQ(mpi_prior("MPI_Send", n_of), "c0 + c1*n");
-  EXPECT_EQ(mpi_prior("MPI_Bcast", volume), "c0 + c1*log2(p) + c2*p*n");
-  EXPECT_EQ(mpi_prior("MPI_Igatherv", volume), "c0 + c1*log2(p) + c2*(p*n - n)");
-  EXPECT_EQ(mpi_prior("mpi_allreduce_", n_of), "c0 + c1*log2(p) + c2*n + c3*(n - n/p)");
-  EXPECT_EQ(mpi_prior("MPI_Alltoall", volume), "c0 + c1*(p - 1) + c2*(p*n - n)");
-  EXPECT_EQ(mpi_prior("MPI_Barrier", constant(0)), "c0 + c1*log2(p)");
-}
-
-TEST(CostTable, LatencyIsPerCallAndPerCommunicator) {
-  EXPECT_EQ(mpi_prior("MPI_Bcast", n_of, n_of), "c0 + c1*n + c2*log2(p)*n");
-  EXPECT_EQ(mpi_prior("MPI_Bcast", n_of, constant(1), constant(2)), "c0 + c1*n");
-  EXPECT_EQ(mpi_prior("MPI_Alltoall", constant(0), constant(1),
-                      [](const Point& at) { return std::sqrt(at[0]); }),
-            "c0 + c1*(p^(1/2) - 1)");
-}
-
 TEST(Prior, NoiseSetsCoefficientsButNeverTerms) {
   for (unsigned seed = 0; seed < 30; ++seed) {
     Dice dice(seed);
