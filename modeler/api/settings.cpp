@@ -75,6 +75,32 @@ Option list(const std::string& name, Member member) {
           [=](const Settings& settings) { return member(settings); }};
 }
 
+template <typename Pairs>
+Texts with_equals(const Pairs& pairs) {
+  Texts all;
+  for (const auto& [name, value] : pairs)
+    all.push_back(fmt::format("{}={}", name, value));
+  return all;
+}
+
+template <typename Pairs>
+Option pairs(const std::string& name, Pairs JoinOptions::*member,
+             void (JoinOptions::*add)(std::string_view)) {
+  return {name,
+          [=](Settings& settings, const std::string& value) {
+            for (const std::string& part : split_at_commas(value))
+              (settings.reading.join.*add)(part);
+          },
+          [=](const Settings& settings) { return with_equals(settings.reading.join.*member); }};
+}
+
+void set_node_ranks(Settings& settings, const std::string& text) {
+  const double ranks = io::parse_number(text).value_or(0);
+  if (ranks < 1 || ranks > 1e6 || ranks != std::round(ranks))
+    throw InputError(fmt::format("--ranks-per-node: {} is not a number of ranks", io::quote(text)));
+  settings.reading.node_ranks = ranks;
+}
+
 Option not_saved(Option option) {
   option.get = nullptr;
   return option;
@@ -180,15 +206,32 @@ const std::vector<Option>& options() {
       word("metric", MEMBER(reading.metric)),
       list("noise-free", MEMBER(reading.count_metrics)),
       list("parameters", MEMBER(reading.parameters)),
+      {"ranks-per-node", set_node_ranks,
+       [](const Settings& settings) {
+         const std::optional<double>& ranks = settings.reading.node_ranks;
+         return ranks ? Texts{fmt::format("{}", *ranks)} : Texts();
+       }},
+      pairs("rename", &JoinOptions::renamed, &JoinOptions::add_renaming),
+      pairs("given", &JoinOptions::given, &JoinOptions::add_given),
+      {"match",
+       [](Settings& settings, const std::string& text) { settings.reading.join.add_match(text); },
+       [](const Settings& settings) { return with_equals(settings.reading.join.matches); }},
+      {"steps",
+       [](Settings& settings, const std::string& text) { settings.reading.join.set_steps(text); },
+       [](const Settings& settings) {
+         const auto& steps = settings.reading.join.steps;
+         return steps ? Texts{fmt::format("{}:{}", steps->counted, steps->timed)} : Texts();
+       }},
       choice<bool>("include-partial", MEMBER(reading.include_partial), {"false", "true"},
                    {false, true}),
       not_saved(choice<DecimalMark>("decimal", MEMBER(reading.decimal), {"point", "comma"},
                                     {DecimalMark::point, DecimalMark::comma})),
       not_saved(choice<InputFormat>(
           "input-format", MEMBER(reading.format),
-          {"dumps", "text", "json", "talpas", "cube", "experiment", "csv"},
+          {"dumps", "text", "json", "talpas", "cube", "experiment", "csv", "caliper", "extra-p-3"},
           {InputFormat::dumps, InputFormat::text, InputFormat::json, InputFormat::json_lines,
-           InputFormat::cube, InputFormat::experiment, InputFormat::table}))};
+           InputFormat::cube, InputFormat::experiment, InputFormat::table, InputFormat::caliper,
+           InputFormat::extra_p_3}))};
   return all;
 }
 

@@ -192,18 +192,19 @@ CountModeler::model_call_paths(const std::vector<Assumption>& assumptions) const
 
   const auto model_all = [&](const Chooser& choose, const Nests& earlier) {
     Nests nests(paths.size());
-    const std::function<void(std::size_t)> model_callees = [&](std::size_t caller) {
+    const std::function<void(std::size_t, const Nest*)> model_callees = [&](std::size_t caller,
+                                                                            const Nest* outer) {
       tbb::parallel_for(std::size_t{0}, callees[caller].size(), [&](std::size_t k) {
         const std::size_t i = callees[caller][k];
         nests[i] = !earlier.empty() && is_settled(*earlier[i])
                        ? earlier[i]
-                       : std::make_shared<const Nest>(
-                             experiment_, paths[i], paths[i].parent ? nests[caller].get() : nullptr,
-                             choose, polling[i], facts);
-        model_callees(i);
+                       : std::make_shared<const Nest>(experiment_, paths[i], outer, choose,
+                                                      polling[i], facts);
+        // A region that only another tool timed does not hide the loops around it.
+        model_callees(i, nests[i]->counts().empty() ? outer : nests[i].get());
       });
     };
-    model_callees(paths.size());
+    model_callees(paths.size(), nullptr);
     return nests;
   };
 

@@ -16,6 +16,7 @@ pm_add_modeler_library(io
     collector.cpp
     cube/anchor.cpp
     cube/cube_reader.cpp
+    cube/cube_writer.cpp
     cube/inflate.cpp
     cube/metric_rows.cpp
     cube/profile.cpp
@@ -33,15 +34,17 @@ pm_add_modeler_library(io
     dump/symbols.cpp
     duration.cpp
     extra_p/experiment_reader.cpp
+    extra_p/indentation.cpp
     extra_p/json_reader.cpp
     extra_p/text_reader.cpp
+    extra_p/version3_reader.cpp
     find_inputs.cpp
     input_file.cpp
     join/join.cpp
     join/matching.cpp
+    join/options.cpp
     join/parameters.cpp
     join/region_name.cpp
-    join/series.cpp
     join/steps.cpp
     join/transfer.cpp
     json.cpp
@@ -50,6 +53,7 @@ pm_add_modeler_library(io
     parallel_read.cpp
     read_experiment.cpp
     score_p_bytes.cpp
+    series.cpp
     table/columns.cpp
     table/cost.cpp
     table/design.cpp

@@ -1,6 +1,7 @@
 #include "io/detect_format.hpp"
 
 #include "io/cube/tar.hpp"
+#include "io/readers.hpp"
 #include "io/table/rows.hpp"
 #include "io/text.hpp"
 
@@ -92,6 +93,8 @@ bool has_text_keywords(std::string_view text) {
 std::optional<InputFormat> detect_format(std::string_view head) {
   if (starts_with(head, "PK\x03\x04") || starts_with(head, "PK\x05\x06"))
     return InputFormat::experiment;
+  if (looks_like_extra_p_3(head))
+    return InputFormat::extra_p_3;
   if (looks_like_tar(head))
     return InputFormat::cube;
   const std::string_view text = without_leading_comments(head);

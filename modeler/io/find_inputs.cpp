@@ -87,6 +87,18 @@ Listing list(const std::vector<fs::path>& folders) {
                                             "; to read another format, name the file itself"));
 }
 
+InputSet caliper_files_of(const Listing& level) {
+  InputSet found{InputFormat::caliper, {}, level.caliper, {}};
+  const std::set<fs::path> taken(level.caliper.begin(), level.caliper.end());
+  std::vector<std::string> others;
+  for (const std::string& file : level.foreign)
+    if (taken.count(file) == 0)
+      others.push_back(file);
+  if (!others.empty())
+    found.warnings.push_back("left out files that are not Caliper's: " + list_some(others));
+  return found;
+}
+
 InputSet search_folder(const fs::path& folder, InputFormat format) {
   constexpr int deepest_level = 3;
   const Listing top = list({folder});
@@ -94,7 +106,7 @@ InputSet search_folder(const fs::path& folder, InputFormat format) {
     return format == kind || format == InputFormat::detect;
   };
   Listing level = top;
-  std::vector<fs::path> caliper;
+  InputSet caliper;
   for (int depth = 0; depth < deepest_level; ++depth) {
     if (!level.dumps.empty() && wants(InputFormat::dumps)) {
       InputSet found{InputFormat::dumps, {}, std::move(level.dumps), {}};
@@ -108,12 +120,12 @@ InputSet search_folder(const fs::path& folder, InputFormat format) {
       return {InputFormat::cube, {}, std::move(level.profiles), {}};
     if (!below.profiles.empty() && wants(InputFormat::cube))
       return {InputFormat::cube, {}, std::move(below.profiles), {}};
-    if (caliper.empty())
-      caliper = std::move(level.caliper);
+    if (caliper.files.empty())
+      caliper = caliper_files_of(level);
     level = std::move(below);
   }
-  if (!caliper.empty() && wants(InputFormat::caliper))
-    return {InputFormat::caliper, {}, std::move(caliper), {}};
+  if (!caliper.files.empty() && wants(InputFormat::caliper))
+    return caliper;
   fail_on_folder(folder, top, format);
 }
 

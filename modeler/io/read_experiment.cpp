@@ -83,6 +83,8 @@ Experiment read_file(InputFile& file, InputFormat format, const ReadOptions& opt
     return read_cube_profile(file, options);
   case InputFormat::experiment:
     return read_extra_p_experiment(file, options);
+  case InputFormat::extra_p_3:
+    return read_extra_p_3(file, options);
   case InputFormat::caliper:
     return read_caliper_file(file, options);
   case InputFormat::detect:

@@ -19,6 +19,7 @@ enum class InputFormat : std::uint8_t {
   cube,
   experiment,
   caliper,
+  extra_p_3,
 };
 
 /// How the threads of a Score-P profile become one value.
@@ -48,6 +49,7 @@ struct ReadOptions {
   /// The most ranks that a node of the timed runs had, for inputs that do not tell.
   std::optional<double> node_ranks;
   JoinOptions join;
+  bool needs_cost = true; ///< Whether a table must say which of its columns is the cost.
   /// Called as the files of a folder are read, never from two threads at once.
   std::function<void(std::size_t done, std::size_t total)> progress;
 };

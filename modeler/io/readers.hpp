@@ -24,6 +24,10 @@ Experiment read_json_lines(InputFile& file);
 /// A ZIP archive that Extra-P saved.
 Experiment read_extra_p_experiment(InputFile& file, const ReadOptions& options);
 
+/// The binary file that Extra-P 3 saved.
+Experiment read_extra_p_3(InputFile& file, const ReadOptions& options);
+bool looks_like_extra_p_3(std::string_view head);
+
 Experiment read_table(InputFile& file, const ReadOptions& options);
 
 /// Score-P profiles, each in a folder whose name gives its parameters.

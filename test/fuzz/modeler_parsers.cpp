@@ -33,6 +33,8 @@ bool are_finite(const std::vector<double>& values) {
 bool readers(const std::string& text) {
   bool is_read = false;
   require(test::keeps_reader_contract(text, &is_read), "the readers keep their contract");
+  require(!is_read || test::can_be_passed_on(parse_experiment("in", text)),
+          "it can be joined, and written as profiles");
   return is_read;
 }
 

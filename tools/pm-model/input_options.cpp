@@ -1,11 +1,10 @@
 #include "input_options.hpp"
 
-#include "io/text.hpp"
+#include "core/input_error.hpp"
 
 #include <unistd.h>
 
 #include <chrono>
-#include <cmath>
 #include <iostream>
 
 namespace pm {
@@ -49,6 +48,7 @@ void add_format_flags(CLI::App& command, InputFormat& format) {
       {"--cube", InputFormat::cube, "Score-P profiles"},
       {"--caliper", InputFormat::caliper, "Caliper profiles"},
       {"--experiment", InputFormat::experiment, "An .extra-p file"},
+      {"--extra-p-3", InputFormat::extra_p_3, "An experiment of Extra-P 3"},
       {"--csv", InputFormat::table, "A CSV or TSV table"}};
   for (const auto& [flag, value, description] : formats) {
     const auto choose = [&format, chosen = value] {
@@ -81,57 +81,37 @@ void add_reduction_options(CLI::App& command, ReadOptions& read) {
       ->group(group);
 }
 
-std::pair<std::string, std::string> split_at(char sign, const std::string& text,
-                                             const std::string& option, const std::string& form) {
-  const std::size_t at = text.rfind(sign);
-  const std::string_view whole = text;
-  if (at == std::string::npos || io::trim(whole.substr(0, at)).empty() ||
-      io::trim(whole.substr(at + 1)).empty())
-    throw CLI::ValidationError(option, io::quote(text) + " is not of the form " + form);
-  return {std::string(io::trim(whole.substr(0, at))), std::string(io::trim(whole.substr(at + 1)))};
-}
-
-double finite_number(const std::string& text, const std::string& option) {
-  const std::optional<double> value = io::parse_number(text);
-  if (!value || !std::isfinite(*value))
-    throw CLI::ValidationError(option, io::quote(text) + " is not a number");
-  return *value;
-}
-
 void add_join_options(CLI::App& command, InputOptions& input) {
   constexpr const char* join_group = "Joining the counts of dumps with other times";
-  JoinOptions& join = input.read.join;
-  const auto add_pairs = [&](const std::string& name, const std::string& form, char sign,
-                             const char* text, const auto& take) {
-    const auto take_all = [=](const std::vector<std::string>& items) {
-      for (const std::string& item : items)
-        std::apply(take, split_at(sign, item, name, form));
+  const auto add = [&](const char* name, const char* form, const char* text,
+                       void (JoinOptions::*take)(std::string_view)) {
+    const auto take_all = [=, &join = input.read.join](const std::vector<std::string>& items) {
+      try {
+        for (const std::string& item : items)
+          (join.*take)(item);
+      } catch (const InputError& error) {
+        throw CLI::ValidationError(name, error.what());
+      }
     };
     return command.add_option_function<std::vector<std::string>>(name, take_all, text)
         ->allow_extra_args(false)
         ->type_name(form)
         ->group(join_group);
   };
-  using Text = const std::string&;
   command.add_option("--counts", input.count_paths, "Take the counts from these dumps")
       ->allow_extra_args(false)
       ->type_name("DUMPS")
       ->group(join_group);
-  add_pairs("--rename", "OLD=NEW", '=', "Give a parameter the name that it has in the dumps",
-            [&join](Text from, Text to) { join.renamed[from] = to; })
+  add("--rename", "OLD=NEW,", "Give a parameter the name that it has in the dumps",
+      &JoinOptions::add_renaming)
       ->delimiter(',');
-  add_pairs("--given", "NAME=VALUE", '=', "The value of a parameter in the input that lacks it",
-            [&join](Text name, Text value) { join.given[name] = finite_number(value, "--given"); })
+  add("--given", "NAME=VALUE,", "The value of a parameter in the input that lacks it",
+      &JoinOptions::add_given)
       ->delimiter(',');
-  add_pairs("--match", "REGION=FUNCTION", '=',
-            "A timed region stands for this function, or for the loop at FILE:LINE",
-            [&join](Text region, Text code) { join.matches.emplace_back(region, code); });
-  add_pairs("--steps", "COUNTED:TIMED", ':', "Scale the counts of the main loop to the timed steps",
-            [&join](Text counted, Text timed) {
-              join.steps = {finite_number(counted, "--steps"), finite_number(timed, "--steps")};
-              if (join.steps->counted < 2 || join.steps->timed < 2)
-                throw CLI::ValidationError("--steps", "each must be at least 2");
-            });
+  add("--match", "REGION=FUNCTION", "A timed region is this function, or the loop at FILE:LINE",
+      &JoinOptions::add_match);
+  add("--steps", "COUNTED:TIMED", "Scale the counts of the main loop to the timed steps",
+      &JoinOptions::set_steps);
 }
 
 } // namespace

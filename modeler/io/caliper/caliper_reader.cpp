@@ -17,7 +17,11 @@ CaliperRun read_run(InputFile& file, const ReadOptions& options) {
   if (head.empty())
     throw InputError(file.name(), "the file is empty");
   const bool is_json = starts_with(head, "{") || starts_with(head, "[");
-  return reduce_run(is_json ? parse_caliper_json(file) : parse_cali(file), options.ranks);
+  CaliperRun run = reduce_run(is_json ? parse_caliper_json(file) : parse_cali(file), options.ranks);
+  if (!is_json && run.metadata.empty())
+    run.doubts.insert(
+        "regions may be missing, since the metadata that ends a whole file is not in");
+  return run;
 }
 
 void keep_runs_with(std::vector<CaliperRun>& runs, const std::string& key, const std::string& text,

@@ -29,6 +29,9 @@ public:
     pugi::xml_node cube = document.child("cube");
     for (const pugi::xml_node region : cube.child("program").children("region"))
       regions_[region.attribute("id").value()] = region;
+    anchor_.is_export =
+        cube.find_child_by_attribute("attr", "key", "Creator").attribute("value").value() ==
+        std::string_view(export_creator);
     cube.traverse(*this);
     if (anchor_.nodes.empty() || threads_.empty())
       throw InputError(name_, "the profile has no call tree or no threads");
@@ -85,12 +88,15 @@ private:
     if (region == regions_.end())
       fail(element.offset_debug(), "a node of the call tree refers to an unknown region");
     const auto index = static_cast<std::uint32_t>(anchor_.nodes.size());
+    if (index == 0)
+      has_added_root_ = anchor_.is_export && text_of(region->second, "role") == added_root_role;
     Anchor::Node node;
     node.call_path = as_one_region(text_of(region->second, "name"));
     node.location = location_of(region->second);
     if (const auto parent = node_indices_.find(element.parent()); parent != node_indices_.end()) {
       node.parent = parent->second;
-      node.call_path.insert(0, anchor_.nodes[parent->second].call_path + "->");
+      if (parent->second > 0 || !has_added_root_)
+        node.call_path.insert(0, anchor_.nodes[parent->second].call_path + "->");
       anchor_.nodes[parent->second].children.push_back(index);
     }
     check_size(name_, "the sum of all names", name_bytes_ += node.call_path.size(),
@@ -127,6 +133,7 @@ private:
   const std::string& name_;
   std::string_view xml_;
   Anchor anchor_;
+  bool has_added_root_ = false;
   std::map<std::string_view, pugi::xml_node> regions_;
   std::map<pugi::xml_node, std::uint32_t> node_indices_;
   std::vector<Group> groups_;

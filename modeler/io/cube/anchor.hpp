@@ -27,7 +27,14 @@ struct Anchor {
   std::vector<Node> nodes;     ///< Depth first.
   std::vector<std::uint32_t> rank_of_thread;
   std::uint32_t ranks = 0;
+  /// Written by write_cubex_series: its one thread stands for all ranks, and a value that it lacks
+  /// was not measured.
+  bool is_export = false;
 };
+
+/// The creator of an export, and the role of the root that it adds to a forest of call paths.
+inline constexpr const char* export_creator = "PriorModel";
+inline constexpr const char* added_root_role = "artificial";
 
 Anchor parse_anchor(const std::string& name, std::string_view xml);
 

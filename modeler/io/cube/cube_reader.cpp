@@ -93,10 +93,12 @@ void add_profile(const Profile& profile, const Point& values, Collector& collect
       findings.one_way.sending.insert(path.name);
     if (path.a_rank_only_receives)
       findings.one_way.receiving.insert(path.name);
-    call_path.spreads.push_back({point, profile.ranks, path.active_ranks, 0, 0});
+    if (profile.tells_ranks)
+      call_path.spreads.push_back({point, profile.ranks, path.active_ranks, 0, 0});
     for (std::size_t i = 0; i < profile.metrics.size(); ++i)
-      collector.add(collector.series(path.name, profile.metrics[i], 0),
-                    {point, false, path.values[i]}, 0);
+      if (const std::optional<double>& value = path.values[i])
+        collector.add(collector.series(path.name, profile.metrics[i], 0), {point, false, *value},
+                      0);
   }
 }
 

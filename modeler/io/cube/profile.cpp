@@ -72,6 +72,7 @@ public:
   ProfileBuilder(const Anchor& anchor, const ReadOptions& options)
       : anchor_(anchor), options_(options) {
     profile_.ranks = anchor.ranks;
+    profile_.tells_ranks = !anchor.is_export;
     std::map<std::string_view, std::size_t> index_of_name;
     for (std::uint32_t index = 0; index < anchor.nodes.size(); ++index) {
       const Anchor::Node& node = anchor.nodes[index];
@@ -91,7 +92,7 @@ public:
     }
     profile_.metrics.push_back(metric.name);
     for (Profile::Path& path : profile_.paths)
-      path.values.push_back(0);
+      path.values.push_back(anchor_.is_export ? std::nullopt : std::optional(0.0));
     const auto index = members.find(metric.id + ".index");
     const auto data = members.find(metric.id + ".data");
     if (index == members.end() && data == members.end())

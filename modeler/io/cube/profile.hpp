@@ -11,12 +11,13 @@ struct Profile {
     std::string name;
     std::string location;
     std::uint32_t active_ranks = 0;
-    std::vector<double> values; ///< One for each of `metrics`.
+    std::vector<std::optional<double>> values; ///< One for each of `metrics`.
     bool a_rank_only_sends = false;
     bool a_rank_only_receives = false;
   };
 
   std::uint32_t ranks = 0;
+  bool tells_ranks = true;
   std::vector<std::string> metrics;
   std::vector<std::string> unreadable_metrics;
   std::vector<Path> paths;

@@ -3,7 +3,10 @@
 #include "io/byte_reader.hpp"
 #include "io/text.hpp"
 
+#include <fmt/format.h>
+
 #include <charconv>
+#include <numeric>
 
 namespace pm::io {
 namespace {
@@ -49,6 +52,31 @@ std::map<std::string, std::string_view> tar_members(const std::string& file,
     bytes.take(std::min((block_size - *size % block_size) % block_size, bytes.remaining()));
   }
   return members;
+}
+
+void append_tar_member(std::string& archive, std::string_view name, std::string_view contents) {
+  std::string header(block_size, '\0');
+  const auto put = [&](std::size_t offset, std::string_view text) {
+    header.replace(offset, text.size(), text);
+  };
+  put(0, name);
+  put(100, "0000644");
+  put(108, "0000000"); // The owner.
+  put(116, "0000000"); // The group.
+  put(124, fmt::format("{:011o}", contents.size()));
+  put(136, "00000000000"); // No date, so that an export is the same every time.
+  put(148, "        ");    // The checksum counts its own field as spaces.
+  put(156, "0");
+  put(257, "ustar");
+  put(263, "00");
+  const auto add = [](unsigned sum, unsigned char byte) { return sum + byte; };
+  put(148, fmt::format("{:06o}", std::accumulate(header.begin(), header.end(), 0U, add)) + '\0');
+  archive.append(header).append(contents);
+  archive.append((block_size - contents.size() % block_size) % block_size, '\0');
+}
+
+void end_tar(std::string& archive) {
+  archive.append(2 * block_size, '\0');
 }
 
 } // namespace pm::io

@@ -1,6 +1,7 @@
 #include "core/input_error.hpp"
 #include "io/collector.hpp"
 #include "io/duration.hpp"
+#include "io/extra_p/indentation.hpp"
 #include "io/readers.hpp"
 #include "io/text.hpp"
 
@@ -41,18 +42,21 @@ public:
 
   Experiment read() && {
     while (const auto line = file_.next_line())
-      read_line(trim(*line));
+      read_line(*line);
     if (!collector_)
       throw InputError(file_.name(), "there is no POINTS line");
     end_series();
     warn_once(short_series_, "fewer DATA lines than points, so the last points have no value");
     warn_once(repeated_series_,
               "a REGION and METRIC come again; their values count as repetitions");
-    return std::move(*collector_).finish();
+    Experiment experiment = std::move(*collector_).finish();
+    indentation_.settle(experiment);
+    return experiment;
   }
 
 private:
-  void read_line(std::string_view rest) {
+  void read_line(std::string_view line) {
+    std::string_view rest = trim(line);
     if (rest.empty() || rest.front() == '#') {
       read_comment(rest);
       return;
@@ -65,6 +69,8 @@ private:
       end_series();
       (keyword == "region" ? call_path_ : metric_) =
           std::exchange(is_name_whole_, false) ? trim(rest) : name_before_comment(rest);
+      if (keyword == "region")
+        call_path_ = indentation_.call_path(line.substr(0, line.rfind(trim(rest))), call_path_);
     } else if (keyword == "points" || keyword == "point") {
       read_points(before_comment(rest));
     } else if (keyword == "parameter" || keyword == "parameters") {
@@ -203,6 +209,7 @@ private:
   std::optional<Collector> collector_;
   std::vector<std::uint32_t> points_;
   std::string call_path_{default_call_path};
+  Indentation indentation_{file_.name()};
   std::string metric_{default_metric};
   Series* series_ = nullptr;
   std::size_t series_line_ = 0;

@@ -8,9 +8,9 @@
 #include "core/names.hpp"
 #include "io/join/matching.hpp"
 #include "io/join/parameters.hpp"
-#include "io/join/series.hpp"
 #include "io/join/steps.hpp"
 #include "io/join/transfer.hpp"
+#include "io/series.hpp"
 #include "io/text.hpp"
 
 #include <fmt/format.h>

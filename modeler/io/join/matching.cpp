@@ -1,6 +1,8 @@
 // Aligns two call trees of one program, top down. Either may have nodes that the other lacks: a
 // counted call path looks for its name below its caller's match, passing through the timed regions
-// that the dumps do not know, such as annotations. What finds no match stays with its caller.
+// that the dumps do not know, such as annotations. A second pass lets the timed regions that
+// are still free take a function from deeper in the tree. What finds no match stays with its
+// caller.
 
 #include "io/join/matching.hpp"
 
@@ -27,7 +29,7 @@ public:
   Matcher(const Experiment& counts, const Experiment& times, const std::vector<double>& shares,
           const JoinOptions& options)
       : counted_(counts.call_paths), timed_(times.call_paths), shares_(shares),
-        is_known_(timed_.size()), placements_(counted_.size()) {
+        is_known_(timed_.size()), is_free_(timed_.size()) {
     for (std::size_t i = 0; i < timed_.size(); ++i) {
       add_name(i, timed_[i].region);
       is_flat_ = is_flat_ && !timed_[i].parent;
@@ -40,6 +42,21 @@ public:
   }
 
   std::vector<Placement> match() && {
+    place_all();
+    is_free_.assign(timed_.size(), true);
+    for (const Placement& placement : placements_)
+      if (placement.is_match)
+        is_free_[*placement.home] = false;
+    place_all();
+    adopt_orphans();
+    return std::move(placements_);
+  }
+
+private:
+  using Candidates = std::vector<std::pair<std::size_t, int>>;
+
+  void place_all() {
+    placements_.assign(counted_.size(), {});
     for (std::size_t i = 0; i < counted_.size(); ++i) {
       const CallPath& path = counted_[i];
       Placement& placement = placements_[i];
@@ -48,17 +65,31 @@ public:
       Home found = nearest(namesakes(path.region), site, &placement.passed_over);
       if (!found && caller != site)
         found = nearest(namesakes(path.region), caller, &placement.passed_over);
-      placement.is_match = found.has_value();
+      // The same MPI function is called all over a program, so its name alone says too little.
+      if (!found && !path.mpi)
+        found = free_region_above(path.region, caller);
+      // A function that calls its namesake is still one visit of the timed region.
+      placement.is_match = found && found != caller;
       placement.home = found ? found : site;
       for (const auto& [metric, counter] : path.counters)
         home_of_counter(i, metric);
     }
-    adopt_orphans();
-    return std::move(placements_);
   }
 
-private:
-  using Candidates = std::vector<std::pair<std::size_t, int>>;
+  /// A timer need not span the whole function that it is named after, so a timer of one of that
+  /// function's callees may stand beside it.
+  Home free_region_above(const std::string& region, Home caller) {
+    Candidates free;
+    for (const auto& candidate : namesakes(region))
+      if (is_free_[candidate.first])
+        free.push_back(candidate);
+    Home found;
+    while (caller && !found && !free.empty()) {
+      caller = timed_[*caller].parent;
+      found = nearest(free, caller);
+    }
+    return found;
+  }
 
   void add_name(std::size_t node, const std::string& region) {
     RegionName name(region);
@@ -194,6 +225,7 @@ private:
   const std::vector<double>& shares_;
   bool is_flat_ = true;
   std::vector<bool> is_known_; ///< Whether the dumps have a call path of that timed region.
+  std::vector<bool> is_free_;  ///< Whether the first pass left it without a match.
   std::unordered_map<std::string, std::vector<std::pair<std::size_t, RegionName>>> names_;
   std::unordered_map<std::string, Candidates> namesakes_;
   std::map<std::string, Candidates> loops_; ///< By place.

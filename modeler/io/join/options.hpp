@@ -22,6 +22,12 @@ struct JoinOptions {
   std::vector<std::pair<std::string, std::string>> matches;
   /// The trips of the program's main loop, where the two inputs differ in them.
   std::optional<Steps> steps;
+
+  // Each takes one item as the user writes it, and throws InputError.
+  void add_renaming(std::string_view text);
+  void add_given(std::string_view text);
+  void add_match(std::string_view text);
+  void set_steps(std::string_view text);
 };
 
 } // namespace pm

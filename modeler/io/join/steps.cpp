@@ -1,7 +1,7 @@
 #include "io/join/steps.hpp"
 
 #include "core/input_error.hpp"
-#include "io/join/series.hpp"
+#include "io/series.hpp"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 
 #include "io/join/transfer.hpp"
 
-#include "io/join/series.hpp"
+#include "io/series.hpp"
 
 #include <fmt/format.h>
 

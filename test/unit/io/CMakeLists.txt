@@ -3,12 +3,16 @@ find_package(ZLIB REQUIRED)
 
 pm_add_unit_test(io
   SOURCES
+    caliper_test.cpp
     cube_bytes_test.cpp
     cube_test.cpp
+    cube_writer_test.cpp
     cubex_writer.cpp
     dump_structure_test.cpp
     dump_test.cpp
     extra_p_formats_test.cpp
+    extra_p_legacy_test.cpp
+    join_test.cpp
     json_lines_test.cpp
     property_test.cpp
     sample_data_test.cpp

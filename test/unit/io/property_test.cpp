@@ -77,13 +77,17 @@ TEST(Properties, DamagedFilesKeepTheReadersContract) {
   std::vector<std::string> files = {small_profile(), small_profile({true, true})};
   for (const char* name :
        {"solver.txt", "solver.json", "solver_older.json", "solver.jsonl", "solver.talpas",
-        "solver.csv", "solver.tsv", "solver.extra-p", "dump_v1/f0.pm.json"})
+        "solver.csv", "solver.tsv", "solver.extra-p", "dump_v1/f0.pm.json", "solver.cali",
+        "solver_caliper.json", "solver.extra-p-3", "timers.txt"})
     files.push_back(fixture(name));
   expect_property([&] {
     for (std::string bytes : files) {
       for (std::size_t count = any_below(3) + 1; count > 0; --count)
         mutate(bytes);
-      RC_ASSERT(keeps_reader_contract(bytes));
+      bool is_read = false;
+      RC_ASSERT(keeps_reader_contract(bytes, &is_read));
+      if (is_read)
+        RC_ASSERT(can_be_passed_on(parse(bytes)));
     }
   });
 }

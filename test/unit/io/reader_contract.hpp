@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/input_error.hpp"
+#include "io/cube/cube_writer.hpp"
 #include "io/read_experiment.hpp"
 #include "io/write_experiment.hpp"
 
@@ -40,6 +41,23 @@ inline bool keeps_reader_contract(const std::string& bytes, bool* is_read = null
   return is_well_formed(experiment) &&
          parse_experiment("export", exported.str()).call_paths.size() ==
              experiment.call_paths.size();
+}
+
+/// What has been read can be joined with itself and written as profiles, or is refused.
+inline bool can_be_passed_on(const Experiment& experiment) {
+  bool is_sound = true;
+  try {
+    write_cubex_series(experiment, [&](const std::string&, const std::string& profile) {
+      is_sound = is_sound && keeps_reader_contract(profile);
+    });
+  } catch (const InputError&) { // NOLINT(bugprone-empty-catch): a refusal keeps the contract.
+  }
+  try {
+    const Joined joined = join(experiment, experiment, {}, "in");
+    return is_sound && joined.paths.size() == joined.experiment.call_paths.size();
+  } catch (const InputError&) {
+    return is_sound;
+  }
 }
 
 } // namespace pm::test

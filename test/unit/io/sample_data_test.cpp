@@ -81,10 +81,14 @@ TEST_F(SampleData, ASeriesOfProfilesKeepsTheParameterThatVaries) {
   EXPECT_EQ(values(experiment, "main->mat_mul", "time").size(), 9U);
 }
 
-TEST_F(SampleData, RelearnKeepsItsRegionsApart) {
+TEST_F(SampleData, RelearnAddsUpToWhatWasMeasured) {
   const Experiment experiment = read_experiment(folder / "relearn/relearn_data.txt");
   EXPECT_EQ(experiment.call_paths.size(), 14U);
-  EXPECT_THAT(experiment.warnings, testing::IsEmpty());
+  double total = 0;
+  for (const CallPath& path : experiment.call_paths)
+    if (const Series* times = path.find("time"))
+      total += times->back().value;
+  EXPECT_NEAR(total, 2536.75, 0.02);
 }
 
 TEST_F(SampleData, AllOfExtraPsFilesOpenWithoutWarning) {

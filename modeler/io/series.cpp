@@ -1,4 +1,4 @@
-#include "io/join/series.hpp"
+#include "io/series.hpp"
 
 #include <algorithm>
 #include <functional>
