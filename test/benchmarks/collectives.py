@@ -55,12 +55,16 @@ def cases(operation: str, most_nodes: int) -> dict[str, list[Case]]:
     """The runs that one call path of a program would make."""
     # A fixed array is cut into p parts, and for an all-to-all each of those again.
     cuts = 2 if operation.startswith("Alltoall") else 1
-    return {
-        "One size": [lambda run, size=size: run.size == size for size in SIZES],
-        "Five sizes": [lambda run, size=size: size <= run.size <= 16 * size
-                       for size in SIZES[:-2:2]],
-        "Strong scaling": [lambda run, size=size: run.size * run.nodes ** cuts ==
-                           size * most_nodes ** cuts for size in SIZES]}
+
+    def between(low: int, high: int) -> Case:
+        return lambda run: low <= run.size <= high
+
+    def shrinking_to(size: int) -> Case:
+        return lambda run: bool(run.size * run.nodes ** cuts == size * most_nodes ** cuts)
+
+    return {"One size": [between(size, size) for size in SIZES],
+            "Five sizes": [between(size, 16 * size) for size in SIZES[:-2:2]],
+            "Strong scaling": [shrinking_to(size) for size in SIZES]}
 
 
 def write_dumps(folder: Path, operation: str, times: Times, by_size: bool, nodes: bool) -> Path:
@@ -85,7 +89,7 @@ def machine_of(system: Path, node_ranks: int) -> dict[str, Any]:
     times = {run.size: seconds for run, seconds in read_times(system, "PingPong").items()
              if run.nodes == 2}
     sizes = [size for size in SIZES if size in times]
-    network = []
+    network: list[dict[str, float]] = []
     for low, high in zip(sizes, sizes[1:]):
         slope = min(max((times[high] - times[low]) / (high - low), 1e-12), 0.99 * times[low] / low)
         network.append({"from_bytes": low if network else 0, "L": times[low] - slope * low,

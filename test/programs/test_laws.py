@@ -226,6 +226,13 @@ class WholeProgram(LawTest):
         self.assertEqual(fit["loggp"]["points"][-1], fast)
         self.assertTrue(fit["models"] and fit["roofline"]["kernels"])
 
+    def test_a_node_shares_its_link_in_an_all_to_all(self):
+        write_measurements(self.grid, lambda p, n: {
+            "MPI_Alltoall": {"visits": 1, "bytes": p * n, "time": 1e-9 * p * n}})
+        # Of a rank's 1,023 blocks, 7 stay on its node; its 8 ranks send the others over one link.
+        self.assert_close(self.target("here.json")["communication"],
+                          1023 * 1.5e-6 + (7 + 8 * 1016) * 10000e-9)
+
     def test_counts_without_a_formula_are_not_trusted(self):
         def program(p, n):
             size = 1000 * n * (1 + p * n % 7 / 50)

@@ -124,6 +124,20 @@ TEST(Dnn, TakesASparseDesignAndAParameterFromZero) {
   EXPECT_EQ(growth_of(from_zero, [](const Point& at) { return 2 + at[0] * at[0]; }), "p^2");
 }
 
+TEST(Dnn, IgnoresCountsAndKeepsThemExact) {
+  const Function square = [](const Point& at) { return at[0] * at[0]; };
+  ModelOptions options;
+  options.method = Method::dnn;
+  const ExperimentModels models =
+      Simulation({"n"}, grid({sizes}))
+          .add("f", "blocks", [](const Point& at) { return 3 * at[0] + 1; })
+          .add("f", "time", square)
+          .models(options);
+  EXPECT_EQ(writer(models)(model_of(models, "f").growth), "n^2");
+  EXPECT_TRUE(model_of(models, "f").prior.empty());
+  EXPECT_NEAR(model_of(models, "f", "blocks").fitted.model({1e6}), 3e6 + 1, 1e-3);
+}
+
 TEST(Dnn, NeedsThreeRunsAlongEachParameter) {
   const Design two(grid({{1, 2}}));
   EXPECT_FALSE(fit_dnn(two, observe(two, constant(1)), false));
