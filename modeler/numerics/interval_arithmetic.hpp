@@ -31,8 +31,10 @@ auto call(Routine routine, const std::array<double, Size>& inputs) {
   return routine(inputs);
 }
 
+/// With `room`, the routine must give the same if NaNs fill the inputs up to that many. Calls with
+/// different numbers of inputs can then share one recording.
 template <typename Routine>
-auto call(Routine routine, const Column& inputs) {
+auto call(Routine routine, const Column& inputs, std::size_t /*room*/ = 0) {
   return routine(inputs);
 }
 
@@ -47,18 +49,12 @@ std::array<double, 2> repeat(Condition goes_on, Step step, int rounds, Column st
   return {state[0], state[1]};
 }
 
-/// The standard error of a linear model. The inputs are n columns, then n * n covariances.
-template <typename Number>
-Number standard_error(const std::vector<Number>& inputs) {
-  const auto size = static_cast<std::size_t>(std::sqrt(inputs.size()));
-  Number variance = 0;
-  for (std::size_t j = 0; j < size; ++j) {
-    Number row = 0;
-    for (std::size_t k = 0; k < size; ++k)
-      row = row + inputs[size * (j + 1) + k] * inputs[k];
-    variance = variance + inputs[j] * row;
-  }
-  return sqrt(max(variance, 0.0));
+/// x' A x.
+inline double quadratic_form(const Columns& matrix, const Column& x) {
+  double sum = 0;
+  for (std::size_t j = 0; j < matrix.size(); ++j)
+    sum += x[j] * dot(matrix[j], x);
+  return sum;
 }
 
 /// How far down and up one estimate's own interval reaches.
@@ -217,14 +213,18 @@ private:
     inputs.reserve(2 + 5 * fitted.estimates.size());
     for (const Estimate& estimate : fitted.estimates)
       append_outcome(estimate, inputs);
-    const auto [low, high] = call(mixture<Number>, inputs);
+    // Large mixtures are rare, and come in many sizes.
+    std::size_t room = std::min<std::size_t>(fitted.estimates.size(), 16);
+    while (room < fitted.estimates.size())
+      room *= 2;
+    const auto [low, high] = call(mixture<Number>, inputs, 2 + 5 * room);
     return {value, low, high};
   }
 
   /// What `mixture` takes of one estimate.
   void append_outcome(const Estimate& estimate, std::vector<Number>& inputs) {
     std::vector<Number> columns;
-    columns.reserve(estimate.regressors.size() * (1 + estimate.covariance.size()));
+    columns.reserve(estimate.regressors.size());
     Number value = 0;
     Number counts_down = 0;
     Number counts_up = 0;
@@ -242,13 +242,8 @@ private:
       counts_down = counts_down + part * (1 - low);
       counts_up = counts_up + part * (high - 1);
     }
-    Number scatter = 0;
-    if (!estimate.covariance.empty()) {
-      columns.resize(estimate.covariance.size());
-      for (const Column& row : estimate.covariance)
-        columns.insert(columns.end(), row.begin(), row.end());
-      scatter = student_95(estimate.degrees_of_freedom) * call(standard_error<Number>, columns);
-    }
+    const Number scatter = student_95(estimate.degrees_of_freedom) *
+                           sqrt(max(quadratic_form(estimate.covariance, columns), 0.0));
     inputs.insert(inputs.end(), {value, scatter, counts_down, counts_up, estimate.weight});
   }
 

@@ -2,6 +2,7 @@
 
 #include "core/expression.hpp"
 #include "core/process_grid.hpp"
+#include "numerics/interval_arithmetic.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -181,6 +182,23 @@ Number isfinite(const Number& x) {
 
 Number round_down(const Number& x) {
   return applied("roundDown", {x}, pm::round_down(x.constant));
+}
+
+Number quadratic_form(const std::vector<std::vector<double>>& matrix, const Numbers& x) {
+  Tape* tape = tape_of(x);
+  if (tape == nullptr || matrix.empty()) {
+    Column constants;
+    for (const Number& each : x)
+      constants.push_back(each.constant);
+    return intervals::quadratic_form(matrix, constants);
+  }
+  // The matrix is a step of its own, since the loops of a call path share it.
+  Numbers rows;
+  for (const Column& row : matrix)
+    rows.push_back(tape->apply("listOf", {row.begin(), row.end()}));
+  Numbers operands{tape->apply("listOf", rows)};
+  operands.insert(operands.end(), x.begin(), x.end());
+  return tape->apply("quadraticForm", operands);
 }
 
 Number axis_length(const Number& ranks, int dimensions, int axis) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -121,6 +122,7 @@ Number log2(const Number& x);
 Number erfc(const Number& x);
 Number isfinite(const Number& x);
 Number round_down(const Number& x);
+Number quadratic_form(const std::vector<std::vector<double>>& matrix, const Numbers& x);
 Number axis_length(const Number& ranks, int dimensions, int axis);
 
 /// The numbers in a step that gives several.
@@ -132,14 +134,16 @@ std::array<Number, Size> unpacked(const Number& list) {
   return results;
 }
 
-/// `routine(inputs)` as one step.
+/// `routine(inputs)` as one step. The routine is recorded for at least `room` inputs, and those
+/// that a call lacks are NaN to it.
 template <typename Result, typename Inputs>
-Result call(Result (*routine)(const Inputs&), const Inputs& inputs) {
+Result call(Result (*routine)(const Inputs&), const Inputs& inputs, std::size_t room = 0) {
   const Numbers operands(inputs.begin(), inputs.end());
   Tape* tape = tape_of(operands);
   if (tape == nullptr)
     return routine(inputs);
-  const Number result = tape->apply(tape->name_of(routine, operands.size()), operands);
+  const Number result =
+      tape->apply(tape->name_of(routine, std::max(operands.size(), room)), operands);
   if constexpr (std::is_same_v<Result, Number>)
     return result;
   else

@@ -3,8 +3,12 @@
 /** Powers of ten, with 2 and 5 between them where there is room. */
 function logarithmicTicks(least, most) {
   const decades = Math.log10(most) - Math.log10(least);
-  if (decades < 0.7) return linearTicks(least, most);
-  const [steps, stride] = [decades < 3 ? [1, 2, 5] : [1], Math.ceil(decades / 8)];
+  if (decades < 1) return linearTicks(least, most);
+  const [steps, stride] =
+    [decades < 1.5   ? [1, 2, 3, 5]
+       : decades < 3 ? [1, 2, 5]
+                     : [1],
+     Math.ceil(decades / 8)];
   const ticks = [];
   for (let power = Math.floor(Math.log10(least)); power <= Math.log10(most); power += stride)
     ticks.push(...steps.map(step => Number(`${step}e${power}`)));

@@ -133,7 +133,7 @@ function drawLegend(svg, allSeries, top, width) {
   return y;
 }
 
-function drawAxes(svg, plot, x, y, {left, right, top, bottom}) {
+function drawAxes(svg, [xLabel, yLabel], x, y, {left, right, top, bottom}) {
   const rule = d => shape('path', {d, stroke: 'currentColor', 'stroke-opacity': 0.13});
   const [centred, flushRight] = ['middle', 'end'].map(to => ({'text-anchor': to, ...quietly}));
   for (const value of y.ticks)
@@ -148,9 +148,12 @@ function drawAxes(svg, plot, x, y, {left, right, top, bottom}) {
     svg.append(textAt(at, bottom + lineHeight, x.text(value), centred));
     taken = at + half;
   }
-  svg.append(
-    textAt((left + right) / 2, bottom + 2 * lineHeight, plot.x.label, centred),
-    textAt(-(top + bottom) / 2, 13, plot.y.label, {transform: 'rotate(-90)', ...centred}));
+  xLabel.forEach(
+    (line, i) =>
+      svg.append(textAt((left + right) / 2, bottom + (2 + i) * lineHeight, line, centred)));
+  const upright = {transform: 'rotate(-90)', ...centred};
+  yLabel.forEach(
+    (line, i) => svg.append(textAt(-(top + bottom) / 2, 13 + i * lineHeight, line, upright)));
 }
 
 /** Marks where the runs end. */
@@ -174,11 +177,15 @@ function drawingOf(plot, width) {
   const x = new Scale(plot.x, points.map(point => point.x));
   const y = new Scale(plot.y, points.flatMap(point => [point.y, point.low, point.high]));
   const top = drawHeading(svg, plot, width) + 20;
-  const left = Math.ceil(28 + Math.max(0, ...y.ticks.map(value => widthOf(y.text(value)))));
-  const frame = {left, right: width - 16, top, bottom: top + Math.min(250 + width / 20, 300)};
+  const bottom = top + Math.min(250 + width / 20, 300);
+  const yLabel = linesOf(plot.y.label, bottom - top);
+  const widestTick = Math.max(0, ...y.ticks.map(value => widthOf(y.text(value))));
+  const left = Math.ceil(12 + yLabel.length * lineHeight + widestTick);
+  const frame = {left, right: width - 16, top, bottom};
+  const xLabel = linesOf(plot.x.label, frame.right - left);
   x.span(left, frame.right);
   y.span(frame.bottom, top);
-  drawAxes(svg, plot, x, y, frame);
+  drawAxes(svg, [xLabel, yLabel], x, y, frame);
 
   // An inner svg element clips what it holds.
   const box = {x: left, y: top, width: frame.right - left, height: frame.bottom - top};
@@ -188,7 +195,8 @@ function drawingOf(plot, width) {
     for (const node of layers.flatMap(layer => layer[depth])) inner.append(node);
   if (plot.measuredUpTo !== undefined) drawFrontier(svg, x.pixel(plot.measuredUpTo), frame);
 
-  const height = Math.ceil(drawLegend(svg, series, frame.bottom + 2 * lineHeight + 6, width)) + 8;
+  const legendTop = bottom + (1 + xLabel.length) * lineHeight + 6;
+  const height = Math.ceil(drawLegend(svg, series, legendTop, width)) + 8;
   for (const [name, value] of Object.entries({width, height, viewBox: `0 0 ${width} ${height}`}))
     svg.setAttribute(name, value);
   return svg;

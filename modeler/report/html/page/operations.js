@@ -10,11 +10,15 @@ const less = (a, b) => a < b;
 const equal = (a, b) => a === b;
 const choose = (condition, yes, no) => condition ? yes : no;
 const finite = Number.isFinite;
+const listOf = (...items) => items;
 const item = (list, index) => list[index];
 const hypot = (a, b) => Math.hypot(a, b);
 // Unlike Math's, these treat NaN as C++ does.
 const min = (a, b) => b < a ? b : a;
 const max = (a, b) => a < b ? b : a;
+
+const dot = (a, b) => a.reduce((sum, each, i) => sum + each * b[i], 0);
+const quadraticForm = (matrix, ...x) => dot(matrix.map(row => dot(row, x)), x);
 
 function repeat(goesOn, step, rounds, ...state) {
   for (; rounds > 0 && goesOn(...state); --rounds) [state[0], state[1]] = step(...state);
