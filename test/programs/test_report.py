@@ -201,8 +201,8 @@ class ReportTests:
         self.page.press(DOWN + TAB + TAB + "SMOO" + ENTER)
         expected = predictions("solver", "--at", "p=64,n=1500", "--by", "function")
         self.assertEqual(self.ranking(), ["smooth"])
-        self.assert_shows(" ".join(self.page.texts("#ranking .cost div")), expected["smooth", "time"])
-        self.assert_shows(self.text("#prediction"), expected["smooth", "time"])
+        for selector in ("#ranking .cost div", "#prediction"):
+            self.assert_shows(" ".join(self.page.texts(selector)), expected["smooth", "time"])
         self.assertEqual(self.page.texts("#members .name .quiet"),
                          ["main->solve · solver.c:30", "main->setup · solver.c:30"])
 

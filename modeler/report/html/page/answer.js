@@ -35,7 +35,7 @@ function targetControl(name, i) {
 
 /** The modeler's own words hold at the target that it knew; elsewhere only its limits do. */
 function remarksOn(total) {
-  if (state.target.every((value, i) => value === data.target[i])) return data.remarks;
+  if (isAtStart()) return data.remarks;
   const remarks = parameters.flatMap((name, i) => {
     const value = state.target[i];
     const nearest = Math.min(Math.max(value, levels[i][0]), highest[i]);

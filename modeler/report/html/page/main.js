@@ -21,6 +21,9 @@ function drawNotes() {
     ...withArrows(message));
   byId('notes').append(...data.notes.map(noteOf));
   byId('warnings').append(...data.warnings.map(text => element('li', {}, `Warning: ${text}`)));
+  byId('sections-target').textContent =
+    `What follows was worked out for ${pointText(data.target)}, and does not move with the target.`;
+  follow(['target'], () => byId('sections-target').hidden = isAtStart() || !data.sections.length);
   follow(
     ['lost'],
     () => byId('lost').replaceChildren(...state.lost.map(

@@ -66,6 +66,7 @@ function update(change) {
 }
 
 const select = item => update({selected: item});
+const isAtStart = () => state.target.every((value, i) => value === data.target[i]);
 const query = () => state.search.trim().toLowerCase();
 
 /** A plot that is slow to draw waits until typing or a slider rests. */
