@@ -133,6 +133,10 @@ Experiment complete(Experiment experiment, InputFormat format, const std::string
   declare_counts(experiment, options.count_metrics, source);
   if (format != InputFormat::dumps)
     adjust_parameters(experiment, options.join, source);
+  else if (const JoinOptions& join = options.join;
+           join.steps || !join.matches.empty() || !join.renamed.empty() || !join.given.empty())
+    experiment.warnings.push_back(
+        source + ": dumps alone are read as they are; the options of a join need a timed input");
   if (options.node_ranks)
     fill_nodes(experiment, *options.node_ranks);
   if (experiment.cost_metric.empty() && !options.metric.empty())

@@ -86,6 +86,10 @@ class Join(ProgramTest):
                              (["dumps", "site", "--steps", "5:x"], "--steps: 'x' is not")]:
             self.assertIn(cause, self.call("pm-model", "join", *words, status=2).stderr)
 
+    def test_dumps_alone_are_not_silently_left_unscaled(self):
+        done = self.call("pm-model", "export", "dumps", "--steps", "5:800")
+        self.assertIn("need a timed input", done.stderr)
+
     def test_profiles_read_back_and_never_mix_with_older_ones(self):
         self.call("pm-model", "export", "site", "--format", "cubex", "--out", "out")
         self.assertTrue(Path("out/run.p1.size400.r1/profile.cubex").is_file())

@@ -187,7 +187,7 @@ private:
     for (const auto& [key, value] : entries) {
       if (marks_time_series(key->name, value))
         return;
-      place.note(key->name, value);
+      records_.locate(place, key->name, value);
       if (key->is_nested)
         place.region = records_.region(place.region, value);
     }

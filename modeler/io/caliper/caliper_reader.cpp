@@ -16,7 +16,7 @@ CaliperRun read_run(InputFile& file, const ReadOptions& options) {
   const std::string_view head = trim(file.head());
   if (head.empty())
     throw InputError(file.name(), "the file is empty");
-  const bool is_json = starts_with(head, "{") || starts_with(head, "[");
+  const bool is_json = head.find_first_of("{[/") == 0;
   CaliperRun run = reduce_run(is_json ? parse_caliper_json(file) : parse_cali(file), options.ranks);
   if (!is_json && run.metadata.empty())
     run.doubts.insert(

@@ -14,8 +14,8 @@ bool is_scalar(JsonValue value) {
 }
 
 std::string text_of(JsonValue scalar) {
-  return scalar.type() == JsonType::string ? std::string(scalar.string())
-                                           : fmt::format("{}", scalar.number());
+  return scalar.type() == JsonType::number ? fmt::format("{}", scalar.number())
+                                           : std::string(scalar.string());
 }
 
 std::string_view unit_of(std::optional<JsonValue> description) {
@@ -66,7 +66,7 @@ public:
       const std::string text = column.is_value ? text_of(cells[i]) : label_at(cells[i]).text;
       if (marks_time_series(column.title, text))
         return;
-      place.note(column.title, text);
+      records_.locate(place, column.title, text);
       if (!column.is_value &&
           (column.title == sampled_call_path || (column.title == "path" && !place.region)))
         place.region = label_at(cells[i]).region;
@@ -107,7 +107,7 @@ void read_record(JsonValue record, std::optional<JsonValue> attributes, CaliperR
       continue;
     if (marks_time_series(member.key(), text_of(member)))
       return;
-    place.note(member.key(), text_of(member));
+    records.locate(place, member.key(), text_of(member));
   }
   for (const std::string_view key : {std::string_view("path"), sampled_call_path})
     if (const auto path = record.find(key))

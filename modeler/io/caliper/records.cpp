@@ -77,11 +77,16 @@ std::optional<Column> column_of(std::string_view attribute, std::string_view uni
 
 } // namespace
 
-void CaliperRecords::Place::note(std::string_view attribute, std::string_view value) {
-  if (attribute == "mpi.rank")
-    rank = value;
-  else if (attribute == "omp.thread.id" || attribute == "pthread.id")
-    thread += value;
+void CaliperRecords::locate(Place& place, std::string_view attribute,
+                            std::string_view value) const {
+  if (attribute == "omp.thread.id" || attribute == "pthread.id")
+    place.thread += value;
+  if (attribute != "mpi.rank")
+    return;
+  const double rank = parse_number(trim(value)).value_or(-1);
+  if (!std::isfinite(rank) || rank < 0 || rank != std::floor(rank))
+    throw InputError(file_, "'mpi.rank' must be a whole number, not " + quote(value));
+  place.rank = fmt::format("{}", rank);
 }
 
 std::uint32_t CaliperRecords::region(std::optional<std::uint32_t> parent, std::string_view name) {

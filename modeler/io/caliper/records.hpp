@@ -46,14 +46,15 @@ public:
     bool operator<(const Place& other) const {
       return std::tie(region, rank, thread) < std::tie(other.region, other.rank, other.thread);
     }
-    /// Takes note of an attribute that names the rank or the thread.
-    void note(std::string_view attribute, std::string_view value);
   };
   using Values = std::map<Place, double>;
 
   explicit CaliperRecords(std::string file) : file_(std::move(file)) {}
 
   std::uint32_t region(std::optional<std::uint32_t> parent, std::string_view name);
+
+  /// Takes note of an attribute that names the rank or the thread.
+  void locate(Place& place, std::string_view attribute, std::string_view value) const;
 
   /// Nothing for an attribute that is neither a time nor visits.
   std::optional<std::size_t> column(std::string_view attribute, std::string_view unit);

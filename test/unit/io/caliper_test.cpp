@@ -68,6 +68,11 @@ TEST(Caliper, ValuesOfEachRankGiveWhatTheirStatisticsGive) {
               describe(parse(fixture("solver.cali"), with_ranks(reduction))));
 }
 
+TEST(Caliper, JsonMayStartWithAComment) {
+  EXPECT_EQ(describe(parse("// a run\n" + fixture("solver_caliper.json"))),
+            describe(parse(fixture("solver_caliper.json"))));
+}
+
 TEST(Caliper, AMeanIsOfTheRanksThatEnteredTheRegion) {
   const std::string without_sums =
       replace_all(fixture("solver.cali"), "data=sum#inclusive", "data=min#inclusive");
@@ -159,6 +164,8 @@ TEST(Caliper, ErrorsNameTheLineAndTheCause) {
   EXPECT_THAT(error_of(whole + whole), HasSubstr("each run in a file of its own"));
   EXPECT_THAT(error_of(replace_all(fixture("solver_caliper.json"), "2.0, 3 ]", "2.0, 4 ]")),
               HasSubstr("in:7: node 4 is used before"));
+  EXPECT_THAT(error_of(replace_all(fixture("solver_caliper.json"), "[ 3, 2.0", "[ NaN, 2.0")),
+              HasSubstr("'mpi.rank' must be a whole number"));
 }
 
 TEST(Caliper, AFileThatWasCutShortDoesNotPassForAWholeOne) {
