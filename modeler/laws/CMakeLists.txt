@@ -8,6 +8,7 @@ pm_add_modeler_library(laws
     roofline/roofs.cpp
     speedup/scaling_law.cpp
     speedup/speedup.cpp
+    speedup/study.cpp
     whole_program.cpp
   PUBLIC pm_queries
   PRIVATE TBB::tbb)

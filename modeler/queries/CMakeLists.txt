@@ -12,9 +12,14 @@ pm_add_modeler_library(queries
     loop_shares.cpp
     memory_forecast.cpp
     notes.cpp
+    plan.cpp
+    plan_choice.cpp
+    plan_points.cpp
     prediction.cpp
     probe_offer.cpp
     run_choice.cpp
+    run_cost.cpp
+    run_size.cpp
     selection.cpp
     trust.cpp
     validation.cpp

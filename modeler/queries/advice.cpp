@@ -17,7 +17,6 @@ constexpr std::size_t most_candidates = 20000;
 constexpr std::size_t most_call_paths = 300;
 /// How much more the whole program counts than all call paths do one by one.
 constexpr double whole_program_weight = 3;
-constexpr double seconds_per_hour = 3600;
 
 std::vector<Point> candidate_points(const Experiment& experiment, const AdviceOptions& options) {
   std::vector<Point> points{{}};
@@ -42,10 +41,11 @@ std::vector<Point> candidate_points(const Experiment& experiment, const AdviceOp
   return points;
 }
 
-std::map<Point, std::size_t> runs_so_far(const Experiment& experiment) {
+std::map<Point, std::size_t> runs_so_far(const ExperimentModels& models) {
+  const Experiment& experiment = models.experiment;
   std::map<Point, std::size_t> runs;
   for (const CallPath& path : experiment.call_paths)
-    for (const char* name : {metric::time, metric::visits})
+    for (const char* name : {models.cost_metric.c_str(), metric::time, metric::visits})
       if (const Series* series = path.find(name)) {
         const Observations observations = Observations::of(*series);
         for (std::size_t i = 0; i < observations.size(); ++i) {
@@ -113,23 +113,24 @@ std::vector<WeightedDoubt> doubts_of(const ExperimentModels& models, const Point
 } // namespace
 
 Advice advise(const ExperimentModels& models, const AdviceOptions& options) {
-  const auto time = models.inclusive(metric::time);
+  const auto time = models.inclusive(Metric::of(models.cost_metric).is_time() ? models.cost_metric
+                                                                              : metric::time);
   if (!time)
     throw InputError("there are no times to tell what a run costs; time a few small "
                      "configurations first");
+  const RunSizes sizes(models.experiment, options.node);
   const auto core_hours = [&](const Point& at, double seconds) {
-    const Experiment& experiment = models.experiment;
-    const bool is_summed = experiment.ranks == RankReduction::sum;
-    return (is_summed ? 1 : experiment.ranks_at(at).value_or(1)) * experiment.threads_at(at) *
-           seconds / seconds_per_hour;
+    const RunSize size = sizes(at);
+    const bool is_summed = models.experiment.ranks == RankReduction::sum;
+    return size.core_hours(is_summed ? seconds / size.ranks : seconds);
   };
-  std::map<Point, std::size_t> earlier = runs_so_far(models.experiment);
+  std::map<Point, std::size_t> earlier = runs_so_far(models);
   Advice advice;
   std::vector<Point> points;
   std::vector<CandidateRun> candidates;
   for (const Point& at : candidate_points(models.experiment, options)) {
     const double cost = core_hours(at, time->fitted.model(at));
-    if (!(cost > 0))
+    if (!(cost > 0) || sizes(at).overfills_node)
       continue;
     if (advice.cheapest_run == 0 || cost < advice.cheapest_run)
       advice.cheapest_run = cost;
@@ -153,6 +154,7 @@ Advice advise(const ExperimentModels& models, const AdviceOptions& options) {
   advice.most_core_hours = choice.highest_cost;
   advice.remaining_doubt = choice.remaining_doubt;
   advice.probe = offer_probe(models, options.target);
+  advice.knows_ranks = sizes.knows_ranks();
   return advice;
 }
 

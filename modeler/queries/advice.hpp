@@ -1,6 +1,7 @@
 #pragma once
 
 #include "queries/probe_offer.hpp"
+#include "queries/run_size.hpp"
 
 namespace pm {
 
@@ -12,6 +13,7 @@ struct AdviceOptions {
   std::vector<Column> more_values;
   /// Whether the plan must spell out the fixed parameters, as other runs had other values.
   bool names_fixed_parameters = false;
+  Node node;
 };
 
 struct AdvisedPoint {
@@ -30,6 +32,7 @@ struct Advice {
   /// The doubt at the target that the runs are expected to leave, as a share of today's.
   double remaining_doubt = 1;
   std::optional<ProbeOffer> probe; ///< For the doubt that no small run removes.
+  bool knows_ranks = true;         ///< If not, a run is priced as one rank.
 };
 
 /// Picks the runs that remove most doubt at the target for their cost. The models must have

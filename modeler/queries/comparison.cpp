@@ -30,6 +30,8 @@ public:
     }
   }
 
+  [[nodiscard]] const Point& at_before() const { return at_before_; }
+
   /// A growth of the first experiment in the parameters of the second.
   [[nodiscard]] NormalForm reordered(const NormalForm& growth) const {
     NormalForm result;
@@ -125,6 +127,7 @@ bool MetricChange::changes_cost() const {
 Comparison compare(const ExperimentModels& before, const ExperimentModels& after, const Point& at) {
   const Comparer comparer(before, after, at);
   Comparison result{after.experiment.parameters, after.cost_metric, at};
+  result.trusts = {trust_at(before, comparer.at_before()), trust_at(after, at)};
   for (const MetricModel& sum : after.all_inclusive(std::nullopt))
     if (const auto old_sum = before.inclusive(sum.metric))
       result.whole_program.push_back(comparer(&*old_sum, &sum));

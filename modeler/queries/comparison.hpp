@@ -1,6 +1,9 @@
 #pragma once
 
 #include "queries/growth_check.hpp"
+#include "queries/trust.hpp"
+
+#include <array>
 
 namespace pm {
 
@@ -42,6 +45,7 @@ struct Comparison {
   std::vector<std::string> parameters;
   std::string cost_metric;
   Point at;
+  std::array<Trust, 2> trusts; ///< Of the first experiment at that point, and of the second.
   std::vector<MetricChange> whole_program;
   /// Those that changed: in growth first, then by the change in cost.
   std::vector<PathChange> changes;

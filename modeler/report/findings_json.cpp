@@ -81,7 +81,8 @@ void write_verdicts_json(std::ostream& out, const ExperimentModels& models,
   out << json_text({{"passed", passed}, {"checks", checks}}, 1) << '\n';
 }
 
-void write_comparison_json(std::ostream& out, const Comparison& comparison, std::size_t top) {
+void write_comparison_json(std::ostream& out, const Comparison& comparison,
+                           const ComparedInputs& inputs, std::size_t top) {
   constexpr std::array presences{"both", "added", "removed"};
   Json changes = Json::array();
   for (const PathChange& change : comparison.changes)
@@ -99,13 +100,16 @@ void write_comparison_json(std::ostream& out, const Comparison& comparison, std:
               {"at", point_json(comparison.parameters, comparison.at)},
               {"whole_program", changes_json(comparison.parameters, comparison.whole_program)},
               {"changes", changes},
-              {"unchanged", comparison.unchanged}},
+              {"unchanged", comparison.unchanged},
+              {"trust_before", trust_json(inputs[0].models, comparison.trusts[0])},
+              {"trust_after", trust_json(inputs[1].models, comparison.trusts[1])}},
              1)
       << '\n';
 }
 
 void write_advice_json(std::ostream& out, const ExperimentModels& models,
-                       const AdviceOptions& options, const Advice& advice) {
+                       const AdviceOptions& options, const Advice& advice,
+                       const std::string& /*input*/) {
   const std::vector<std::string>& parameters = models.experiment.parameters;
   Json points = Json::array();
   for (const AdvisedPoint& point : advice.points)
@@ -120,6 +124,7 @@ void write_advice_json(std::ostream& out, const ExperimentModels& models,
                     {"most_core_hours", advice.most_core_hours},
                     {"remaining_doubt", advice.remaining_doubt},
                     {"points", points},
+                    {"trust", trust_json(models, trust_at(models, options.target))},
                     {"probe", advice.probe ? Json(advice.probe->probe) : Json()}},
                    1)
       << '\n';

@@ -1,7 +1,9 @@
 #include "core/expression_writer.hpp"
 #include "report/findings.hpp"
 #include "report/forecast_notes.hpp"
+#include "report/prefixed_text.hpp"
 #include "report/text_layout.hpp"
+#include "report/trust_text.hpp"
 
 #include <fmt/format.h>
 
@@ -24,7 +26,8 @@ void add_changes(TextTable& table, const ExpressionWriter& write,
       growth = write(change.growth_before) + " -> " + growth + (change.is_guessed ? " ?" : "");
     std::string ratio;
     if (is_both && !change.changes_cost())
-      ratio = "no clear change";
+      ratio = is_too_wide(change.before) || is_too_wide(change.after) ? "cannot tell"
+                                                                      : "no clear change";
     else if (is_both && change.before.value > 0)
       ratio = fmt::format("x {:.3g}", change.after.value / change.before.value);
     table.add({"", change.metric, growth, amount_text(change.before.value, change.metric),
@@ -106,7 +109,15 @@ void write_verdicts_text(std::ostream& out, const ExperimentModels& models,
         is_strict ? "fails under --strict" : "fails only with --strict");
 }
 
-void write_comparison_text(std::ostream& out, const Comparison& comparison, std::size_t top) {
+void write_comparison_text(std::ostream& out, const Comparison& comparison,
+                           const ComparedInputs& inputs, std::size_t top) {
+  for (std::size_t i = 0; i < inputs.size(); ++i)
+    if (const Trust& trust = comparison.trusts.at(i); trust.cannot_tell()) {
+      const auto& [models, name] = inputs.at(i);
+      const std::vector<std::string> text = trust_text(models, trust, name);
+      write_paragraphs(out, {fmt::format("{} That is in {}.", text.at(0), name), text.at(1)});
+      out << '\n';
+    }
   const ExpressionWriter write(comparison.parameters, Notation::readable);
   out << fmt::format("Changes in growth, and in cost at {}\n\n",
                      point_text(comparison.parameters, comparison.at));
@@ -145,8 +156,13 @@ void write_comparison_text(std::ostream& out, const Comparison& comparison, std:
 }
 
 void write_advice_plan(std::ostream& out, const ExperimentModels& models,
-                       const AdviceOptions& options, const Advice& advice) {
+                       const AdviceOptions& options, const Advice& advice,
+                       const std::string& input) {
   const std::vector<std::string>& parameters = models.experiment.parameters;
+  if (const Trust trust = trust_at(models, options.target); trust.cannot_tell()) {
+    const std::vector<std::string> text = trust_text(models, trust, input);
+    write_prefixed(out, "# ", text.at(0) + " " + text.at(1));
+  }
   if (!advice.points.empty())
     out << fmt::format(
         "# {:.3g} core hours (at most {:.3g}) of {:.3g}, expected to leave {} of the "
@@ -158,17 +174,17 @@ void write_advice_plan(std::ostream& out, const ExperimentModels& models,
                        advice.cheapest_run);
   else
     out << "# No run that is sure to fit the budget would narrow the prediction noticeably.\n";
+  if (!advice.knows_ranks)
+    out << "# The input does not tell the ranks, so a run is priced as one rank.\n";
   if (options.more_values.empty())
     out << "# Only measured values were considered. Others, larger or smaller, often tell more "
            "for\n"
            "# their cost: name those that the program accepts with --allow.\n";
-  if (advice.probe) {
-    for (const std::string& line : wrap(footprint_text(*advice.probe) +
-                                            " No small run can tell; a probe of a few seconds can:",
-                                        96))
-      out << "# " << line << '\n';
-    out << "#   " << probe_command(models, *advice.probe) << '\n';
-  }
+  if (advice.probe)
+    write_prefixed(out, "# ",
+                   footprint_text(*advice.probe) +
+                       " No small run can tell; a probe of a few seconds can:\n  " +
+                       probe_command(models, *advice.probe, input));
   out << "version = 1\n" << (advice.points.empty() ? "points = []\n" : "");
   for (const AdvisedPoint& point : advice.points) {
     out << fmt::format("\n[[points]] # {} more run(s), {:.3g} core hours; {}\n", point.new_runs,

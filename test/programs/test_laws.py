@@ -99,8 +99,55 @@ class Amdahl(LawTest):
     def test_missing_data_is_named(self):
         write_measurements([{"p": 4, "n": n} for n in SIZES], self.program)
         self.assertIn("two or more rank counts", self.error("amdahl", "in.jsonl"))
-        write_measurements(self.ranks, lambda p: {"main": {"blocks": 64 / p}})
+        write_measurements(self.ranks, lambda p: {"main": {"visits": 64 / p}})
         self.assertIn("needs times", self.error("amdahl", "in.jsonl"))
+        write_measurements(self.ranks, lambda p: {"main": {"speedup": p / 2}})
+        self.assertIn("is a rate", self.error("amdahl", "in.jsonl"))
+
+    def test_a_kernel_whose_blocks_halve_is_not_serial(self):
+        """It fills the memory's bandwidth from four ranks on, so its time stays."""
+        write_measurements([{"p": p} for p in (1, 2, 4, 8, 16)], lambda p: {
+            "main->read": {"time": 1, "blocks": 100},
+            "main->stream": {"time": 99 / min(p, 4), "blocks": 6400 / p}})
+        result = self.law("amdahl", "in.jsonl", "--at", "p=64")
+        self.assert_close(result["serial_fraction"], 0.01)
+        self.assertGreater(result["apparent_serial_fraction"], 0.1)
+        self.assertEqual([part["callpath"] for part in result["serial_parts"]], ["main->read"])
+        [slowed] = result["slowed_parts"]
+        self.assertEqual(slowed["callpath"], "main->stream")
+        self.assert_close(slowed["factor"], 4)
+        for point in result["points"]:
+            self.assert_close(point["law_time"], point["time"])
+        self.assert_close(result["points"][-1]["time"], 1 + 4 * 99 / 64)
+        # If the slowdown goes on, the measured speedup is about all that there is.
+        self.assertLess(result["speedup_limit_low"], 10)
+        text = self.call("pm-model", "amdahl", "in.jsonl").stdout
+        self.assertRegex(text, r"^Cannot tell the limit of the speedup.*\nA run at p=32 ")
+
+    def test_threads_do_not_escape_a_slowdown(self):
+        write_measurements([{"threads": t} for t in (1, 2, 4, 8)], lambda threads: {
+            "stream": {"time": 100 / min(threads, 2), "blocks": 6400 / threads}})
+        result = self.law("amdahl", "in.jsonl", "--at", "threads=64")
+        self.assertLess(result["serial_fraction_high"], 0.01)
+        self.assert_close(result["points"][-1]["time"], 50)
+
+    def test_time_that_no_blocks_explain_is_left_to_the_times(self):
+        write_measurements(self.ranks, lambda p: {
+            "main->read": {"time": 5, "blocks": 10},
+            "main->library": {"time": 95 / p, "blocks": 10}})
+        result = self.law("amdahl", "in.jsonl")
+        self.assert_close(result["serial_fraction"], 0.05)
+        self.assertEqual((result["slowed_parts"], result["cannot_tell"]), ([], False))
+
+    def test_blocks_stand_for_missing_times(self):
+        write_measurements(self.ranks, lambda p: {"main->read": {"blocks": 200},
+                                                  "main->solve": {"blocks": 800 / p}})
+        result = self.law("amdahl", "in.jsonl")
+        self.assertEqual(result["metric"], "blocks")
+        self.assert_close(result["serial_fraction"], 0.2)
+        text = self.call("pm-model", "amdahl", "in.jsonl").stdout
+        self.assertIn("Blocks on one rank, fitted: 1e+03\n", text)
+        self.assertNotRegex(text, r"\d s\b")
 
 
 class Roofline(LawTest):

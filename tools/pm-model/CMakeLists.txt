@@ -14,6 +14,7 @@ add_executable(pm-model
   loggp_command.cpp
   main.cpp
   modeling_options.cpp
+  plan_command.cpp
   report_command.cpp
   roofline_command.cpp
   validate_command.cpp)

@@ -1,7 +1,7 @@
 #include "common/output.hpp"
 #include "common/value_list.hpp"
 #include "core/input_error.hpp"
-#include "modeling_options.hpp"
+#include "law_options.hpp"
 #include "queries/prediction.hpp"
 #include "report/findings.hpp"
 
@@ -55,8 +55,9 @@ void advise_runs(AdviseOptions& options) {
   for (const std::string& text : options.allowed)
     allow_values(models, text, options.advice);
   const Advice advice = advise(models, options.advice);
-  write_output(options.out,
-               [&](std::ostream& out) { options.write(out, models, options.advice, advice); });
+  write_output(options.out, [&](std::ostream& out) {
+    options.write(out, models, options.advice, advice, options.modeling.origin_of(options.path));
+  });
 }
 
 } // namespace
@@ -79,6 +80,7 @@ void add_advise_command(CLI::App& app) {
                   "p=2:1024:x2; may be repeated")
       ->type_name("NAME=VALUES")
       ->allow_extra_args(false);
+  add_node_cores_option(command, options->advice.node);
   add_choice(command, "--format", options->write,
              {{"toml", write_advice_plan}, {"json", write_advice_json}},
              "How to print the advice (default: toml)");

@@ -28,16 +28,8 @@ void add_amdahl_command(CLI::App& app) {
   options->law.add_to(command);
   command.add_option("--select", options->speedup.pattern, "Count only call paths that match")
       ->type_name("REGEX");
-  // Elsewhere --scaling strong sums the ranks' times, which here would hide the speedup.
-  CLI::Option* const scaling = command.get_option("--scaling");
-  scaling->description(
-      "strong: the problem's size is fixed; weak: a rank's is (default: detected)");
-  command.callback([options, scaling] {
-    if (scaling->count() > 0) {
-      options->speedup.scaling =
-          scaling->as<std::string>() == "strong" ? Scaling::strong : Scaling::weak;
-      options->law.modeling.input.read.ranks = RankReduction::mean;
-    }
+  options->law.take_scaling(command, options->speedup.scaling);
+  command.callback([options] {
     const ExperimentModels models = options->law.describe();
     if (scaling_parameter(models.experiment))
       for (const std::string& target : options->law.targets)

@@ -19,6 +19,7 @@ void add_export_command(CLI::App& app);
 void add_filter_command(CLI::App& app);
 void add_join_command(CLI::App& app);
 void add_report_command(CLI::App& app);
+void add_plan_command(CLI::App& app);
 void add_amdahl_command(CLI::App& app);
 void add_roofline_command(CLI::App& app);
 void add_loggp_command(CLI::App& app);

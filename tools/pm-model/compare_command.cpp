@@ -29,7 +29,10 @@ void compare_inputs(CompareOptions& options) {
               options.target.empty() ? after.largest_point : parse_target(after, options.target));
   const std::size_t top =
       options.top.value_or(options.write == write_comparison_text ? default_rows : 0);
-  write_output(options.out, [&](std::ostream& out) { options.write(out, comparison, top); });
+  const ComparedInputs inputs{{{before, options.modeling.origin_of(options.before)},
+                               {after, options.modeling.origin_of(options.after)}}};
+  write_output(options.out,
+               [&](std::ostream& out) { options.write(out, comparison, inputs, top); });
 }
 
 } // namespace

@@ -19,10 +19,14 @@ void append(Sections& sections, const Sections& more) {
 
 /// A report is read without the terminal, so it carries the warnings too.
 template <typename Result>
-Sections with_warnings(const ExperimentModels& models, const Result& result) {
+Sections with_warnings(const ExperimentModels& models, const Result& result,
+                       const std::string& input) {
   Sections sections = sections_of(models, result);
+  const DoubtText doubts = doubt_text(models, result, input);
+  std::vector<std::string>& paragraphs = sections.front().paragraphs;
+  paragraphs.insert(paragraphs.begin(), doubts.begin(), doubts.end());
   for (const std::string& warning : result.warnings)
-    sections.front().paragraphs.push_back("Note: " + warning + ".");
+    paragraphs.push_back("Note: " + warning + ".");
   return sections;
 }
 
@@ -33,7 +37,8 @@ struct MachineFindings {
 };
 
 MachineFindings apply_machine(const ExperimentModels& models, const ModelingOptions& modeling,
-                              const MachineOptions& options, const std::vector<Point>& targets) {
+                              const MachineOptions& options, const std::vector<Point>& targets,
+                              const std::string& input) {
   MachineFindings findings;
   if (options.file.empty())
     return findings;
@@ -46,8 +51,9 @@ MachineFindings apply_machine(const ExperimentModels& models, const ModelingOpti
   const auto attempt = [&](const char* member, const char* needed, const auto& apply) {
     try {
       const auto result = apply();
-      append(findings.sections, with_warnings(models, result));
-      findings.json_members.emplace_back(member, json_of(models, result));
+      append(findings.sections, with_warnings(models, result, input));
+      findings.json_members.emplace_back(
+          member, json_of(models, result, doubt_text(models, result, input)));
     } catch (const InputError& error) {
       obstacles.emplace_back(error.what());
       if (readings.has_metric(needed))
@@ -68,6 +74,30 @@ MachineFindings apply_machine(const ExperimentModels& models, const ModelingOpti
                      obstacles.back());
   print_warnings(warnings);
   return findings;
+}
+
+/// Up to the target's ranks, at its other values.
+Sections plan_sections(const ExperimentModels& models, const std::vector<Point>& targets,
+                       const std::string& input) {
+  PlanOptions options;
+  for (const Point& target : targets)
+    for (std::size_t i = 0; i < target.size(); ++i)
+      options.at[models.experiment.parameters[i]] = target[i];
+  try {
+    return with_warnings(models, plan(models, options), input);
+  } catch (const InputError& error) {
+    return {{"Plan", {std::string("None: ") + error.what() + "."}}};
+  }
+}
+
+/// With the targets' ranks as predictions.
+SpeedupOptions speedup_options(const ExperimentModels& models, const std::vector<Point>& targets) {
+  SpeedupOptions options;
+  if (const auto parameter = scaling_parameter(models.experiment))
+    for (const Point& target : targets)
+      if (target[*parameter] > models.largest_point[*parameter])
+        options.target_ranks.push_back(target[*parameter]);
+  return options;
 }
 
 } // namespace
@@ -107,6 +137,20 @@ Machine load_machine(const std::string& file) {
   return machine;
 }
 
+void add_node_cores_option(CLI::App& command, Node& node) {
+  command
+      .add_option("--node-cores", node.cores,
+                  "Cores of the node to run on; runs pay for whole nodes")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1000000).description(""));
+}
+
+Sections led_by(const DoubtText& doubts, Sections sections) {
+  if (!doubts.empty())
+    sections.insert(sections.begin(), {"", doubts});
+  return sections;
+}
+
 void LawOptions::add_to(CLI::App& command) {
   add_input_argument(command, path);
   modeling.input.add_more_inputs(command);
@@ -117,6 +161,21 @@ void LawOptions::add_to(CLI::App& command) {
              "How to print the result (default: text)");
   command.add_option("-o,--out", out, "Write to this file")->type_name("FILE");
   modeling.add_to(command);
+}
+
+void LawOptions::take_scaling(CLI::App& command, std::optional<Scaling>& scaling) {
+  command.remove_option(command.get_option("--scaling"));
+  const auto choose = [this, &scaling](const std::string& type) {
+    scaling = type == "strong" ? Scaling::strong : Scaling::weak;
+    modeling.input.read.threads =
+        type == "weak_threaded" ? ThreadReduction::active_threads : ThreadReduction::all_threads;
+  };
+  command
+      .add_option_function<std::string>(
+          "--scaling", choose,
+          "strong: the problem's size is fixed; weak: a rank's is (default: detected)")
+      ->transform(CLI::IsMember({"weak", "weak_threaded", "strong"}, CLI::ignore_case))
+      ->type_name("");
 }
 
 ExperimentModels LawOptions::describe() const {
@@ -146,7 +205,8 @@ void write_with_machine(std::ostream& out, const Listing& listing, bool as_json,
   std::vector<Point> targets;
   for (const Forecast& forecast : listing.forecasts)
     targets.push_back(forecast.at);
-  const MachineFindings findings = apply_machine(listing.models, modeling, options, targets);
+  const MachineFindings findings =
+      apply_machine(listing.models, modeling, options, targets, listing.options.input);
   if (!as_json) {
     write_text(out, listing);
     write_sections(out << '\n', findings.sections);
@@ -161,13 +221,18 @@ void write_with_machine(std::ostream& out, const Listing& listing, bool as_json,
 }
 
 Sections law_sections(const ExperimentModels& models, const ModelingOptions& modeling,
-                      const MachineOptions& options, const std::vector<Point>& targets) {
-  const Sections on_machine = apply_machine(models, modeling, options, targets).sections;
+                      const MachineOptions& options, const std::vector<Point>& targets,
+                      const std::string& input) {
+  const Sections on_machine = apply_machine(models, modeling, options, targets, input).sections;
   Sections sections;
+  if (scaling_parameter(models.experiment))
+    sections = plan_sections(models, targets, input);
   try {
     const Readings readings = readings_of(models, modeling);
-    sections = regime_sections(readings);
-    append(sections, with_warnings(models, analyse_speedup(readings, {})));
+    append(sections, regime_sections(readings));
+    append(
+        sections,
+        with_warnings(models, analyse_speedup(readings, speedup_options(models, targets)), input));
   } catch (const InputError& error) {
     if (scaling_parameter(models.experiment))
       sections.push_back({"Speedup", {std::string("None: ") + error.what() + "."}});

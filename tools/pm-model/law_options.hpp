@@ -26,6 +26,11 @@ struct MachineOptions {
 /// Reads a machine file, and prints its warnings.
 Machine load_machine(const std::string& file);
 
+void add_node_cores_option(CLI::App& command, Node& node);
+
+/// The sections behind one without a title that holds the doubts, if there are any.
+Sections led_by(const DoubtText& doubts, Sections sections);
+
 /// The options of the commands that apply one law.
 struct LawOptions {
   std::string path;
@@ -35,6 +40,9 @@ struct LawOptions {
   std::string out;
 
   void add_to(CLI::App& command);
+  /// Makes --scaling name the kind of study. Elsewhere `strong` sums the ranks' times, which would
+  /// hide the speedup.
+  void take_scaling(CLI::App& command, std::optional<Scaling>& scaling);
   /// Reads the input without modelling it, which one configuration is enough for.
   [[nodiscard]] ExperimentModels describe() const;
   /// Models the input if there are targets to predict, and else only reads it.
@@ -44,11 +52,12 @@ struct LawOptions {
   template <typename Result>
   void print(const ExperimentModels& models, const Result& result) const {
     print_warnings(result.warnings);
+    const DoubtText doubts = doubt_text(models, result, modeling.origin_of(path));
     write_output(out, [&](std::ostream& stream) {
       if (as_json)
-        stream << json_of(models, result) << '\n';
+        stream << json_of(models, result, doubts) << '\n';
       else
-        write_sections(stream, sections_of(models, result));
+        write_sections(stream, led_by(doubts, sections_of(models, result)));
     });
   }
 };
@@ -60,8 +69,10 @@ Readings readings_of(const ExperimentModels& models, const ModelingOptions& opti
 void write_with_machine(std::ostream& out, const Listing& listing, bool as_json,
                         const ModelingOptions& modeling, const MachineOptions& options);
 
-/// The sections of the report: regimes, speedup where the ranks vary, and what --machine adds.
+/// The sections of the report: regimes, the plan and the speedup where the ranks vary, and what
+/// --machine adds. `input` is the name for suggested commands.
 Sections law_sections(const ExperimentModels& models, const ModelingOptions& modeling,
-                      const MachineOptions& options, const std::vector<Point>& targets);
+                      const MachineOptions& options, const std::vector<Point>& targets,
+                      const std::string& input);
 
 } // namespace pm

@@ -39,6 +39,7 @@ int main(int argc, char** argv) {
              "Exit status: 0 done, 1 a check failed, 2 bad usage or input.");
   pm::add_fit_command(app);
   pm::add_report_command(app);
+  pm::add_plan_command(app);
   pm::add_amdahl_command(app);
   pm::add_roofline_command(app);
   pm::add_loggp_command(app);

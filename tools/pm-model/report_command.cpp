@@ -26,7 +26,8 @@ void write_report(ReportOptions& options) {
   report.target =
       options.target.empty() ? default_target(models) : parse_target(models, options.target);
   report.classic = classic_counterparts(models, options.modeling.model);
-  report.sections = law_sections(models, options.modeling, options.machine, {report.target});
+  report.sections =
+      law_sections(models, options.modeling, options.machine, {report.target}, report.input);
   write_output(options.out, [&](std::ostream& out) { write_html_report(out, models, report); });
   if (options.out != "-")
     std::cerr << "pm-model: wrote " << options.out << '\n';

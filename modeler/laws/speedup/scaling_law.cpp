@@ -153,12 +153,36 @@ double ScalingLaw::overhead_at(double ranks) const {
   return overhead * growth_from_one(overhead_growth, ranks);
 }
 
+double ScalingLaw::slowdown_at(double ranks) const {
+  if (slowdowns.empty() || ranks <= slowdowns.begin()->first)
+    return 0;
+  // The sum over the ranks follows the cost of a block, so that is what is interpolated.
+  const auto summed = [](const auto& run) { return run->first * run->second; };
+  const auto above = slowdowns.lower_bound(std::min(ranks, slowdowns.rbegin()->first));
+  const auto below = std::prev(above);
+  const double rise = summed(above) - summed(below);
+  if (ranks > above->first && (!slowdown_goes_on || rise < 0))
+    return summed(above) / ranks;
+  return (summed(below) + rise * (ranks - below->first) / (above->first - below->first)) / ranks;
+}
+
 double ScalingLaw::time(double ranks) const {
   const double s = serial_fraction.value;
   if (scaling == Scaling::strong)
-    return time_on_one * (s + (1 - s) / ranks) + overhead_at(ranks);
+    return time_on_one * (s + (1 - s) / ranks) + overhead_at(ranks) + slowdown_at(ranks);
   return overhead > 0 ? time_on_one + overhead_at(ranks)
                       : time_on_one * ranks / (ranks - s * (ranks - 1));
+}
+
+Interval ScalingLaw::time_bounds(double ranks) const {
+  const auto time_with = [&](double serial, bool goes_on) {
+    ScalingLaw other = *this;
+    other.serial_fraction.value = serial;
+    other.slowdown_goes_on = goes_on;
+    return other.time(ranks);
+  };
+  return {time(ranks), time_with(serial_fraction.low, false),
+          time_with(serial_fraction.high, true)};
 }
 
 double ScalingLaw::speedup(double ranks, double seconds) const {
@@ -166,7 +190,9 @@ double ScalingLaw::speedup(double ranks, double seconds) const {
 }
 
 Interval ScalingLaw::limit() const {
-  return {1 / serial_fraction.value, 1 / serial_fraction.high, 1 / serial_fraction.low};
+  const double most =
+      std::max(serial_fraction.high, apparent_serial_fraction.value_or(serial_fraction).high);
+  return {1 / serial_fraction.value, 1 / most, 1 / serial_fraction.low};
 }
 
 std::optional<double> ScalingLaw::best_ranks() const {

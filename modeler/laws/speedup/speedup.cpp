@@ -1,127 +1,81 @@
+// Amdahl's and Gustafson's laws for a whole program. Times alone take every loss for serial work,
+// as the Karp-Flatt metric does. So where a call path's blocks divide among the ranks, the law is
+// fitted to its time at a constant cost per block, and the rest is set apart as a slowdown.
+
 #include "laws/speedup/speedup.hpp"
 
 #include "core/expression_writer.hpp"
 #include "core/input_error.hpp"
-#include "core/metrics.hpp"
-#include "queries/selection.hpp"
+#include "laws/speedup/study.hpp"
+#include "queries/trust.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <utility>
 
 namespace pm {
 namespace {
 
-/// Scaling is taken as strong when a rank's work falls by this share of the ideal.
-constexpr double least_strong_fall = 0.25;
 constexpr double most_error = 0.15;
 constexpr double least_share = 0.005;
 
-/// The runs of a scaling study, by rising rank count, and the call paths that count.
-struct Study {
-  std::vector<std::uint32_t> points;
-  Column ranks;
-  std::vector<std::size_t> paths;
-};
+/// For each call path of the study and each point, what its time is to be divided by.
+using Slowdowns = Columns;
 
-/// The timed points that differ in ranks alone: the longest such line, and of those the last.
-/// Where other parameters follow the ranks, as a total size does under weak scaling, all points.
-std::vector<std::uint32_t> choose_points(const Readings& readings, Speedup& result) {
-  const Experiment& experiment = readings.experiment();
-  const std::size_t parameter = *scaling_parameter(experiment);
-  std::map<Point, std::vector<std::uint32_t>> lines;
-  std::map<double, std::uint32_t> by_ranks;
-  for (const std::uint32_t point : readings.timed_points()) {
-    Point others = experiment.points[point];
-    by_ranks[std::exchange(others[parameter], 0)] = point;
-    lines[others].push_back(point);
-  }
-  const auto& [others, line] =
-      *std::max_element(lines.rbegin(), lines.rend(), [](const auto& a, const auto& b) {
-        return a.second.size() < b.second.size();
-      });
-  if (line.size() == 1 && by_ranks.size() == readings.timed_points().size()) {
-    std::vector<std::uint32_t> all;
-    for (const auto& [ranks, point] : by_ranks)
-      all.push_back(point);
-    return all;
-  }
-  for (std::size_t i = 0; i < others.size(); ++i)
-    if (i != parameter)
-      result.held.emplace_back(experiment.parameters[i], others[i]);
-  return line;
+Slowdowns no_slowdowns(const Study& study) {
+  Slowdowns ones(study.paths.size(), Column(study.points.size(), 1.0));
+  return ones;
 }
 
-Study choose_study(const Readings& readings, const SpeedupOptions& options, Speedup& result) {
-  const ExperimentModels& models = readings.models();
-  const std::optional<std::size_t> parameter = scaling_parameter(models.experiment);
-  if (!parameter)
-    throw InputError("speedup needs runs on two or more rank counts, and no parameter that varies "
-                     "is known to be the ranks; measure more values of p, or name the parameter "
-                     "with --ranks-parameter");
-  readings.require_times("speedup");
-  result.ranks_name = models.experiment.parameters[*parameter];
-  if (models.experiment.parameters.threads() &&
-      models.experiment.parameters.find(result.ranks_name) ==
-          models.experiment.parameters.threads())
-    result.worker = "thread";
-  Study study{choose_points(readings, result)};
-  for (const std::uint32_t point : study.points)
-    study.ranks.push_back(models.experiment.points[point][*parameter]);
-  if (study.ranks.size() < 2)
-    throw InputError(fmt::format(
-        "speedup needs times at two or more values of {0} with the other parameters alike, and "
-        "has only {0}={1}; measure more. Runs with more ranks than cores count only with "
-        "--oversubscribed-times use",
-        result.ranks_name, study.ranks.front()));
-  if (study.ranks.front() < 1)
-    throw InputError(fmt::format("{}={} is no rank count", result.ranks_name, study.ranks.front()));
-  const std::vector<bool> matches = match_call_paths(models.experiment, options.pattern);
-  for (std::size_t path = 0; path < matches.size(); ++path)
-    if (matches[path])
-      study.paths.push_back(path);
-  return study;
+/// The cost of a block over that on the fewest ranks, in the call paths whose blocks divide. The
+/// time of the others may lie in a library or in input and output, of which blocks know nothing.
+Slowdowns block_slowdowns(const Study& study) {
+  Slowdowns factors = no_slowdowns(study);
+  for (std::size_t j = 0; j < study.paths.size(); ++j) {
+    const Column blocks = study.blocks(study.paths[j]);
+    Column costs;
+    for (std::size_t i = 0; i < blocks.size(); ++i)
+      costs.push_back(blocks[i] > 0 ? study.typical(study.paths[j], i) / blocks[i] : 0);
+    if (quantile(costs, 0) > 0 && divides(blocks, study.ranks))
+      for (std::size_t i = 0; i < costs.size(); ++i)
+        factors[j][i] = costs[i] / costs.front();
+  }
+  return factors;
 }
 
 /// The time of each run. A call path that some runs lack has its typical time in all.
-Observations program_times(const Readings& readings, const Study& study) {
+Observations program_times(const Study& study, const Slowdowns& slowdowns) {
+  const Experiment& experiment = study.readings.experiment();
   Observations times;
   times.points = study.points;
-  for (const std::uint32_t point : study.points) {
+  for (std::size_t i = 0; i < study.points.size(); ++i) {
     Columns paths;
     std::size_t runs = 0;
     for (const std::size_t path : study.paths)
-      runs = std::max(runs, paths.emplace_back(readings.run_times(path, point)).size());
+      runs = std::max(runs, paths.emplace_back(study.runs(path, i)).size());
     Column totals(runs);
-    for (const Column& path : paths)
-      for (std::size_t run = 0; run < runs && !path.empty(); ++run)
-        totals[run] += path.size() == runs ? path[run] : median(path);
+    for (std::size_t j = 0; j < paths.size(); ++j)
+      for (std::size_t run = 0; run < runs && !paths[j].empty(); ++run)
+        totals[run] +=
+            (paths[j].size() == runs ? paths[j][run] : median(paths[j])) / slowdowns[j][i];
     std::sort(totals.begin(), totals.end());
     if (totals.empty() || !(totals.front() > 0))
       throw InputError(fmt::format(
-          "the selected call paths took no time at {}",
-          point_text(readings.experiment().parameters, readings.experiment().points[point])));
+          "the selected call paths {} at {}", study.is_by_blocks ? "ran no blocks" : "took no time",
+          point_text(experiment.parameters, experiment.points[study.points[i]])));
     times.repetitions.push_back(std::move(totals));
   }
   return times;
 }
 
-Scaling guess_scaling(const Readings& readings, const Study& study, const Column& times,
-                      Speedup& result) {
-  Column blocks(study.points.size());
-  for (std::size_t i = 0; i < blocks.size(); ++i)
-    for (const std::size_t path : study.paths)
-      blocks[i] +=
-          readings.measured(path, metric::thread_blocks, study.points[i])
-              .value_or(readings.measured(path, metric::blocks, study.points[i]).value_or(0));
-  const auto falls = [&](const Column& work) {
-    return work.front() > 0 && 1 - quantile(work, 0) / work.front() >=
-                                   least_strong_fall * (1 - study.ranks[0] / study.ranks.back());
-  };
-  if (falls(blocks) || falls(times))
+Scaling guess_scaling(const Study& study, const Column& times, Speedup& result) {
+  Columns blocks;
+  for (const std::size_t path : study.paths)
+    blocks.push_back(study.blocks(path));
+  if (divides(combine(blocks, Column(blocks.size(), 1.0)), study.ranks) ||
+      divides(times, study.ranks))
     return Scaling::strong;
   result.warnings.push_back(fmt::format(
       "a {0}'s work hardly falls with more {0}s, so this is taken as weak scaling. If the "
@@ -132,14 +86,15 @@ Scaling guess_scaling(const Readings& readings, const Study& study, const Column
 
 /// Each call path's time at a point. In a mean over ranks, work that one rank does alone shows as
 /// the others' wait in MPI; that wait is given back to the work.
-Column attributed_times(const Readings& readings, const Study& study, std::uint32_t point) {
+Column attributed_times(const Study& study, const Slowdowns& slowdowns, std::size_t point) {
   Column times;
   Column leads;
   Column waits;
-  for (const std::size_t path : study.paths) {
-    const std::optional<MpiOperation>& mpi = readings.paths()[path].mpi;
-    times.push_back(readings.measured_time(path, point));
-    leads.push_back(times.back() * readings.imbalance(path, point));
+  for (std::size_t j = 0; j < study.paths.size(); ++j) {
+    const std::size_t path = study.paths[j];
+    const std::optional<MpiOperation>& mpi = study.readings.paths()[path].mpi;
+    times.push_back(study.typical(path, point) / slowdowns[j][point]);
+    leads.push_back(times.back() * study.readings.imbalance(path, study.points[point]));
     waits.push_back(mpi && (mpi->cost || mpi->name == "finalize") ? times.back() : 0);
   }
   const double lead = std::accumulate(leads.begin(), leads.end(), 0.0);
@@ -151,7 +106,7 @@ Column attributed_times(const Readings& readings, const Study& study, std::uint3
 }
 
 /// Fits the law's terms to each call path with the program's weights, so that the parts add up.
-std::vector<SerialPart> serial_parts(const Readings& readings, const Study& study,
+std::vector<SerialPart> serial_parts(const Study& study, const Slowdowns& slowdowns,
                                      const ScalingLaw& law) {
   const bool is_strong = law.scaling == Scaling::strong;
   Columns by_point;
@@ -159,7 +114,7 @@ std::vector<SerialPart> serial_parts(const Readings& readings, const Study& stud
   Column weights;
   for (std::size_t i = 0; i < study.points.size(); ++i) {
     const double ranks = study.ranks[i];
-    by_point.push_back(attributed_times(readings, study, study.points[i]));
+    by_point.push_back(attributed_times(study, slowdowns, i));
     weights.push_back(1 / law.time(ranks));
     columns[0].push_back(1);
     columns[1].push_back(is_strong ? 1 / ranks : law.time(ranks) - law.time_on_one);
@@ -188,17 +143,86 @@ std::vector<SerialPart> serial_parts(const Readings& readings, const Study& stud
   return parts;
 }
 
+std::vector<SlowedPart> slowed_parts(const Study& study, const Slowdowns& slowdowns, double total) {
+  const std::size_t last = study.points.size() - 1;
+  std::vector<SlowedPart> parts;
+  for (std::size_t j = 0; j < study.paths.size(); ++j) {
+    const double factor = slowdowns[j][last];
+    if (const double seconds = study.typical(study.paths[j], last) * (1 - 1 / factor);
+        seconds >= least_share * total)
+      parts.push_back({study.paths[j], factor, seconds});
+  }
+  std::stable_sort(parts.begin(), parts.end(),
+                   [](const SlowedPart& a, const SlowedPart& b) { return a.seconds > b.seconds; });
+  return parts;
+}
+
+ScalingLaw fit_law(Scaling scaling, const Study& study, const Observations& times) {
+  if (const std::optional<ScalingLaw> law = fit_scaling_law(scaling, study.ranks, times))
+    return *law;
+  throw InputError("no curve of the law comes near these times; 'pm-model fit' models them");
+}
+
+/// Replaces the law of the times alone by one that knows the blocks.
+void set_slowdown_apart(const Study& study, const Slowdowns& slowdowns, const Column& measured,
+                        Speedup& result) {
+  const Observations steady = program_times(study, slowdowns);
+  const Interval apparent = result.law.serial_fraction;
+  ScalingLaw law = fit_law(Scaling::strong, study, steady);
+  result.parts = serial_parts(study, slowdowns, law);
+  result.slowed = slowed_parts(study, slowdowns, measured.back());
+  // Steady costs hide the noise of the first run, which sets them. The times' own scatter bounds
+  // it.
+  law.serial_fraction.low /= 1 + result.law.error;
+  law.serial_fraction.high = std::min(law.serial_fraction.high * (1 + result.law.error), 1.0);
+  law.slowdown_goes_on = result.worker == "thread";
+  const Column typical = steady.medians();
+  for (std::size_t i = 0; i < typical.size(); ++i)
+    law.slowdowns[study.ranks[i]] = measured[i] - typical[i];
+  law.is_superlinear = result.law.is_superlinear;
+  law.apparent_serial_fraction = apparent;
+  result.law = std::move(law);
+}
+
+/// A serial part shows once it is half of the time, which it is from 1 / s ranks on.
+void find_settling_run(Speedup& result) {
+  const ScalingLaw& law = result.law;
+  double needed = 0;
+  if (law.scaling == Scaling::strong && is_too_wide(law.limit()))
+    needed = law.limit().low;
+  for (const SpeedupPoint& point : result.points)
+    if (point.is_predicted && law.scaling == Scaling::weak &&
+        is_too_wide(law.time_bounds(point.ranks)))
+      needed = 1;
+  if (needed > 0)
+    result.settling_ranks =
+        std::ldexp(result.most_ranks,
+                   std::max(static_cast<int>(std::ceil(std::log2(needed / result.most_ranks))), 1));
+}
+
 void add_warnings(const Study& study, Speedup& result) {
   const ScalingLaw& law = result.law;
+  if (study.is_by_blocks)
+    result.warnings.push_back(fmt::format(
+        "there are no usable times at two values of {}, so the busiest {}'s blocks stand for "
+        "them; they know nothing of messages and caches",
+        result.ranks_name, result.worker));
   if (study.ranks.size() == 2)
     result.warnings.push_back(fmt::format(
         "the law fits any two values of {}, so nothing checks that it holds{}; "
         "measure four or more",
         result.ranks_name, law.is_checked ? "" : ", and without repetitions its doubt is unknown"));
-  if (law.is_superlinear)
+  if (law.is_superlinear && study.is_by_blocks)
+    result.warnings.emplace_back("the blocks fall faster than the ranks rise, so the law does not "
+                                 "hold; 'pm-model plan' follows their formulas");
+  else if (law.is_superlinear)
     result.warnings.emplace_back(
         "the speedup is superlinear, as when the data comes to fit the caches; the law does not "
         "hold, and a serial part may hide behind that gain");
+  else if (law.error > most_error && study.is_by_blocks)
+    result.warnings.push_back(fmt::format("the law misses a count by {:.0f}%, so its figures are "
+                                          "rough; 'pm-model plan' follows the blocks' formulas",
+                                          100 * law.error));
   else if (law.error > most_error)
     result.warnings.push_back(
         fmt::format("the law misses a measured time by {:.0f}%, so its figures are rough; repeat "
@@ -211,32 +235,32 @@ void add_warnings(const Study& study, Speedup& result) {
 
 } // namespace
 
-std::optional<std::size_t> scaling_parameter(const Experiment& experiment) {
-  return experiment.parameters.ranks() ? experiment.parameters.ranks()
-                                       : experiment.parameters.threads();
-}
-
 Speedup analyse_speedup(const Readings& readings, const SpeedupOptions& options) {
   Speedup result;
   const Study study = choose_study(readings, options, result);
-  const Observations times = program_times(readings, study);
+  const Slowdowns none = no_slowdowns(study);
+  const Observations times = program_times(study, none);
   const Column typical = times.medians();
   const Scaling scaling =
-      options.scaling ? *options.scaling : guess_scaling(readings, study, typical, result);
-  const std::optional<ScalingLaw> law = fit_scaling_law(scaling, study.ranks, times);
-  if (!law)
-    throw InputError("no curve of the law comes near these times; 'pm-model fit' models them");
+      options.scaling ? *options.scaling : guess_scaling(study, typical, result);
+  result.law = fit_law(scaling, study, times);
+  const Slowdowns slowdowns =
+      scaling == Scaling::strong && !study.is_by_blocks ? block_slowdowns(study) : none;
+  if (slowdowns == none)
+    result.parts = serial_parts(study, none, result.law);
+  else
+    set_slowdown_apart(study, slowdowns, typical, result);
 
-  result.law = *law;
+  const ScalingLaw& law = result.law;
   result.most_ranks = study.ranks.back();
   // A run on one rank is the baseline where there is one.
-  const double baseline = study.ranks.front() == 1 ? typical.front() / law->time_on_one : 1;
+  const double baseline = study.ranks.front() == 1 ? typical.front() / law.time_on_one : 1;
   for (std::size_t i = 0; i < typical.size(); ++i)
     result.points.push_back(
-        {study.ranks[i], typical[i], baseline * law->speedup(study.ranks[i], typical[i])});
+        {study.ranks[i], typical[i], baseline * law.speedup(study.ranks[i], typical[i])});
   for (const double ranks : options.target_ranks)
-    result.points.push_back({ranks, law->time(ranks), law->speedup(ranks, law->time(ranks)), true});
-  result.parts = serial_parts(readings, study, *law);
+    result.points.push_back({ranks, law.time(ranks), law.speedup(ranks, law.time(ranks)), true});
+  find_settling_run(result);
   add_warnings(study, result);
   return result;
 }

@@ -1,7 +1,9 @@
 pm_add_modeler_library(law_report
   SOURCES
+    doubts.cpp
     laws_json.cpp
     machine_section.cpp
+    plan_section.cpp
     regimes_section.cpp
     roofline_section.cpp
     section_text.cpp

@@ -25,7 +25,9 @@ const std::string& name_of(const ExperimentModels& models, std::size_t call_path
 }
 
 std::string finish(Json& object, const ExperimentModels& models,
-                   const std::vector<std::string>& own_warnings) {
+                   const std::vector<std::string>& own_warnings, const DoubtText& doubts) {
+  object["cannot_tell"] = !doubts.empty();
+  object["doubts"] = doubts;
   std::vector<std::string> warnings = models.experiment.warnings;
   warnings.insert(warnings.end(), own_warnings.begin(), own_warnings.end());
   object["warnings"] = warnings;
@@ -86,9 +88,78 @@ Json network_fit(const ExperimentModels& models, const NetworkFit& fit) {
   return entry;
 }
 
+Json plan_row(const ExperimentModels& models, const Plan& plan, const PlanRow& row) {
+  constexpr std::array obstacles{"", "no_model", "memory", "deadline", "budget", "efficiency"};
+  constexpr std::array fits{"unknown", "yes", "perhaps", "no"};
+  const auto if_known = [](double value) { return value > 0 ? Json(value) : Json(); };
+  Json entry = configuration(models, row.at, !row.is_measured);
+  entry["ranks"] = row.size.ranks;
+  entry["threads"] = row.size.threads;
+  entry["nodes"] = if_known(row.size.nodes);
+  entry["ranks_per_node"] = if_known(row.size.ranks_a_node);
+  entry["paid_cores"] = row.size.paid_cores;
+  put(entry, "time", row.time);
+  put(entry, "core_hours", row.core_hours);
+  put(entry, "efficiency", row.efficiency);
+  put(entry, "work", row.work);
+  put(entry, "bytes", row.bytes);
+  put(entry, "rank_memory", row.rank_memory);
+  put(entry, "node_memory", row.node_memory);
+  entry["fits"] = fits.at(static_cast<std::size_t>(row.fit));
+  entry["cannot_tell"] = !row.cost() || is_too_wide(*row.cost());
+  entry["slower_than"] = row.slower_than ? Json(plan.rows[*row.slower_than].value) : Json();
+  entry["obstacle"] = row.obstacle == PlanRow::Obstacle::none
+                          ? Json()
+                          : Json(obstacles.at(static_cast<std::size_t>(row.obstacle)));
+  entry["sure"] = row.is_sure;
+  return entry;
+}
+
+Json plan_limits(const ExperimentModels& models, const Plan& plan) {
+  constexpr std::array causes{"communication", "other_mpi", "work", "block_cost", "unknown"};
+  const auto loss_json = [&](const Loss& loss) {
+    return Json{{"callpath", name_of(models, loss.call_path)},
+                {"share", loss.share},
+                {"lost", loss.lost},
+                {"cause", causes.at(static_cast<std::size_t>(loss.cause))}};
+  };
+  Json limits{{"at", point_json(models.experiment.parameters, plan.rows[plan.limited_row].at)},
+              {"dearest", loss_json(plan.dearest)},
+              {"losses", Json::array()}};
+  for (const Loss& loss : plan.losses)
+    limits["losses"].push_back(loss_json(loss));
+  for (std::size_t i = 0; i < Loss::causes; ++i)
+    limits["lost_by_cause"][causes.at(i)] = plan.lost_by_cause.at(i);
+  return limits;
+}
+
 } // namespace
 
-std::string json_of(const ExperimentModels& models, const Roofline& roofline) {
+std::string json_of(const ExperimentModels& models, const Plan& plan, const DoubtText& doubts) {
+  constexpr std::array bases{"times", "counts", "scaled_times"};
+  const auto row_json = [&](std::optional<std::size_t> row) {
+    return row ? plan_row(models, plan, plan.rows[*row]) : Json();
+  };
+  Json object{{"parameter", plan.parameter},
+              {"scaling", plan.scaling == Scaling::strong ? "strong" : "weak"},
+              {"basis", bases.at(static_cast<std::size_t>(plan.basis))},
+              {"work_metric", plan.work_metric.empty() ? Json() : Json(plan.work_metric)},
+              {"where", plan.held},
+              {"formulas", plan.formulas},
+              {"deadline", or_null(plan.goal.deadline)},
+              {"budget", or_null(plan.goal.budget)},
+              {"least_efficiency", or_null(plan.goal.efficiency)},
+              {"points", Json::array()},
+              {"best", row_json(plan.best)},
+              {"hopeful", row_json(plan.hopeful)},
+              {"limits", plan_limits(models, plan)}};
+  for (std::size_t row = 0; row < plan.rows.size(); ++row)
+    object["points"].push_back(row_json(row));
+  return finish(object, models, plan.warnings, doubts);
+}
+
+std::string json_of(const ExperimentModels& models, const Roofline& roofline,
+                    const DoubtText& doubts) {
   Json kernels = Json::array();
   for (const RooflineKernel& kernel : roofline.kernels) {
     Json points = Json::array();
@@ -99,14 +170,18 @@ std::string json_of(const ExperimentModels& models, const Roofline& roofline) {
   Json object{{"machine", roofline.machine.file},
               {"cores_per_rank", roofline.cores_per_rank},
               {"kernels", kernels}};
-  return finish(object, models, roofline.warnings);
+  return finish(object, models, roofline.warnings, doubts);
 }
 
-std::string json_of(const ExperimentModels& models, const Speedup& speedup) {
+std::string json_of(const ExperimentModels& models, const Speedup& speedup,
+                    const DoubtText& doubts) {
   const ScalingLaw& law = speedup.law;
   const bool is_strong = law.scaling == Scaling::strong;
   Json object{{"scaling", is_strong ? "strong" : "weak"}};
   put(object, "serial_fraction", law.serial_fraction);
+  put(object, "apparent_serial_fraction",
+      law.apparent_serial_fraction.value_or(law.serial_fraction));
+  object["metric"] = speedup.is_by_blocks ? metric::blocks : models.cost_metric;
   put(object, "speedup_limit", is_strong ? std::optional(law.limit()) : std::nullopt);
   object["time_on_one_rank"] = law.time_on_one;
   object["best_ranks"] = or_null(law.best_ranks());
@@ -136,10 +211,16 @@ std::string json_of(const ExperimentModels& models, const Speedup& speedup) {
                                       {"share", part.share},
                                       {"serial_time", part.serial_seconds},
                                       {"overhead_time", part.overhead_seconds}});
-  return finish(object, models, speedup.warnings);
+  object["slowed_parts"] = Json::array();
+  for (const SlowedPart& part : speedup.slowed)
+    object["slowed_parts"].push_back({{"callpath", name_of(models, part.call_path)},
+                                      {"factor", part.factor},
+                                      {"time", part.seconds}});
+  return finish(object, models, speedup.warnings, doubts);
 }
 
-std::string json_of(const ExperimentModels& models, const WholeProgram& program) {
+std::string json_of(const ExperimentModels& models, const WholeProgram& program,
+                    const DoubtText& doubts) {
   Json object{
       {"machine", program.machine.file},
       {"measured_on", program.measured_on != nullptr ? Json(program.measured_on->file) : Json()},
@@ -149,7 +230,7 @@ std::string json_of(const ExperimentModels& models, const WholeProgram& program)
     object["points"].push_back(time_budget(models, program, budget));
   for (const NetworkFit& fit : program.network)
     object["network"].push_back(network_fit(models, fit));
-  return finish(object, models, program.warnings);
+  return finish(object, models, program.warnings, doubts);
 }
 
 void append_member(std::string& object, const std::string& name, const std::string& value) {

@@ -2,6 +2,7 @@
 
 #include "core/expression_writer.hpp"
 #include "core/metrics.hpp"
+#include "report/prefixed_text.hpp"
 #include "report/text_layout.hpp"
 
 #include <fmt/format.h>
@@ -12,8 +13,6 @@
 
 namespace pm {
 namespace {
-
-constexpr std::size_t line_width = 100;
 
 /// Columns of numbers are aligned right.
 std::string alignments_of(const std::vector<std::vector<std::string>>& table) {
@@ -30,15 +29,11 @@ std::string alignments_of(const std::vector<std::vector<std::string>>& table) {
 
 void write_sections(std::ostream& out, const Sections& sections) {
   for (const ReportSection& section : sections) {
-    // A table of one column, as a table keeps names from steering the terminal.
-    TextTable text("l");
-    if (&section != sections.data())
-      text.add({""});
-    text.add({section.title});
+    out << (&section != sections.data() ? "\n" : "");
+    if (!section.title.empty())
+      write_prefixed(out, "", section.title);
     for (const std::string& paragraph : section.paragraphs)
-      for (const std::string& line : wrap(paragraph, line_width - 2))
-        text.add({"  " + line});
-    text.write(out);
+      write_prefixed(out, section.title.empty() ? "" : "  ", paragraph);
     if (section.table.size() < 2)
       continue;
     TextTable table("l" + alignments_of(section.table));
@@ -62,7 +57,20 @@ std::string prefixed_text(double value, const std::string& unit) {
 }
 
 std::string seconds_text(double seconds) {
-  return amount_text(seconds, metric::time);
+  return std::isfinite(seconds) ? amount_text(seconds, metric::time) : "unbounded";
+}
+
+std::string factor_text(double factor) {
+  if (!std::isfinite(factor))
+    return "unbounded";
+  return factor < 999.5 ? fmt::format("{:.3g}", factor) : fmt::format("{:.0f}", factor);
+}
+
+std::string number_text(double value) {
+  if (!std::isfinite(value))
+    return "unbounded";
+  const std::string rounded = fmt::format("{:.3g}", value);
+  return value >= 999.5 && value < 1e9 ? fmt::format("{:.0f}", std::stod(rounded)) : rounded;
 }
 
 std::string configuration_text(const ExperimentModels& models, const Point& at, bool is_predicted) {
