@@ -126,7 +126,7 @@ public:
     if (layout_.metric)
       keep_one_metric();
     explain(design);
-    if (!layout_.metric)
+    if (!layout_.metric && options_.needs_cost)
       settle_cost(design);
     return std::move(layout_);
   }

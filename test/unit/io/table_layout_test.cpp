@@ -143,6 +143,9 @@ TEST(TableLayout, StopsWhereTheCostIsAmbiguous) {
     options.metric = titles.substr(titles.find(',') + 1);
     EXPECT_THAT(error_of(text), AllOf(HasSubstr("--metric"), HasSubstr(options.metric)));
     EXPECT_EQ(reading(parse(text, options)), "p: " + options.metric);
+    options = {};
+    options.needs_cost = false; // As for an export.
+    EXPECT_EQ(reading(parse(text, options)), "p: ");
   }
 }
 
