@@ -29,10 +29,12 @@ struct PmCounter {
   uint32_t kind;
   uint32_t ordinal; ///< Of the loop or copy in its function, from 1; 0 is the function itself.
   uint32_t line;
-  uint32_t weight;     ///< Blocks for each unit counted.
-  uint32_t entries;    ///< The slot that tells how often a loop started, or pm_no_slot.
-  uint32_t per_entry;  ///< What that slot gains each time.
-  uint32_t first_leaf; ///< The slot of the first number in a loop's bound.
+  uint32_t weight;    ///< Blocks for each unit counted.
+  uint32_t entries;   ///< The slot that tells how often a loop started, or pm_no_slot.
+  uint32_t per_entry; ///< What that slot gains each time.
+  /// The slot of the first number in a loop's bound. A function's own leaves are the bits of the
+  /// doubles that it rounded, negated where it rounded up.
+  uint32_t first_leaf;
   uint32_t leaf_count;
 };
 

@@ -42,6 +42,20 @@ MDNode *counterAliasTag(Function &F) {
   return Metadata.createTBAAStructTagNode(Type, Type, 0);
 }
 
+/// Integer arithmetic raises no floating-point flag. A float that is not
+/// positive and normal gives some number that no law fits.
+Value *bitsOfDouble(Builder &B, Value *Real, bool Negated) {
+  constexpr uint64_t MoreMantissaBits = 52 - 23;
+  constexpr uint64_t MoreBias = uint64_t{1023 - 127} << 52U;
+  Value *Bits = B.CreateBitCast(
+      Real, B.getIntNTy(Real->getType()->getScalarSizeInBits()));
+  if (Real->getType()->isFloatTy())
+    Bits = B.CreateAdd(
+        B.CreateShl(B.CreateZExt(Bits, B.getInt64Ty()), MoreMantissaBits),
+        B.getInt64(MoreBias));
+  return Negated ? B.CreateXor(Bits, uint64_t{1} << 63U) : Bits;
+}
+
 class CounterWriter {
 public:
   CounterWriter(const Shape &Flow, const Selection &Chosen,
@@ -90,6 +104,8 @@ public:
   void write(const Sample &Step) {
     Builder B(Step.Before);
     const auto Widen = [&](Value *V) {
+      if (V->getType()->isFloatingPointTy())
+        return bitsOfDouble(B, V, /*Negated=*/Step.IsSigned);
       return V->getType()->isPointerTy()
                  ? B.CreatePtrToInt(V, B.getInt64Ty())
                  : B.CreateIntCast(V, B.getInt64Ty(), Step.IsSigned);

@@ -1,6 +1,7 @@
 #include "Rewrite/Instrument.h"
 
 #include "Analysis/CallLists.h"
+#include "Analysis/Conversions.h"
 #include "Analysis/LoopPlan.h"
 #include "Analysis/Names.h"
 #include "Analysis/PollPlan.h"
@@ -133,6 +134,8 @@ void instrument(Module &M, const Options &Settings) {
   for (const auto &[F, Facts] : Chosen.functions()) {
     CounterPlan &Plan = Plans.emplace_back(planCounters(Facts, Chosen));
     planLoops(Plan, *Facts.Flow, Chosen, Known, Library);
+    if (!Untied.contains(*F))
+      planConversions(Plan, Facts);
     planPolls(Plan, Facts, Chosen);
     Calls.add(Facts, Plan);
   }

@@ -79,6 +79,17 @@ static bool has_counts(const PmNode* node) {
   return any;
 }
 
+/// Turns a leaf that holds the bits of a double into one that holds its billionths. 0 stays 0, and
+/// stands for a number that is out of range too.
+static uint64_t in_fixed_point(uint64_t biased) {
+  const uint64_t bits = biased ^ PM_LEAF_BIAS;
+  double value = 0;
+  memcpy(&value, &bits, sizeof value);
+  return biased && value > -pm_fixed_one && value < pm_fixed_one
+             ? PM_LEAF_BIAS + (uint64_t)(int64_t)(value * pm_fixed_one)
+             : 0;
+}
+
 static void add_counters(PmProfile* profile, PmPath* path, const PmNode* node) {
   const PmRegion* region = node->region;
   const char* file = pm_escape(&profile->arena, region->file);
@@ -103,8 +114,10 @@ static void add_counters(PmProfile* profile, PmPath* path, const PmNode* node) {
       continue;
     share->value.max = share->value.sum += blocks;
     share->entries.max = share->entries.sum += entries;
-    for (uint32_t leaf = 0; leaf < counter->leaf_count; ++leaf)
-      pm_add_leaf(share, leaf, node->counters[counter->first_leaf + leaf]);
+    for (uint32_t leaf = 0; leaf < counter->leaf_count; ++leaf) {
+      const uint64_t slot = node->counters[counter->first_leaf + leaf];
+      pm_add_leaf(share, leaf, counter->ordinal ? slot : in_fixed_point(slot));
+    }
     path->values[pm_metric_blocks].sum += blocks;
   }
 }

@@ -171,20 +171,33 @@ static PmShare* share_at(Reader* reader, PmShare** shares, uint64_t index) {
                                   : NULL;
 }
 
+static bool merge_leaves(Reader* reader, PmShare* share) {
+  for (uint32_t leaf = 0; !scan(reader, "]"); ++leaf) {
+    const bool negative = scan(reader, "-");
+    uint64_t size = 0;
+    if (!scan(reader, "%u", &size))
+      return false;
+    pm_add_leaf(share, leaf, negative ? PM_LEAF_BIAS - size : PM_LEAF_BIAS + size);
+  }
+  return true;
+}
+
 static bool merge_loops(Reader* reader, PmPath* path) {
   PmValue entries = {0};
   for (uint64_t index = 0; scan(reader, "[%u,%u,%u", &index, &entries.sum, &entries.max);) {
     PmShare* share = share_at(reader, &path->shares, index);
-    if (!share)
+    if (!share || !merge_leaves(reader, share))
       return false;
     merge_value(&share->entries, entries);
-    for (uint32_t leaf = 0; !scan(reader, "]"); ++leaf) {
-      const bool negative = scan(reader, "-");
-      uint64_t size = 0;
-      if (!scan(reader, "%u", &size))
-        return false;
-      pm_add_leaf(share, leaf, negative ? PM_LEAF_BIAS - size : PM_LEAF_BIAS + size);
-    }
+  }
+  return scan(reader, "]");
+}
+
+static bool merge_conversions(Reader* reader, PmPath* path) {
+  for (uint64_t index = 0; scan(reader, "[%u", &index);) {
+    PmShare* share = share_at(reader, &path->shares, index);
+    if (!share || !merge_leaves(reader, share))
+      return false;
   }
   return scan(reader, "]");
 }
@@ -231,6 +244,8 @@ static bool merge_measurements(Reader* reader, PmPath* path) {
     scan(reader, "]");
   }
   if (scan(reader, "\"loops\":[") && !merge_loops(reader, path))
+    return false;
+  if (scan(reader, "\"conversions\":[") && !merge_conversions(reader, path))
     return false;
   if (scan(reader, "\"slices\":[") && !merge_slices(reader, path))
     return false;

@@ -74,13 +74,13 @@ static void write_counters(const PmPath* path, PmText* json) {
   pm_append(json, any ? "]" : "");
 }
 
-static void write_leaf(uint64_t biased, PmText* json) {
+static void write_leaf(uint64_t biased, bool is_real, PmText* json) {
   if (!biased) // The loop always ended before the test that has it.
     pm_append(json, ",0");
   else if (biased < PM_LEAF_BIAS)
-    pm_append(json, ",-%u", PM_LEAF_BIAS - biased);
+    pm_append(json, is_real ? ",-%f" : ",-%u", PM_LEAF_BIAS - biased);
   else
-    pm_append(json, ",%u", biased - PM_LEAF_BIAS);
+    pm_append(json, is_real ? ",%f" : ",%u", biased - PM_LEAF_BIAS);
 }
 
 static void write_loops(const PmPath* path, PmText* json) {
@@ -93,7 +93,22 @@ static void write_loops(const PmPath* path, PmText* json) {
     const char* structure = share->counter->structure;
     const bool bounded = structure && strstr(structure, ",\"bound\":");
     for (uint32_t leaf = 0; bounded && leaf < share->leaf_count; ++leaf)
-      write_leaf(share->leaves[leaf], json);
+      write_leaf(share->leaves[leaf], false, json);
+    pm_append(json, "]");
+    any = true;
+  }
+  pm_append(json, any ? "]" : "");
+}
+
+static void write_conversions(const PmPath* path, PmText* json) {
+  bool any = false;
+  for (const PmShare* share = path->shares; share; share = share->next) {
+    if (share->entries.sum || !share->leaf_count || !share->counter->structure ||
+        !strstr(share->counter->structure, "\"kind\":\"body\""))
+      continue;
+    pm_append(json, "%s[%u", any ? "," : ",\"conversions\":[", share->counter->index);
+    for (uint32_t leaf = 0; leaf < share->leaf_count; ++leaf)
+      write_leaf(share->leaves[leaf], true, json);
     pm_append(json, "]");
     any = true;
   }
@@ -123,6 +138,7 @@ static void write_measurements(const PmPath* path, bool with_time, PmText* json)
   pm_append(json, "}");
   write_counters(path, json);
   write_loops(path, json);
+  write_conversions(path, json);
   if (with_time)
     write_slices(path, json);
   if (path->has_message_sizes)
