@@ -60,7 +60,7 @@ Expression ShareInside::of_site(const std::string& site) {
 Expression ShareInside::of_sites(const std::vector<std::string>& sites) {
   if (sites.empty() || !has_loops_)
     return known_.at("");
-  const Expression first = of_site(sites.front());
+  Expression first = of_site(sites.front());
   if (std::all_of(sites.begin(), sites.end(),
                   [&](const std::string& site) { return (of_site(site) - first).is_zero(); }))
     return first;

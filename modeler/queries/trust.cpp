@@ -93,8 +93,12 @@ double runnable(const Experiment& experiment, std::size_t parameter, double want
   return target > wanted ? std::min(value, target) : std::max(value, target);
 }
 
-/// The most telling run among the measured values.
+/// The run to make where the runs cannot tell even at the nearest point in their range: that point
+/// if it was never run, as off the line of parameters that change together, or else the advised one.
 Point advised_run(const ExperimentModels& models, const Point& target, const Point& nearest) {
+  const std::vector<Point>& runs = models.experiment.points;
+  if (!std::binary_search(runs.begin(), runs.end(), nearest))
+    return nearest;
   AdviceOptions options;
   options.target = target;
   options.budget = std::numeric_limits<float>::max();

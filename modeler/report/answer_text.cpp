@@ -29,10 +29,12 @@ void write_bottlenecks(std::ostream& out, const Listing& listing, const Forecast
   const ExperimentModels& models = listing.models;
   const std::vector<std::string>& parameters = models.experiment.parameters;
   const Grouping grouping = listing.options.grouping;
-  write_paragraphs(out, {fmt::format("Bottlenecks{}, with their share now, at {}, and then:",
+  const std::set<std::size_t> listed(listing.rows.begin(), listing.rows.end());
+  if (std::none_of(forecast.ranking.begin(), forecast.ranking.end(), [&](const Bottleneck& entry) { return listed.count(entry.group) > 0; }))
+    return;
+  write_paragraphs(out << '\n', {fmt::format("Bottlenecks{}, with their share now, at {}, and then:",
                                      grouping.inclusive ? " and all that runs inside them" : "",
                                      point_text(parameters, models.largest_point))});
-  const std::set<std::size_t> listed(listing.rows.begin(), listing.rows.end());
   std::string title = row_name(grouping.by);
   title.front() = static_cast<char>(std::toupper(title.front()));
   TextTable table("rrrlw");
@@ -123,7 +125,7 @@ void write_answer(std::ostream& out, const Listing& listing, const Forecast& for
         "A function's {} is shared among its loops by their counts, not measured for each.",
         listing.models.cost_metric));
   write_paragraphs(out, lead);
-  write_bottlenecks(out << '\n', listing, forecast, notes);
+  write_bottlenecks(out, listing, forecast, notes);
   if (!memory.empty())
     write_paragraphs(out << '\n', memory);
 }

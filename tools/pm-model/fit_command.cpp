@@ -68,6 +68,8 @@ void add_fit_command(CLI::App& app) {
   command.add_option("--select", options->listing.pattern, "Only the rows whose name matches")
       ->type_name("REGEX");
   add_top_option(command, options->top);
+  command.get_option("--top")->description(
+      "Only this many rows; 0 is all (default as text: 25, or 10 with --at; else all)");
   add_choice(
       command, "--by", options->listing.grouping.by,
       {{"callpath", GroupBy::call_path}, {"function", GroupBy::function}, {"loop", GroupBy::loop}},

@@ -222,7 +222,7 @@ TEST(Labels, OfDifferentCallPathsDiffer) {
   std::set<std::string> names;
   while (names.size() < 400) {
     std::string name = "main";
-    for (double depth = dice.between(0, 9); depth > 0; --depth)
+    for (auto depth = static_cast<int>(dice.between(1, 10)); depth > 0; --depth)
       name += "->a_long_function_" + std::to_string(static_cast<int>(dice.between(0, 4)));
     names.insert(name);
   }

@@ -58,6 +58,15 @@ TEST(Trust, TheRunsThatItNamesSettleTheTarget) {
   EXPECT_GE(open, 5);
 }
 
+TEST(Trust, ParametersThatChangeTogetherNeedARunOffTheirLine) {
+  std::vector<Point> line;
+  for (const double p : ranks)
+    line.push_back({p, 100 * p});
+  const auto models =
+      Simulation({"p", "n"}, line).add("main", "blocks", [](const Point& at) { return at[1]; }).models();
+  EXPECT_EQ(trust_at(models, {4, 1e5}).run, (Point{4, 3200}));
+}
+
 TEST(Trust, TheRunIsOfTheKindThatTheProgramAccepted) {
   const auto run_after = [](const Column& values) {
     const Experiment experiment =
