@@ -94,7 +94,8 @@ double runnable(const Experiment& experiment, std::size_t parameter, double want
 }
 
 /// The run to make where the runs cannot tell even at the nearest point in their range: that point
-/// if it was never run, as off the line of parameters that change together, or else the advised one.
+/// if it was never run, as off the line of parameters that change together, or else the advised
+/// one.
 Point advised_run(const ExperimentModels& models, const Point& target, const Point& nearest) {
   const std::vector<Point>& runs = models.experiment.points;
   if (!std::binary_search(runs.begin(), runs.end(), nearest))

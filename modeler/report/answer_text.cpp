@@ -30,11 +30,13 @@ void write_bottlenecks(std::ostream& out, const Listing& listing, const Forecast
   const std::vector<std::string>& parameters = models.experiment.parameters;
   const Grouping grouping = listing.options.grouping;
   const std::set<std::size_t> listed(listing.rows.begin(), listing.rows.end());
-  if (std::none_of(forecast.ranking.begin(), forecast.ranking.end(), [&](const Bottleneck& entry) { return listed.count(entry.group) > 0; }))
+  if (std::none_of(forecast.ranking.begin(), forecast.ranking.end(),
+                   [&](const Bottleneck& entry) { return listed.count(entry.group) > 0; }))
     return;
-  write_paragraphs(out << '\n', {fmt::format("Bottlenecks{}, with their share now, at {}, and then:",
-                                     grouping.inclusive ? " and all that runs inside them" : "",
-                                     point_text(parameters, models.largest_point))});
+  write_paragraphs(out << '\n',
+                   {fmt::format("Bottlenecks{}, with their share now, at {}, and then:",
+                                grouping.inclusive ? " and all that runs inside them" : "",
+                                point_text(parameters, models.largest_point))});
   std::string title = row_name(grouping.by);
   title.front() = static_cast<char>(std::toupper(title.front()));
   TextTable table("rrrlw");

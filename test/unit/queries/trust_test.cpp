@@ -62,8 +62,9 @@ TEST(Trust, ParametersThatChangeTogetherNeedARunOffTheirLine) {
   std::vector<Point> line;
   for (const double p : ranks)
     line.push_back({p, 100 * p});
-  const auto models =
-      Simulation({"p", "n"}, line).add("main", "blocks", [](const Point& at) { return at[1]; }).models();
+  const auto models = Simulation({"p", "n"}, line)
+                          .add("main", "blocks", [](const Point& at) { return at[1]; })
+                          .models();
   EXPECT_EQ(trust_at(models, {4, 1e5}).run, (Point{4, 3200}));
 }
 
