@@ -137,7 +137,7 @@ private:
     const auto parameter = points_.parameter();
     plan_.parameter = parameter ? models_.experiment.parameters[*parameter] : "ranks";
     plan_.held = points_.held();
-    plan_.formulas = options_.formulas;
+    plan_.formulas = points_.formulas();
     plan_.basis = &costs_ == &seconds_ ? Plan::Basis::times : Plan::Basis::counts;
     plan_.work_metric = work_.is_known() ? work_.metric() : "";
     plan_.goal = options_.goal;
@@ -308,7 +308,8 @@ private:
     std::vector<std::string>& warnings = plan_.warnings;
     const PlanRow& focus = plan_.rows[plan_.focus];
     if (!sizes_.knows_ranks() && !points_.parameter())
-      warnings.emplace_back("the input does not tell the ranks, so a run is priced as one rank");
+      warnings.emplace_back("the input does not tell the ranks, so a run is priced as one rank; if "
+                            "a parameter is the ranks or cores, name it with --ranks-parameter");
     if (focus.untimed_share >= least_share)
       warnings.push_back(fmt::format(
           "{:.0f}% of the time at {}={} is in call paths that no timed run reached; their counts "

@@ -21,7 +21,8 @@ struct PlanOptions {
   /// Its values. Empty: the measured ones, and doublings that end at its value in `at`, or else
   /// at eight times the largest.
   Column values;
-  /// The other parameters; one left out keeps its largest measured value.
+  /// The other parameters; one left out keeps its largest measured value, unless it followed the
+  /// parameter in every run.
   std::map<std::string, double> at;
   /// Those that follow the parameter instead, as formulas such as `1000*p`.
   std::map<std::string, std::string> formulas;

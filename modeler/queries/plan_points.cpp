@@ -1,6 +1,7 @@
 #include "queries/plan_points.hpp"
 
 #include "core/expression_parser.hpp"
+#include "core/expression_writer.hpp"
 #include "core/input_error.hpp"
 #include "queries/prediction.hpp"
 
@@ -32,6 +33,8 @@ PlanPoints::PlanPoints(const ExperimentModels& models, const RunSizes& sizes,
   if (options.times_from != nullptr)
     place_timed_runs(*options.times_from, at);
   base_ = target_of(models, at);
+  if (parameter_ && options.times_from == nullptr)
+    follow_the_runs(options);
   parse_formulas(options);
   for (std::size_t i = 0; i < base_.size(); ++i)
     if (i != parameter_ && formulas_.count(i) == 0)
@@ -117,11 +120,35 @@ void PlanPoints::place_timed_runs(const ExperimentModels& timed,
   timed_point_ = target_of(timed, there);
 }
 
+/// A parameter that was a power of the ranks in every run, as a total size is under weak scaling,
+/// stays so unless it is given a value off that line.
+void PlanPoints::follow_the_runs(const PlanOptions& options) {
+  const std::vector<Point>& runs = experiment_.points;
+  const std::size_t ranks = *parameter_;
+  for (std::size_t i = 0; i < base_.size(); ++i) {
+    const std::string& name = experiment_.parameters[i];
+    const double exponent = std::log(runs.back()[i] / runs.front()[i]) /
+                            std::log(runs.back()[ranks] / runs.front()[ranks]);
+    if (i == ranks || !std::isfinite(exponent) || options.formulas.count(name) > 0)
+      continue;
+    const double factor = runs.back()[i] / std::pow(runs.back()[ranks], exponent);
+    const auto is_on_line = [&](double count, double value) {
+      return std::abs(factor * std::pow(count, exponent) / value - 1) < 1e-9;
+    };
+    if (!std::all_of(runs.begin(), runs.end(),
+                     [&](const Point& run) { return is_on_line(run[ranks], run[i]); }) ||
+        (options.at.count(name) > 0 && !is_on_line(values_.back(), base_[i])))
+      continue;
+    formulas_[i] = pow(Expression::parameter(ranks), exponent) * factor;
+    texts_[name] = ExpressionWriter(experiment_.parameters, Notation::readable)(formulas_[i]);
+  }
+}
+
 void PlanPoints::parse_formulas(const PlanOptions& options) {
   const Parameters& parameters = experiment_.parameters;
   Names names;
   for (std::size_t i = 0; i < parameters.size(); ++i)
-    if (options.formulas.count(parameters[i]) == 0)
+    if (options.formulas.count(parameters[i]) + formulas_.count(i) == 0)
       names[parameters[i]] = Expression::parameter(i);
   for (const auto& [name, value] : parameters.fixed())
     names[name] = value;
@@ -133,6 +160,7 @@ void PlanPoints::parse_formulas(const PlanOptions& options) {
                                     "other than the one planned for");
       if (options.times_from != nullptr)
         throw std::invalid_argument("times of other runs are carried over at fixed values only");
+      texts_[name] = text;
       formulas_[*index] = parse_expression(text, names);
       for (const double value : values_)
         if (const double result = (*this)(value)[*index]; !std::isfinite(result) || result <= 0)
@@ -146,8 +174,10 @@ Point PlanPoints::operator()(double value) const {
   Point at = base_;
   if (parameter_)
     at[*parameter_] = value;
-  for (const auto& [index, formula] : formulas_)
-    at[index] = formula(at);
+  for (const auto& [index, formula] : formulas_) {
+    const double exact = formula(at);
+    at[index] = exact >= 1 && is_whole_number(exact) ? std::round(exact) : exact;
+  }
   return at;
 }
 

@@ -17,6 +17,8 @@ public:
 
   /// The parameters that stay as they are, those that only the timed runs have included.
   [[nodiscard]] const std::map<std::string, double>& held() const { return held_; }
+  /// Those that follow the plan's parameter, as text.
+  [[nodiscard]] const std::map<std::string, std::string>& formulas() const { return texts_; }
   /// Those that only the timed runs vary.
   [[nodiscard]] const std::vector<std::string>& uncounted() const { return uncounted_; }
   /// The configuration of the timed runs that stands for the plan's problem.
@@ -27,6 +29,7 @@ private:
   void choose_values(const PlanOptions& options, std::optional<double> last);
   void place_timed_runs(const ExperimentModels& timed, std::map<std::string, double>& at);
   void parse_formulas(const PlanOptions& options);
+  void follow_the_runs(const PlanOptions& options);
 
   const Experiment& experiment_;
   std::optional<std::size_t> parameter_;
@@ -34,6 +37,7 @@ private:
   Column measured_;
   Point base_;
   std::map<std::size_t, Expression> formulas_;
+  std::map<std::string, std::string> texts_;
   std::map<std::string, double> held_;
   std::vector<std::string> uncounted_;
   Point timed_point_;

@@ -99,6 +99,12 @@ class CannotTell(LawTest):
                 self.assertNotIn("Cannot tell", on_the_line)
         self.assertEqual(tomllib.loads(text)["version"], 1)
 
+    def test_a_plan_stays_on_the_line_of_the_runs(self):
+        result = self.law("plan", "in.jsonl", "--param", "p=7,64")
+        self.assertEqual([(point["at"]["n"], point["predicted"]) for point in result["points"]],
+                         [(700, False), (6400, True)])
+        self.assertEqual((result["formulas"], result["cannot_tell"]), ({"n": "100*p"}, False))
+
     def test_a_deadline_needs_times(self):
         write_measurements([{"p": p} for p in RANKS], lambda p: {"main": {"blocks": 640 / p}})
         result = self.law("plan", "in.jsonl", "--deadline", "1h", "--node-cores", 64,
