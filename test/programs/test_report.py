@@ -333,6 +333,20 @@ class ReportTests:
         for p in {row["p"] for row in rows}:
             self.assertAlmostEqual(sum(share for key, share in shares.items() if key[1] == p), 100)
 
+    def test_the_speedup_reaches_the_starting_target_and_says_that_it_stays_there(self):
+        self.page.open(report("solver", "--at", "p=640"))
+        section = next(f"#sections > :nth-child({i + 1})"
+                       for i, title in enumerate(self.page.texts("#sections h2"))
+                       if "law" in title)
+        self.assertEqual(self.page.texts(f"{section} td:first-child")[-1], "640")
+        self.assertAlmostEqual(max(float(row["p"]) for row in self.saved_rows(section)), 640)
+        _, svg = self.page.download(f"{section} [data-name=SVG]", ".svg")
+        self.assertIn("at n=500", ElementTree.fromstring(svg).find(".//{*}text").text)
+        self.assertEqual(self.page.each("#sections-target", "node.hidden"), [True])
+        self.type_target(0, "64")
+        self.assertEqual(self.page.each("#sections-target", "node.hidden"), [False])
+        self.assertIn("p = 640", self.text("#sections-target"))
+
     def test_the_heat_map_shows_runs_predictions_and_errors(self):
         self.open_solver()
         self.assertEqual([len(self.page.texts(f"#heat-map .{kind}"))
@@ -347,7 +361,8 @@ class ReportTests:
         self.open_solver("#at.n=1e5&function=smooth", width=390, height=800)
         self.assertEqual(self.page.value("document.documentElement.scrollWidth - "
                                          "document.documentElement.clientWidth"), 0)
-        overhangs = self.page.each("#answer *, .cost div, #formulas td, .plot text", """(() => {
+        parts = "#answer *, .cost div, #formulas td, #sections td, .plot text"
+        overhangs = self.page.each(parts, """(() => {
             const range = document.createRange();
             range.selectNodeContents(node);
             const own = range.getBoundingClientRect();

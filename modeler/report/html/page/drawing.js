@@ -43,14 +43,17 @@ function linesOf(text, width, weight) {
 /** Gives each series its colour, and each point of a band or an area its `low` and `high`. */
 function prepared(allSeries) {
   let [colours, previous, floor] = [0, null, []];
-  return allSeries.map(series => {
-    let {points, colour} = series;
+  return allSeries.map((series, i) => {
+    let {points, colour, width} = series;
+    // A band's unnamed edge belongs to the line before it.
+    if (series.label === '' && allSeries[i + 1]?.style === 'band')
+      [colour, width] = [previous?.colour, 0];
     if (series.style === 'area') {
-      points = points.map((p, i) => ({...p, low: floor[i] ?? 0, high: (floor[i] ?? 0) + p.y}));
+      points = points.map((p, k) => ({...p, low: floor[k] ?? 0, high: (floor[k] ?? 0) + p.y}));
       floor = points.map(point => point.high);
     }
     colour ??= (series.style === 'band' && previous?.colour) || palette[colours++ % palette.length];
-    return previous = {...series, points, colour, previous};
+    return previous = {...series, points, colour, width, previous};
   });
 }
 

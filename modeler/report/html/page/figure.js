@@ -37,15 +37,17 @@ function csvFile({x, y, series, held = []}) {
     key => series.some(({points}) => points.some(point => (point[key] ?? '') !== '')));
   const header = ['series', ...held.map(([name]) => name), x.label, y.column ?? y.label, ...extras];
   const rows = series.flatMap(
-    each => each.points.map(
+    (each, i) => each.points.map(
       point =>
-        [each.label, ...(each.held ?? held).map(([, value]) => value), point.x, point.y,
-         ...extras.map(key => point[key])]));
+        [each.label || series[i + 1]?.label, ...(each.held ?? held).map(([, value]) => value),
+         point.x, point.y, ...extras.map(key => point[key])]));
   return [header, ...rows].map(cells => `${cells.map(cell => csvCell(cell)).join(',')}\n`).join('');
 }
 
 class Figure {
-  constructor(container) {
+  /** A saved plot's title starts with `heading`, which may hold the values that it is for. */
+  constructor(container, heading) {
+    this.heading = heading;
     this.box = element('div', {className: 'plot'});
     const saver = (format, fileOf) => {
       const node = button('', format, () => this.save(format, fileOf), format);
@@ -69,9 +71,11 @@ class Figure {
   }
 
   async save(format, fileOf) {
-    const words = this.plot.title.match(/[\p{L}\p{N}_]+/gu) ?? ['plot'];
+    const title = [this.heading, this.plot.title].filter(Boolean).join(': ');
+    const words = title.match(/[\p{L}\p{N}_]+/gu) ?? ['plot'];
     const download = `${words.join('-').slice(0, 80)}.${format.toLowerCase()}`;
-    const file = new Blob([await fileOf(this.plot)], {type: 'application/octet-stream'});
+    const file =
+      new Blob([await fileOf({...this.plot, title})], {type: 'application/octet-stream'});
     element('a', {href: URL.createObjectURL(file), download}).click();
   }
 }

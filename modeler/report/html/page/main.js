@@ -30,18 +30,30 @@ function drawNotes() {
       pair => element('li', {}, `The link asks for ${pair}, which this report does not have.`))));
 }
 
+/** A column without a heading, such as an interval, goes with the one before it. */
+function sectionTable([headings = [], ...rows]) {
+  const starts = [...headings.keys()].filter(i => i === 0 || headings[i] !== '');
+  const cellsOf = row => starts.map((start, i) => {
+    const text = row.slice(start, starts[i + 1]).join(' ').trim();
+    const cell = element('td', {}, ...(text ? withArrows(text) : []));
+    cell.dataset.heading = headings[start];  // On a phone each cell stands under its own.
+    return cell;
+  });
+  return element(
+    'table', {},
+    element('thead', {}, element('tr', {}, ...starts.map(i => element('th', {}, headings[i])))),
+    element('tbody', {}, ...rows.map(row => element('tr', {}, ...cellsOf(row)))));
+}
+
 function drawSection({title, paragraphs, plots, table}) {
   const figures = plots.map(() => element('figure', {}));
-  const rows = table.map(
-    (cells, i) =>
-      element('tr', {}, ...cells.map(text => element(i === 0 ? 'th' : 'td', {}, text))));
   byId('sections')
     .append(element(
       'section', {className: 'card'}, element('h2', {}, title),
-      ...paragraphs.map(text => element('p', {}, text)),
+      ...paragraphs.map(text => element('p', {}, ...withArrows(text))),
       element('div', {className: 'figures'}, ...figures),
-      element('div', {className: 'scroll'}, element('table', {}, element('tbody', {}, ...rows)))));
-  plots.forEach((plot, i) => new Figure(figures[i]).show(plot));
+      element('div', {className: 'scroll'}, sectionTable(table))));
+  plots.forEach((plot, i) => new Figure(figures[i], title).show(plot));
 }
 
 drawHeader();
