@@ -209,7 +209,9 @@ Joined read_and_join(const Paths& dumps, const Paths& others, const ReadOptions&
   for (const std::filesystem::path& path : others)
     names.push_back(path.string());
   Experiment counts = read_counts(dumps, options);
-  return join(std::move(counts), read_alike(others, options), options.join, list_some(names));
+  ReadOptions timed = options;
+  timed.expected_parameters = counts.parameters;
+  return join(std::move(counts), read_alike(others, timed), options.join, list_some(names));
 }
 
 } // namespace

@@ -49,6 +49,9 @@ struct ReadOptions {
   /// The most ranks that a node of the timed runs had, for inputs that do not tell.
   std::optional<double> node_ranks;
   JoinOptions join;
+  /// Those of the runs that this input is to be compared or joined with. Caliper's metadata gives
+  /// them even where they do not vary.
+  std::vector<std::string> expected_parameters;
   bool needs_cost = true; ///< Whether a table must say which of its columns is the cost.
   /// Called as the files of a folder are read, never from two threads at once.
   std::function<void(std::size_t done, std::size_t total)> progress;

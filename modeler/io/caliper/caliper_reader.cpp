@@ -74,12 +74,24 @@ void find_threads(const std::vector<CaliperRun>& runs, const RunParameters& foun
   }
 }
 
+/// The items of the metadata that the user or another input takes for parameters.
+std::vector<std::string> expected_keys(const ReadOptions& options) {
+  std::vector<std::string> keys = options.expected_parameters;
+  for (const auto& [name, value] : options.join.given)
+    keys.push_back(name);
+  for (const auto& [from, to] : options.join.renamed)
+    keys.erase(std::remove(keys.begin(), keys.end(), to), keys.end());
+  for (const auto& [from, to] : options.join.renamed)
+    keys.push_back(from);
+  return keys;
+}
+
 Experiment experiment_of(std::vector<CaliperRun> runs, const std::string& source,
                          const ReadOptions& options) {
   require_metadata(runs);
   for (const auto& [key, text] : options.where)
     keep_runs_with(runs, key, text, source);
-  RunParameters found = parameters_of(runs, options.parameters);
+  RunParameters found = parameters_of(runs, options.parameters, expected_keys(options));
   Collector collector(source, found.names, 0);
   for (std::string& warning : found.warnings)
     collector.warn(std::move(warning));

@@ -44,7 +44,7 @@ public:
     return key == ranks_key ? run.ranks : run.number(key);
   }
 
-  [[nodiscard]] Keys settings() const {
+  [[nodiscard]] Keys settings(const Keys& expected) const {
     Keys candidates;
     for (const std::string& key : keys_)
       if (key != ranks_key && !is_no_setting(key) && is_numeric(key) && !is_measured(key))
@@ -53,10 +53,14 @@ public:
     std::stable_sort(candidates.begin(), candidates.end(),
                      [&](const auto& a, const auto& b) { return levels({a}) < levels({b}); });
     Keys chosen{ranks_key};
+    for (const std::string& key : expected)
+      if (is_numeric(key) && std::count(chosen.begin(), chosen.end(), key) == 0)
+        chosen.push_back(key);
+    const auto settled = static_cast<std::ptrdiff_t>(chosen.size());
     for (const std::string& key : candidates)
       if (!follows(key, chosen))
         chosen.push_back(key);
-    for (auto i = static_cast<std::ptrdiff_t>(chosen.size()); --i > 0;) {
+    for (auto i = static_cast<std::ptrdiff_t>(chosen.size()); --i >= settled;) {
       Keys others = chosen;
       others.erase(others.begin() + i);
       if (follows(chosen[i], others))
@@ -146,7 +150,8 @@ private:
 } // namespace
 
 RunParameters parameters_of(const std::vector<CaliperRun>& runs,
-                            const std::vector<std::string>& wanted) {
+                            const std::vector<std::string>& wanted,
+                            const std::vector<std::string>& expected) {
   const Finder finder(runs);
   RunParameters result;
   Keys& keys = result.keys;
@@ -157,7 +162,7 @@ RunParameters parameters_of(const std::vector<CaliperRun>& runs,
     finder.require(keys.back());
   }
   if (wanted.empty()) {
-    result.names = keys = finder.settings();
+    result.names = keys = finder.settings(expected);
     if (const Keys dependent = finder.dependent(keys); !dependent.empty())
       result.warnings.push_back(
           fmt::format("the parameters are {}; the metadata's {} only vary along with them. "

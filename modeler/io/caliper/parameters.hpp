@@ -13,8 +13,10 @@ struct RunParameters {
 };
 
 /// `wanted` has items `KEY` or `NAME=KEY`, where the key `p` is the number of ranks. Without any,
-/// the parameters are `p` and the settings that vary on their own. Throws InputError.
+/// the parameters are `p` and the settings that vary on their own, and those of `expected` that
+/// the runs have. Throws InputError.
 RunParameters parameters_of(const std::vector<CaliperRun>& runs,
-                            const std::vector<std::string>& wanted);
+                            const std::vector<std::string>& wanted,
+                            const std::vector<std::string>& expected);
 
 } // namespace pm::io

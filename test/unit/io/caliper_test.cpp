@@ -152,6 +152,17 @@ TEST(Caliper, TheUserNamesParametersAndSelectsRuns) {
   EXPECT_THAT(error_of_path(folder.path(), options), HasSubstr("'clang', 'gcc'"));
 }
 
+TEST(Caliper, ASettingThatNeverVariesIsAParameterWhereOneIsExpected) {
+  ReadOptions renaming;
+  renaming.join.add_renaming("cells=n");
+  const Experiment renamed = parse(fixture("solver.cali"), renaming);
+  EXPECT_THAT(renamed.parameters.names(), ElementsAre("p", "n"));
+  EXPECT_THAT(renamed.points, ElementsAre(Point{4, 100}));
+  ReadOptions expecting;
+  expecting.expected_parameters = {"p", "cells", "unknown"};
+  EXPECT_THAT(parse(fixture("solver.cali"), expecting).points, ElementsAre(Point{4, 100}));
+}
+
 TEST(Caliper, ErrorsNameTheLineAndTheCause) {
   const std::string whole = fixture("solver.cali");
   const auto changed = [&](const char* from, const char* to) {
