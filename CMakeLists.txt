@@ -5,9 +5,13 @@ project(PriorModel VERSION 0.1.0 LANGUAGES C CXX
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 
 option(PM_BUILD_PASS "Build the compiler plugin and its runtime (needs LLVM and Clang)" ON)
-option(PM_BUILD_MODELER "Build pm-model and the other programs" ON)
+option(PM_BUILD_MODELER "Build the library, pm-model and the other programs" ON)
 option(PM_BUILD_TESTS "Build the tests (needs GoogleTest, RapidCheck and lit)" OFF)
 option(PM_WERROR "Treat compiler warnings as errors" OFF)
+# The tests need both of these.
+include(CMakeDependentOption)
+cmake_dependent_option(PM_BUILD_PROGRAMS "Build the programs" ON "NOT PM_BUILD_TESTS" ON)
+cmake_dependent_option(PM_BUILD_PYTHON "Build the Python package" OFF "NOT PM_BUILD_TESTS" ON)
 
 include(ProjectDefaults)
 
@@ -20,7 +24,9 @@ if(PM_BUILD_MODELER)
   include(ModelerDependencies)
   add_subdirectory(modeler)
 endif()
-add_subdirectory(tools)
+if(PM_BUILD_PROGRAMS)
+  add_subdirectory(tools)
+endif()
 
 if(PM_BUILD_TESTS)
   enable_testing()

@@ -5,6 +5,19 @@ install(DIRECTORY docs DESTINATION share/doc/priormodel)
 install(DIRECTORY examples DESTINATION share/doc/priormodel
         PATTERN ".*" EXCLUDE PATTERN "quickstart.sh" EXCLUDE)
 
+# The CMake package, usable from the build folder as well.
+include(CMakePackageConfigHelpers)
+set(package "${PROJECT_BINARY_DIR}/lib/cmake/PriorModel")
+configure_file(cmake/PriorModelConfig.cmake.in "${package}/PriorModelConfig.cmake" @ONLY)
+write_basic_package_version_file("${package}/PriorModelConfigVersion.cmake"
+                                 COMPATIBILITY AnyNewerVersion)
+install(FILES "${package}/PriorModelConfig.cmake" "${package}/PriorModelConfigVersion.cmake"
+        DESTINATION lib/cmake/PriorModel)
+if(PM_BUILD_MODELER)
+  export(EXPORT PriorModelTargets NAMESPACE PriorModel:: FILE "${package}/PriorModelTargets.cmake")
+  install(EXPORT PriorModelTargets NAMESPACE PriorModel:: DESTINATION lib/cmake/PriorModel)
+endif()
+
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_NAME priormodel)
 set(CPACK_PACKAGE_VENDOR "The PriorModel authors")

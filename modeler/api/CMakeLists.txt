@@ -14,3 +14,28 @@ pm_add_modeler_library(api
 target_include_directories(pm_api SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}")
 # The work is done in the libraries below, and optimising this triples the time to compile it.
 target_compile_options(pm_api PRIVATE -O0)
+
+# The public API, for the shared library and the Python module.
+add_library(pm_public OBJECT
+  public/answers.cpp
+  public/fitting.cpp
+  public/planning.cpp
+  public/support.cpp)
+target_include_directories(pm_public PUBLIC "${PROJECT_SOURCE_DIR}/modeler/include")
+target_compile_definitions(pm_public PRIVATE PM_VERSION="${PROJECT_VERSION}")
+target_compile_options(pm_public PRIVATE -O0)
+target_link_libraries(pm_public PRIVATE pm_api pm_law_report fmt::fmt TBB::tbb)
+
+add_library(priormodel SHARED)
+add_library(PriorModel::priormodel ALIAS priormodel)
+target_link_libraries(priormodel PRIVATE pm_public)
+target_include_directories(priormodel INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/modeler/include>")
+target_compile_features(priormodel INTERFACE cxx_std_17)
+set(exports "${CMAKE_CURRENT_SOURCE_DIR}/public/exports.map")
+target_link_options(priormodel PRIVATE "LINKER:--version-script=${exports}")
+# The API only grows, so this number stays.
+set_target_properties(priormodel PROPERTIES SOVERSION 1 LINK_DEPENDS "${exports}")
+install(TARGETS priormodel EXPORT PriorModelTargets
+        LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/modeler/include/priormodel" DESTINATION include)

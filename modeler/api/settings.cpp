@@ -24,8 +24,6 @@ struct Option {
   /// The values that would set it as it is. Null for one that does not shape the models.
   std::function<Texts(const Settings&)> get;
   Texts choices;
-  /// Whether it is about one input alone, and so does not carry over to other runs.
-  bool is_local = false;
 };
 
 Texts split_at_commas(const std::string& text) {
@@ -34,14 +32,6 @@ Texts split_at_commas(const std::string& text) {
   for (std::string part; std::getline(stream, part, ',');)
     parts.emplace_back(trimmed(part));
   return parts;
-}
-
-std::pair<std::string, std::string> split_at_equals(const std::string& text, const char* option,
-                                                    const char* example) {
-  const std::size_t equals = text.find('=');
-  if (equals == std::string::npos || trimmed(text.substr(0, equals)).empty())
-    throw InputError(fmt::format("{} {}: write it as {}", option, text, example));
-  return {std::string(trimmed(text.substr(0, equals))), text.substr(equals + 1)};
 }
 
 /// `member` gives the option's place in settings that may be const.
@@ -326,8 +316,8 @@ void Settings::adopt(const OptionValues& saved) {
   const bool states_ranks = stated.count("ranks") + stated.count("scaling") > 0;
   for (const Option& option : options()) {
     const bool is_about_ranks = option.name == "ranks" || option.name == "scaling";
-    if (!option.get || option.is_local || stated.count(option.name) > 0 ||
-        (is_about_ranks && states_ranks) || option.get(*this) != option.get({}))
+    if (!option.get || stated.count(option.name) > 0 || (is_about_ranks && states_ranks) ||
+        option.get(*this) != option.get({}))
       continue;
     for (const auto& [name, value] : saved)
       if (name == option.name)
@@ -348,6 +338,14 @@ void Settings::require_agreement(const OptionValues& saved, const std::string& s
                                          "change them; fit the measurements again",
                                          used.empty() ? " the default options" : used, name));
   }
+}
+
+std::pair<std::string, std::string> split_at_equals(const std::string& text, const char* option,
+                                                    const char* example) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos || trimmed(text.substr(0, equals)).empty())
+    throw InputError(fmt::format("{} {}: write it as {}", option, text, example));
+  return {std::string(trimmed(text.substr(0, equals))), text.substr(equals + 1)};
 }
 
 std::size_t index_of_choice(const std::string& name, const std::string& value,

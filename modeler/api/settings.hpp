@@ -35,6 +35,10 @@ struct Settings {
   void require_agreement(const OptionValues& saved, const std::string& source) const;
 };
 
+/// Splits `name=rest`. Throws InputError, which shows the option with the example.
+std::pair<std::string, std::string> split_at_equals(const std::string& text, const char* option,
+                                                    const char* example);
+
 /// Which of the words an option's value is, in any letter case. Throws InputError.
 std::size_t index_of_choice(const std::string& name, const std::string& value,
                             const std::vector<std::string>& choices);

@@ -14,12 +14,3 @@ endfunction()
 pm_add_wrapper(pm-cc PM_CC clang false)
 pm_add_wrapper(pm-c++ PM_CXX clang++ false)
 pm_add_wrapper(pm-fc PM_FC flang true)
-
-# The CMake package, usable from the build folder as well.
-include(CMakePackageConfigHelpers)
-set(package "${PROJECT_BINARY_DIR}/lib/cmake/PriorModel")
-configure_file("${PROJECT_SOURCE_DIR}/cmake/PriorModelConfig.cmake.in"
-               "${package}/PriorModelConfig.cmake" @ONLY)
-write_basic_package_version_file("${package}/PriorModelConfigVersion.cmake"
-                                 COMPATIBILITY AnyNewerVersion)
-install(DIRECTORY "${package}" DESTINATION lib/cmake)

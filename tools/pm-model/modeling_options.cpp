@@ -78,11 +78,12 @@ void ModelingOptions::open_saved_inputs(const CLI::App& command) {
     if (option->get_type_name() == "PATH")
       for (const std::string& path : option->results())
         if (auto saved = load_saved(path)) {
-          adopt(saved->origin.options);
+          if (option->get_positional() || option->check_lname("against"))
+            adopt(saved->origin.options);
           saved_.emplace(path, *std::move(saved));
         }
   input.read = reading;
-  if (!saved_.empty() && !input.more_paths.empty())
+  if (!saved_.empty() && input.paths_with("").size() > 1)
     throw InputError(saved_.begin()->first,
                      "saved models cannot be joined with more runs; fit all the runs together");
 }

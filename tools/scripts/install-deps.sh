@@ -33,6 +33,7 @@ test=(
   chromium-driver
   chromium-sandbox
   firefox-esr
+  git
   iproute2
   libbenchmark-dev
   libclang-rt-14-dev
@@ -46,9 +47,15 @@ test=(
   llvm-14-tools
   mpich
   munge
+  pybind11-dev
   python3
+  python3-dev
   python3-matplotlib
+  python3-pandas
+  python3-pip
+  python3-setuptools
   python3-websocket
+  python3-wheel
   slurm-wlm
 )
 lint=(

@@ -34,7 +34,7 @@ for file in "${files[@]}"; do
     ;;
   *.h | *.hpp | *.js) formatted+=("$file") ;;
   *.sh | .ci/run) shell+=("$file") ;;
-  *.py)
+  *.py | *.pyi)
     python+=("$file")
     [[ $file == test/* && $file != test/benchmarks/* ]] || typed+=("$file")
     ;;
