@@ -59,6 +59,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
+    sys.path.insert(0, str(arguments.build.resolve() / "python"))
     results = Results(arguments.output or arguments.build / "evaluation", arguments.worst)
     results.start(arguments.seed, arguments.functions)
     failed = False

@@ -1,6 +1,7 @@
 """What pm-model advise reaches for a quarter of the full grid's cost."""
 
 import json
+import multiprocessing
 import os
 import shutil
 import statistics
@@ -12,7 +13,7 @@ from itertools import product
 from pathlib import Path
 
 from .measures import Point, relative_errors, value_of
-from .programs import Programs, measurements, point_text, run
+from .programs import Programs, measurements
 from .results import Results, percent
 from .simulated import NOISES
 
@@ -99,17 +100,15 @@ class SimulatedProgram:
             left = BUDGET_SHARE * self.core_hours(self.full_grid) - self.core_hours(runs)
             if left <= 0:
                 break
-            advice = run([self.programs.path("pm-model"), "advise", self.measured(runs),
-                          "--at", point_text(self.truth.far_point), "--budget", share * left,
-                          "--runs", RUNS_PER_ROUND, "--format", "json",
-                          *self.flags("--allow", allowed)])
-            runs.update((self.key_of(point["at"]), point["repetitions"])
-                        for point in json.loads(advice)["points"])
+            advice = self.programs.advise(self.measured(runs), self.truth.far_point, share * left,
+                                          RUNS_PER_ROUND,
+                                          {name: allowed[name] for name in self.names})
+            runs.update((self.key_of(row), int(row["repetitions"])) for row in advice)
         return runs
 
     def outcome(self, runs: Runs) -> Outcome:
         at = self.truth.far_point
-        models = self.programs.fit(self.measured(runs), "--at", point_text(at))
+        models = self.programs.fit(self.measured(runs), at=[at])
         expected = {name: value_of(self.truth.callpaths[name]["time"], at)
                     for name in self.timed_paths}
         total = sum(value_of(model.expression, at) for model in models.values())
@@ -162,7 +161,8 @@ def against_full_grid(programs: Programs, results: Results) -> None:
                     "corner.")
     rows = []
     for parameters in (2, 3):
-        with ProcessPoolExecutor(os.cpu_count()) as pool:
+        # A fork would inherit the library's thread pool without its threads.
+        with ProcessPoolExecutor(os.cpu_count(), multiprocessing.get_context("spawn")) as pool:
             each = list(pool.map(partial(outcomes_of, programs, parameters), range(count)))
         outcomes = {design: [one[design] for one in each] for design in each[0]}
         rows += [[str(parameters), design, *cells(found)] for design, found in outcomes.items()]

@@ -1,17 +1,26 @@
-"""Runs PriorModel's programs and Extra-P."""
+"""Calls PriorModel's library, and runs its programs and Extra-P."""
 
 import hashlib
 import json
 import os
 import subprocess
+import warnings
+from contextlib import contextmanager
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
-from typing import Any, Iterable, Optional, Sequence, Union
+from typing import TYPE_CHECKING, Any, Iterable, Iterator, Mapping, Optional, Sequence, Union
 
-from .measures import Model, Models, Point, Truth, growth_from_extrap, growth_from_json
+from .measures import CONSTANT, Growth, Model, Models, Point, Truth, growth_from_extrap
+
+if TYPE_CHECKING:
+    import priormodel
 
 Argument = Union[str, int, float, Path]
 Row = dict[str, Any]
+
+# The methods that find terms without counts, by their labels.
+TIME_ALONE = {"Classic": "classic", "DNN": "dnn"}
 
 
 class ProgramError(Exception):
@@ -29,6 +38,36 @@ def run(command: Sequence[Argument], environment: Optional[dict[str, str]] = Non
         raise ProgramError(f"{' '.join(words)} ended with {done.returncode}:\n"
                            f"{done.stderr[-2000:]}")
     return done.stdout
+
+
+@contextmanager
+def library() -> Iterator[Any]:
+    """The package priormodel. It is imported late, since --build says where it is."""
+    try:
+        import priormodel
+    except ImportError as error:
+        raise ProgramError(f"{error}; build with -DPM_BUILD_PYTHON=ON for this Python, or install "
+                           "the package with pip") from error
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", priormodel.InputWarning)
+        try:
+            yield priormodel
+        except priormodel.Error as error:
+            raise ProgramError(str(error)) from error
+
+
+def growth_from_row(row: Row, parameters: Iterable[str]) -> Growth:
+    factors = {name: (Fraction(row[f"power_{name}"]).limit_denominator(), int(row[f"log_{name}"]))
+               for name in parameters}
+    return {name: factor for name, factor in factors.items() if factor != CONSTANT}
+
+
+def intervals_of(models: "priormodel.Models", row: Row,
+                 points: Sequence[Point]) -> list[tuple[float, float]]:
+    if not points:
+        return []
+    model = models.model(row["name"], metric=row["metric"], by="callpath")
+    return [(prediction.low, prediction.high) for prediction in map(model.predict, points)]
 
 
 def point_text(at: Point) -> str:
@@ -65,18 +104,29 @@ class Programs:
         run([self.path("pm-benchgen"), *words, "--output", folder])
         return Truth.read(folder)
 
-    def fit(self, data: Path, *flags: Argument, metric: str = "time") -> Models:
-        output = json.loads(run([self.path("pm-model"), data, "--format", "json", *flags]))
-        return {model["callpath"]: Model(model["expression"], growth_from_json(model["growth"]),
-                                         [interval_of(one) for one in model.get("predictions", [])])
-                for model in output["models"]
-                if model["metric"] == metric and model.get("expression")}
+    def fit(self, data: Path, *, metric: str = "time", at: Sequence[Point] = (),
+            method: str = "auto", oversubscribed_times: str = "auto") -> Models:
+        """The models of each call path, with their intervals at the points `at`."""
+        with library() as priormodel:
+            models = priormodel.fit(data, method=method, oversubscribed_times=oversubscribed_times)
+            return {row["name"]: Model(row["expression"], growth_from_row(row, models.parameters),
+                                       intervals_of(models, row, at))
+                    for row in models.formulas(metric=metric)}
+
+    def advise(self, data: Path, at: Point, core_hours: float, runs: int,
+               allowed: Mapping[str, Iterable[float]]) -> list[Row]:
+        with library() as priormodel:
+            models = priormodel.fit(data)
+            return list(models.advise(at, budget=core_hours, runs=runs, allow=allowed))
 
     def export(self, data: Path, metric: str) -> list[Row]:
-        """One row for each repetition."""
-        lines = run([self.path("pm-model"), "export", data, "--format", "jsonl"]).splitlines()
-        return [{**row, "value": value} for row in map(json.loads, lines) if row["metric"] == metric
-                for value in (row["value"] if isinstance(row["value"], list) else [row["value"]])]
+        """One row of Extra-P's JSON Lines for each repetition."""
+        with library() as priormodel:
+            table = priormodel.read(data)
+        parameters = table.columns[:table.columns.index("callpath")]
+        return [{"params": {name: row[name] for name in parameters}, "callpath": row["callpath"],
+                 "metric": metric, "value": row["value"]}
+                for row in table if row["metric"] == metric]
 
     def extrap_words(self, data: Path, measure: str = "mean") -> list[Argument]:
         assert self.extrap_command
@@ -98,9 +148,3 @@ class Programs:
         lines = (line.rpartition("|") for line in cached.read_text().splitlines() if "|" in line)
         return {name.strip(): Model(expression, growth_from_extrap(expression))
                 for name, _, expression in lines}
-
-
-def interval_of(prediction: dict[str, Any]) -> tuple[float, float]:
-    """JSON has no infinity, so a missing bound is an open one."""
-    low, high = prediction.get("low"), prediction.get("high")
-    return (0.0 if low is None else low, float("inf") if high is None else high)

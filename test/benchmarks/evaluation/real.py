@@ -2,16 +2,15 @@
 
 import json
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Iterable, Optional
 
 from .measures import Models, Point, Truth, exponent_deviation, relative_errors, wrong_growth
-from .programs import Programs, Row, point_text, run, write_rows
+from .programs import TIME_ALONE, Programs, Row, point_text, run, write_rows
 from .results import Results, percent
 
 RELEARN_EXTRAP_ERROR = 0.123
-ALL_TIMES = ("--oversubscribed-times", "use")
 ONE_MACHINE = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
                "OMPI_MCA_btl": "self,vader", "OMPI_MCA_oob_tcp_if_include": "lo"}
 
@@ -45,8 +44,8 @@ def run_and_model(programs: Programs, truth: Truth,
     """The models of one run of the grid, and the dumps of the point beyond it."""
     compile_program(programs, truth)
     dumps = measure(programs, truth, "grid", truth.points, 1)
-    modelers = {"Priors": programs.fit(dumps, *ALL_TIMES),
-                "Classic": programs.fit(dumps, *ALL_TIMES, "--method", "classic")}
+    modelers = {label: programs.fit(dumps, method=method, oversubscribed_times="use")
+                for label, method in {"Priors": "auto", **TIME_ALONE}.items()}
     extrap = programs.extrap(write_rows(truth.folder / "times.jsonl",
                                         programs.export(dumps, "time")))
     if extrap is not None:
@@ -119,6 +118,19 @@ def generated_programs(programs: Programs, results: Results) -> None:
     mpi_program(programs, results)
 
 
+def whole_runs(rows: Iterable[Row]) -> list[Row]:
+    """The exclusive times of each repetition, summed as the time of main()."""
+    seen: Counter[tuple[str, str]] = Counter()
+    totals: dict[tuple[str, int], Row] = {}
+    for row in rows:
+        at = json.dumps(row["params"])
+        seen[at, row["callpath"]] += 1
+        run_of = at, seen[at, row["callpath"]]
+        totals.setdefault(run_of, {**row, "callpath": "main()", "value": 0.0})
+        totals[run_of]["value"] += row["value"]
+    return list(totals.values())
+
+
 def relearn_error(models: Optional[Models], rows: list[Row]) -> Optional[float]:
     if models is None:
         return None
@@ -140,15 +152,15 @@ def relearn(programs: Programs, results: Results) -> None:
                     "`relearn_data.txt` of Extra-P's test data, trained on p=32, on n=5000 and on "
                     "(64, 6000), (64, 7000), (128, 6000). Mean RE of `main()` at p in {256, 512} "
                     "× n in {8000, 9000}.")
-    rows = programs.export(programs.relearn_data, "time")
+    rows = whole_runs(programs.export(programs.relearn_data, "time"))
     training = write_rows(
         programs.work / "relearn-training.jsonl",
         (row for row in rows for p, n in [(row["params"]["p"], row["params"]["n"])]
          if p == 32 or n == 5000 or (p, n) in ((64, 6000), (64, 7000), (128, 6000))))
     ours = relearn_error(programs.fit(training), rows)
-    theirs = relearn_error(programs.extrap(training), rows)
-    results.table(["Modeler", "RE"], [[label, percent(error)] for label, error in
-                                      (("PriorModel", ours), ("Extra-P", theirs))
+    errors = {"PriorModel": ours, "DNN": relearn_error(programs.fit(training, method="dnn"), rows),
+              "Extra-P": relearn_error(programs.extrap(training), rows)}
+    results.table(["Modeler", "RE"], [[label, percent(error)] for label, error in errors.items()
                                       if error is not None])
     assert ours is not None
     results.target(name, ours < RELEARN_EXTRAP_ERROR, percent(ours))

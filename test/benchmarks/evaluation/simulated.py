@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Optional
 
 from .measures import KINDS, Models, Score, Truth, score, value_of
-from .programs import Argument, Programs, measurements, point_text
+from .programs import TIME_ALONE, Argument, Programs, measurements
 from .results import Curves, Results, percent
 
 NO_EXTRAP = "needs --extrap"
@@ -35,9 +35,9 @@ class Noise:
         times = self.simulate(programs, repetitions, "none", *flags)
         return programs.extrap(measurements(times), self.measure)
 
-    def classic(self, programs: Programs, repetitions: int) -> Models:
-        times = self.simulate(programs, repetitions, "none")
-        return programs.fit(measurements(times), "--method", "classic")
+    def time_alone(self, programs: Programs, repetitions: int) -> dict[str, Models]:
+        times = measurements(self.simulate(programs, repetitions, "none"))
+        return {label: programs.fit(times, method=method) for label, method in TIME_ALONE.items()}
 
 
 NOISES = (Noise("uniform", 0.1), Noise("uniform", 0.5), Noise("spikes", 0.15))
@@ -78,18 +78,19 @@ def three_noises(programs: Programs, results: Results) -> None:
 
 
 def time_alone(programs: Programs, results: Results) -> None:
-    results.section("Time alone", "The classic method and Extra-P on the same simulated times, "
-                                  "without counts.")
+    results.section("Time alone", "The classic method, the network (DNN) and Extra-P on the same "
+                                  "simulated times, without counts.")
     rows = []
     for noise in NOISES:
         for repetitions in (1, 5):
             truth = noise.simulate(programs, repetitions, "none")
-            models = noise.classic(programs, repetitions)
+            modelers = noise.time_alone(programs, repetitions)
             extrap = noise.extrap(programs, repetitions)
             for kind in KINDS:
-                ours = score(models, truth, kind)
-                results.show_worst(models, truth, kind)
+                ours = score(modelers["Classic"], truth, kind)
+                results.show_worst(modelers["Classic"], truth, kind)
                 rows.append([str(noise), str(repetitions), kind, "Classic", *cells(ours)])
+                rows.append(["", "", "", "DNN", *cells(score(modelers["DNN"], truth, kind))])
                 name = f"Classic as accurate as Extra-P: {kind}, {noise}, {repetitions} run(s)"
                 if extrap is None:
                     results.skip(name, NO_EXTRAP)
@@ -109,7 +110,7 @@ def sweep(programs: Programs, cases: list[tuple[Noise, int]]) -> dict[str, Curve
     for noise, repetitions in cases:
         truth = noise.simulate(programs, repetitions, "loops")
         modelers = {"Priors": programs.fit(measurements(truth)),
-                    "Classic": noise.classic(programs, repetitions),
+                    **noise.time_alone(programs, repetitions),
                     "Extra-P": noise.extrap(programs, repetitions)}
         for label, models in modelers.items():
             for kind in KINDS:
@@ -153,8 +154,7 @@ def intervals(programs: Programs, results: Results) -> None:
     for counts, label in (("loops", "with priors"), ("none", "without priors")):
         for noise in NOISES:
             truth = noise.simulate(programs, 1, counts)
-            models = programs.fit(measurements(truth), "--at", point_text(truth.next_point),
-                                  "--at", point_text(truth.far_point))
+            models = programs.fit(measurements(truth), at=(truth.next_point, truth.far_point))
             near, far = (coverage_and_width(models, truth, index) for index in (0, 1))
             rows.append([label.capitalize(), str(noise), *map(percent, (*near, *far))])
             coverage = min(near[0], far[0])
