@@ -327,8 +327,7 @@ void Settings::adopt(const OptionValues& saved) {
 
 void Settings::require_agreement(const OptionValues& saved, const std::string& source) const {
   for (const std::string& name : stated) {
-    // `amdahl` gives --scaling a meaning of its own, so it is judged by what it did to the ranks.
-    const Option& option = option_named(name == "scaling" ? "ranks" : name);
+    const Option& option = option_named(name);
     if (!option.get || option.get(*this) == saved_values(option, saved))
       continue;
     std::string used;

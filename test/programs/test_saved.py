@@ -48,7 +48,8 @@ class Saved(ProgramTest):
                                 ("explain", "solve"), ("check", "bounds"), ("validate",),
                                 ("validate", "--against=far.jsonl"), ("compare", "runs.jsonl", at),
                                 ("advise", at, "--budget=1"), ("dear-loops", at),
-                                ("amdahl", "--scaling=strong"),
+                                ("amdahl", "--scaling=strong"), ("plan", "--at=n=2000"),
+                                ("fit", at, "--by=function"),
                                 ("report", at, "--title=runs", "-o", "-")):
             with self.subTest(command=command, words=words):
                 fitted = self.call("pm-model", command, "runs.jsonl", *words, *options)
@@ -105,10 +106,17 @@ class Saved(ProgramTest):
                              (("runs.jsonl", "--save", "missing/saved"), "cannot be written")):
             self.assertIn(cause, self.call("pm-model", *words, status=2).stderr)
 
+    def test_the_scaling_of_a_law_is_no_option_of_the_models(self):
+        self.save("--ranks", "max")
+        self.assertIn("strong", self.call("pm-model", "plan", "saved", "--scaling=strong").stdout)
+        self.assertIn("--scaling cannot change them",
+                      self.call("pm-model", "saved", "--scaling=strong", status=2).stderr)
+
     def test_the_input_is_never_overwritten(self):
         before = Path("runs.jsonl").read_text()
-        self.assertIn("would replace the measurements",
-                      self.call("pm-model", "runs.jsonl", "--save=./runs.jsonl", status=2).stderr)
+        for inputs in (["runs.jsonl"], ["dumps", "runs.jsonl"]):
+            self.assertIn("would replace the measurements",
+                          self.call("pm-model", *inputs, "--save=./runs.jsonl", status=2).stderr)
         self.assertEqual(Path("runs.jsonl").read_text(), before)
 
 

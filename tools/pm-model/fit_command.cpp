@@ -89,6 +89,7 @@ void add_fit_command(CLI::App& app) {
       ->type_name("")
       ->excludes(format);
   command.add_option("-o,--out", options->out, "Write to this file")->type_name("FILE");
+  options->modeling.add_save_option(command);
   options->machine.add_to(command);
   options->modeling.add_to(command);
   command.callback([options] { fit(*options); });

@@ -37,12 +37,6 @@ void ModelingOptions::add_to(CLI::App& command) {
         ->type_name(type)
         ->allow_extra_args(false);
   };
-  if (command.get_name() == "fit")
-    command.add_option("--save", save_to_, "Also save the models; the file can be a later input")
-        ->type_name("FILE")
-        ->check([](const std::string& file) {
-          return file.empty() || file == "-" ? "needs the name of a file" : "";
-        });
   add("method", "",
       "Where terms come from; auto (the default) uses priors wherever there are counts");
   add("measure", "", "What stands for a point's repetitions; robust (the default) uses them all");
@@ -62,17 +56,24 @@ void ModelingOptions::add_to(CLI::App& command) {
                "Change constants of the search for counts' formulas, such as window=8");
   add("threads", "N", "Threads to model with (default: every core)");
   input.add_to(command);
+  for (const std::string& name : names())
+    if (CLI::Option* const option = command.get_option_no_throw("--" + name))
+      option->each([this, name](const std::string&) { stated.insert(name); });
   command.parse_complete_callback([this, &command] { open_saved_inputs(command); });
+}
+
+void ModelingOptions::add_save_option(CLI::App& command) {
+  command.add_option("--save", save_to_, "Also save the models; the file can be a later input")
+      ->type_name("FILE")
+      ->check([](const std::string& file) {
+        return file.empty() || file == "-" ? "needs the name of a file" : "";
+      });
 }
 
 /// Before any input is read, since the options of a saved one hold for the others too.
 void ModelingOptions::open_saved_inputs(const CLI::App& command) {
   if (threads > 0)
     static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-  for (const std::string& name : names())
-    if (const CLI::Option* option = command.get_option_no_throw("--" + name);
-        option != nullptr && option->count() > 0)
-      stated.insert(name);
   reading = input.read;
   for (const CLI::Option* option : command.get_options())
     if (option->get_type_name() == "PATH")
@@ -118,9 +119,10 @@ Experiment ModelingOptions::read(const std::string& path) const {
 }
 
 ExperimentModels ModelingOptions::load(const std::string& path) const {
-  if (std::error_code missing;
-      saved_at(path) == nullptr && std::filesystem::equivalent(path, save_to_, missing))
-    throw InputError(save_to_, "--save would replace the measurements; name another file");
+  std::error_code missing;
+  for (const std::filesystem::path& each : input.paths_with(path))
+    if (saved_.empty() && std::filesystem::equivalent(each, save_to_, missing))
+      throw InputError(save_to_, "--save would replace the measurements; name another file");
   return fit(read(path), path);
 }
 

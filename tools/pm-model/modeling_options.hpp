@@ -10,6 +10,8 @@ struct ModelingOptions : Settings {
   InputOptions input;
 
   void add_to(CLI::App& command);
+  /// For a command that models all the runs of one input.
+  void add_save_option(CLI::App& command);
   /// Reads the input and keeps the points that --where names. Warnings stay in the experiment.
   [[nodiscard]] Experiment read(const std::string& path) const;
   /// Reads and models the input, and prints the warnings.

@@ -27,6 +27,7 @@ Holdout read_runs(const ValidateOptions& options) {
   ModelingOptions alone = options.modeling;
   alone.input.more_paths.clear();
   alone.input.count_paths.clear();
+  alone.input.read.expected_parameters = experiment.parameters;
   Experiment others = alone.read(*options.against);
   for (const std::string& warning : others.warnings)
     print_warnings({"in " + *options.against + ": " + warning});

@@ -37,12 +37,12 @@ public:
     saved_ = input_.saved();
     if (saved_) {
       settings_.require_agreement(saved_->origin.options, name());
-      adopt(saved_->origin.options);
+      settings_.adopt(saved_->origin.options);
     }
   }
 
   [[nodiscard]] const std::string& name() const { return input_.name; }
-  void adopt(const pm::OptionValues& options) { settings_.adopt(options); }
+  [[nodiscard]] pm::Settings& settings() { return settings_; }
 
   [[nodiscard]] pm::Experiment read() const {
     if (saved_)
@@ -171,7 +171,9 @@ void Models::save(const std::filesystem::path& file) const {
 
 Table read(const Input& input, const Options& options) {
   return guarded([&] {
-    const pm::Experiment experiment = Source(input, options).read();
+    Source source(input, options);
+    source.settings().reading.needs_cost = false;
+    const pm::Experiment experiment = source.read();
     Table table =
         table_with(experiment.parameters, {"callpath", "metric", "value", "oversubscribed"});
     for (const pm::CallPath& path : experiment.call_paths)
@@ -200,7 +202,8 @@ Validation validate(const Input& input, const Options& options) {
 Validation Models::validate(const Input& runs, const Options& options) const {
   return guarded([&] {
     Source source(runs, options);
-    source.adopt(data_->origin.options);
+    source.settings().adopt(data_->origin.options);
+    source.settings().reading.expected_parameters = parameters();
     return source.with_runs([&](const pm::Experiment& others) {
       Validation result = validation_of(data_->models, others, source.name());
       result.totals.notes = as_utf8(others.warnings);
