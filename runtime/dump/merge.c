@@ -23,11 +23,16 @@ static const char* scan_string(Reader* reader, const char* at, const char* ends,
   return at;
 }
 
-/// Up to the brace that closes an object which holds no other.
+/// Up to the brace that closes the object.
 static const char* scan_members(Reader* reader, const char* at, const char** value) {
   const char* begin = at;
-  for (bool quoted = false; *at && (quoted || *at != '}'); at += at[0] == '\\' && at[1] ? 2 : 1)
+  bool quoted = false;
+  for (int depth = 0; *at; at += at[0] == '\\' && at[1] ? 2 : 1) {
     quoted ^= *at == '"';
+    depth += quoted ? 0 : (*at == '{') - (*at == '}');
+    if (depth < 0)
+      break;
+  }
   *value = pm_copy_span(&reader->profile->arena, begin, (size_t)(at - begin));
   return at;
 }
