@@ -51,7 +51,7 @@ function(assemble part group result)
   string(REGEX REPLACE "\t\\.section\t\\.bss([^,]*,\"aw\",.)nobits" "\t.section\t.data\\1progbits"
          text "${text}")
   string(REGEX REPLACE
-         "\t\\.section\t\\.(text|bss|tbss|rodata\\.str[0-9.]+|rodata\\.cst[0-9]+|rodata|data\\.rel\\.ro|data)[^,]*,\"([A-Za-z]*)\",([^\n]*)"
+         "\t\\.section\t\\.(text|bss|tbss|tdata|rodata\\.str[0-9.]+|rodata\\.cst[0-9]+|rodata|data\\.rel\\.ro|data)[^,]*,\"([A-Za-z]*)\",([^\n]*)"
          "\t.section\t.\\1.pm,\"\\2G\",\\3,${prefix}${group},comdat" text "${text}")
   string(REPLACE "\t.globl\t" "\t.weak\t" text "${text}")
   string(REGEX REPLACE "([^\"])\\.L" "\\1.Lpm${part}" text "${text}")

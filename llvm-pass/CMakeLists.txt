@@ -9,6 +9,7 @@ set(sources
     Rewrite/Accesses.cpp Rewrite/Allocations.cpp Rewrite/Polls.cpp Rewrite/Strips.cpp Rewrite/Waits.cpp
     Rewrite/CallSites.cpp Rewrite/Counters.cpp Rewrite/Exits.cpp Rewrite/Hooks.cpp
     Rewrite/Lookups.cpp Rewrite/Instrument.cpp Rewrite/RuntimeLinker.cpp Rewrite/Structure.cpp
+    Analysis/CurrentPath.cpp Rewrite/ClosedForms.cpp Rewrite/Embedding.cpp Rewrite/InlineCost.cpp
     Host.cpp Options.cpp Plugin.cpp)
 
 add_library(pm_pass_settings INTERFACE)

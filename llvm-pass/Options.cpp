@@ -22,6 +22,8 @@ Expected<Options> readOptions() {
   Options Result;
   if (Error Fault = readSwitch("PM_REQUIREMENTS", Result.Requirements))
     return Fault;
+  if (Error Fault = readSwitch("PM_COUNT_IN_MEMORY", Result.CountInMemory))
+    return Fault;
   if (Error Fault = readSwitch("PM_EMBED_RUNTIME", Result.EmbedRuntime))
     return Fault;
   const StringRef FilterPath(std::getenv("PM_FILTER"));

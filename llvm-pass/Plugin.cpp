@@ -4,7 +4,11 @@
 #include "Options.h"
 #include "Rewrite/Accesses.h"
 #include "Rewrite/Allocations.h"
+#include "Rewrite/ClosedForms.h"
+#include "Rewrite/EarlyCode.h"
+#include "Rewrite/Embedding.h"
 #include "Rewrite/FastPaths.h"
+#include "Rewrite/InlineCost.h"
 #include "Rewrite/Instrument.h"
 #include "Rewrite/Lookups.h"
 #include "Rewrite/Polls.h"
@@ -81,6 +85,7 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
       return PreservedAnalyses::all();
     }
     instrument(M, *Settings);
+    waiveInlineCost(M);
 
     const auto Field = [&](uint64_t Value) {
       return ConstantAsMetadata::get(
@@ -122,10 +127,11 @@ struct HoistLookupsPass : PassInfoMixin<HoistLookupsPass> {
   }
 };
 
-struct PreparePollsPass : PassInfoMixin<PreparePollsPass> {
+struct PrepareLoopsPass : PassInfoMixin<PrepareLoopsPass> {
   static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
-    return preparePolls(F, Analyses) ? PreservedAnalyses::none()
-                                     : PreservedAnalyses::all();
+    const bool Closed = closeCounts(F, Analyses);
+    return preparePolls(F, Analyses) || Closed ? PreservedAnalyses::none()
+                                               : PreservedAnalyses::all();
   }
 };
 
@@ -146,11 +152,13 @@ struct LinkRuntimePass : PassInfoMixin<LinkRuntimePass> {
     expandPolls(
         M,
         Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+    embedInlinedCounters(M);
     trackAllocations(M);
     if (!callsRuntime(M) && staticArraysOf(M).empty())
       return PreservedAnalyses::all();
     if (isForExecutable(M)) // Elsewhere thread-local data takes a call anyway.
       inlineFastPaths(M);
+    guardHooks(M);
     addConstructors(M, Field(NoteHash), Field(NoteFlags));
     if (Field(NoteEmbed))
       embedRuntime(M);
@@ -172,7 +180,7 @@ void registerPasses(PassBuilder &Pipeline) {
       });
   Pipeline.registerVectorizerStartEPCallback(
       [](FunctionPassManager &Passes, OptimizationLevel) {
-        Passes.addPass(PreparePollsPass());
+        Passes.addPass(PrepareLoopsPass());
       });
   Pipeline.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel, auto...) {

@@ -10,6 +10,9 @@
 extern "C" {
 #endif
 
+/// The names of the runtime's entry points start like this.
+#define PM_HOOK_PREFIX "pm_rt_"
+
 enum PmCounterKind {
   pm_counter_body,     ///< Blocks that run once a call or once a trip.
   pm_counter_branches, ///< Blocks that run on a condition.
@@ -55,10 +58,13 @@ struct PmFunction {
   const char* structure; ///< A line for each counter: more members of its entry in the dump.
   const struct PmCounter* counters;
   uint64_t* spare; ///< Takes the counts when the runtime cannot.
+  /// Counted functions whose nodes follow each node of this one, in this order, up to a null.
+  struct PmFunction* const* embedded;
   uint32_t counter_count;
   uint32_t slot_count;
   uint32_t line;
   uint32_t kind;
+  uint32_t counts_in_memory; ///< It can be left at any point without a loss.
 };
 
 /// Lives on the stack of an instrumented function. With it the runtime needs no stack of its own,
@@ -74,13 +80,13 @@ enum { pm_node_shortcuts = 16, pm_node_private_words = 20 };
 /// What instrumented code knows of a PmNode, which is a call path. Its counters follow.
 struct PmNodeView {
   uint64_t unknown[pm_node_private_words];
-  struct PmNode* shortcuts[pm_node_shortcuts];
+  uint64_t* shortcuts[pm_node_shortcuts];
   const struct PmRegion* region;
-  uint64_t visits;
+  int64_t overdue;
   uint64_t next_clocked_visit;
 };
 
-/// The same of the PmThread that pm_this_thread points to.
+/// The same of the PmThread that pm_thread_view points to. That is never null.
 struct PmThreadView {
   struct PmNode* current;
   struct PmNode* charged;
@@ -140,6 +146,12 @@ void pm_rt_resume(const struct PmFrame* frame);
 /// Precedes setjmp, and follows each of its returns.
 void pm_rt_set_jump(struct PmFrame* frame);
 void pm_rt_land(const struct PmFrame* frame);
+/// Start and end a function that may be the signal's handler. The second takes the first's result.
+uint64_t pm_rt_signal_begin(int32_t signal_number, const void* function);
+void pm_rt_signal_end(uint64_t outer);
+/// Precede and follow `sigaction` and its kin.
+void pm_rt_hide_handler(int32_t signal_number);
+void pm_rt_restore_handler(int32_t signal_number);
 /// Precedes a switch to another fiber, and follows the switch back.
 void pm_rt_leave_fiber(struct PmFrame* frame);
 void pm_rt_resume_fiber(const struct PmFrame* frame);

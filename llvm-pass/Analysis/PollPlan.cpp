@@ -69,8 +69,7 @@ void planPolls(CounterPlan &Plan, const FunctionFacts &Facts,
           return leadsToClock(Call, Chosen);
         }))
       continue;
-    const bool InStrips = Height == 0 && !Flow.Body.hasOptNone() &&
-                          !Facts.Interruptible &&
+    const bool InStrips = Height == 0 && !Facts.countsInMemory() &&
                           countsOnlyTrips(*L, WithOtherCounts, Chosen);
     Plan.Polls.push_back({L, I, Plan.Slots, InStrips});
     Plan.Slots += pm_poll_slots;

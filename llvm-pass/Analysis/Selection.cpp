@@ -4,6 +4,7 @@
 #include "Analysis/Filter.h"
 #include "Analysis/Names.h"
 #include "Analysis/Suspension.h"
+#include "Options.h"
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
@@ -105,7 +106,7 @@ static void keepOnlyWarmCalls(CallGraph &Graph, const Shape &Flow) {
         Caller->addCalledFunction(Call, Graph[Callee]);
 }
 
-Selection::Selection(Module &M, const Filter &Timing,
+Selection::Selection(Module &M, const Options &Settings,
                      TargetLibraryInfo &Library)
     : Library(Library) {
   CallGraph Graph(M);
@@ -129,14 +130,16 @@ Selection::Selection(Module &M, const Filter &Timing,
     for (Function *F : Group.Members) {
       FunctionFacts &Facts = Functions[F];
       Facts.Recursive = Group.HasCycle;
-      choose(Facts, Timing);
+      choose(Facts, Settings.Timing);
       if (!Facts.countsCalls())
         Facts.BlocksPerCall = blocksPerCall(Facts, *this);
     }
 
-  for (const Function *F : interruptibleFunctions(M))
-    if (Functions.count(F))
-      Functions[F].Interruptible = true;
+  const FunctionSet Interruptible = interruptibleFunctions(M);
+  for (auto &[F, Facts] : Functions) {
+    Facts.Interruptible = Settings.CountInMemory || Interruptible.count(F);
+    Facts.LeavesAsHandler = Facts.MayEscape && mayLeaveAsHandler(*F);
+  }
   for (Function &F : M)
     if (Functions.count(&F) && !isOpenMpBody(F))
       nameParallelBodies(F, "");

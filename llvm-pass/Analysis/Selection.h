@@ -10,6 +10,7 @@
 namespace pm {
 
 class Filter;
+struct Options;
 
 /// What is known of a function together with all that it calls.
 struct FunctionFacts {
@@ -27,6 +28,8 @@ struct FunctionFacts {
   bool MayEscape = false;
   /// A signal handler may jump out of it, so its counts stay in memory.
   bool Interruptible = false;
+  /// It may be a signal handler that jumps or exits.
+  bool LeavesAsHandler = false;
   /// It may return in another region than it was called in.
   bool MarksRegions = false;
   /// What a call adds to its caller's block, if the function counts no calls.
@@ -35,6 +38,11 @@ struct FunctionFacts {
   [[nodiscard]] std::string id() const;
   /// What the dump calls it.
   [[nodiscard]] std::string symbol() const;
+
+  /// Without optimisation a register would be one more variable on the stack.
+  [[nodiscard]] bool countsInMemory() const {
+    return Interruptible || Flow->Body.hasOptNone();
+  }
 
   /// Whether it counts its own calls and branches, and not only its loops.
   [[nodiscard]] bool countsCalls() const {
@@ -45,7 +53,7 @@ struct FunctionFacts {
 /// Chooses the functions that become call paths.
 class Selection {
 public:
-  Selection(llvm::Module &M, const Filter &Timing,
+  Selection(llvm::Module &M, const Options &Settings,
             llvm::TargetLibraryInfo &Library);
 
   /// Callees come before their callers.

@@ -52,11 +52,39 @@ SmallPtrSet<const BasicBlock *, 8> blocksAfterSuspension(const Function &F) {
   return Blocks;
 }
 
+static constexpr const char *Installers[] = {
+    "signal",     "sigaction", "__sysv_signal", "sysv_signal",
+    "bsd_signal", "sigset",    "ssignal"};
+
 static bool installsHandlers(const Module &M) {
-  static constexpr const char *Installers[] = {"signal", "sigaction",
-                                               "__sysv_signal", "bsd_signal"};
   return any_of(Installers,
                 [&](const char *Name) { return M.getFunction(Name); });
+}
+
+bool handlesSignalAction(const CallBase &Call) {
+  const Function *Callee = calleeOf(Call);
+  return Callee && Callee->isDeclaration() && !Call.isMustTailCall() &&
+         is_contained(Installers, Callee->getName()) && Call.arg_size() >= 2 &&
+         Call.getArgOperand(0)->getType()->isIntegerTy(32);
+}
+
+bool mayLeaveAsHandler(const Function &F) {
+  if (!F.getReturnType()->isVoidTy() ||
+      (F.arg_size() != 1 && F.arg_size() != 3) ||
+      !F.getArg(0)->getType()->isIntegerTy(32) ||
+      !all_of(drop_begin(F.args()), [](const Argument &Parameter) {
+        return Parameter.getType()->isPointerTy();
+      }))
+    return false;
+  if (F.hasAddressTaken() && installsHandlers(*F.getParent()))
+    return true;
+  // Another file may install it.
+  return (F.hasAddressTaken() || !F.isDiscardableIfUnused()) &&
+         any_of(instructions(F), [](const Instruction &I) {
+           const auto *Call = dyn_cast<CallBase>(&I);
+           const Function *Callee = Call ? calleeOf(*Call) : nullptr;
+           return Callee && Callee->getName().contains("longjmp");
+         });
 }
 
 /// Where the handler is in another file, saving the signal mask gives it away.

@@ -26,4 +26,11 @@ blocksAfterSuspension(const llvm::Function &F);
 /// those that set its target, and all that they call in the module.
 FunctionSet interruptibleFunctions(const llvm::Module &M);
 
+/// Whether the call sets or asks for the handler of the signal that is its
+/// first argument.
+bool handlesSignalAction(const llvm::CallBase &Call);
+
+/// Whether it could be a signal handler that does not return.
+bool mayLeaveAsHandler(const llvm::Function &F);
+
 } // namespace pm

@@ -2,6 +2,7 @@
 
 #include "Analysis/Names.h"
 #include "Analysis/Selection.h"
+#include "Analysis/Suspension.h"
 #include "Rewrite/Exits.h"
 #include "Rewrite/Waits.h"
 
@@ -140,6 +141,14 @@ static bool skipsDestructors(const CallBase &Call) {
   return Name == "_exit" || Name == "_Exit" || Name == "quick_exit";
 }
 
+/// The program finds the action that it would without the runtime.
+static void hideOwnHandler(CallBase &Call, Hooks &Runtime) {
+  Builder B(&Call);
+  Runtime.call(B, "hide_handler", Call.getArgOperand(0));
+  B.SetInsertPoint(positionAfter(Call));
+  Runtime.call(B, "restore_handler", Call.getArgOperand(0));
+}
+
 void rewriteCallSites(Function &F, const Selection &Chosen, Hooks &Runtime) {
   AllocaInst *MpiRecord = nullptr;
   unsigned ParallelRegions = 0;
@@ -156,6 +165,8 @@ void rewriteCallSites(Function &F, const Selection &Chosen, Hooks &Runtime) {
     } else if (skipsDestructors(*Call)) {
       Builder B(Call);
       Runtime.call(B, "exit", {});
+    } else if (handlesSignalAction(*Call)) {
+      hideOwnHandler(*Call, Runtime);
     }
   }
 }

@@ -309,8 +309,7 @@ void insertCounters(const FunctionFacts &Facts, const Selection &Chosen,
   if (Increments.empty())
     return;
   CounterWriter Writer(*Facts.Flow, Chosen, Source, AskOncePerNest);
-  // Without optimisation a register would be one more variable on the stack.
-  if (Facts.Interruptible || Facts.Flow->Body.hasOptNone())
+  if (Facts.countsInMemory())
     Writer.keepInMemory();
   // A poll adds the registers to the counters.
   if (AreOwn && AskOncePerNest && !Facts.Timed && Polls.empty())

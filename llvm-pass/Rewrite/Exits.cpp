@@ -174,4 +174,19 @@ void resumeAfterJumps(const FunctionFacts &Facts, bool KeepsPath, Value *Frame,
   resumeInHandlers(Facts, KeepsPath, Frame, Runtime);
 }
 
+void reportSignals(Function &Handler, Hooks &Runtime) {
+  Builder B(positionAtEntry(Handler));
+  Value *Outer = Runtime.call(B, "signal_begin", {Handler.getArg(0), &Handler},
+                              B.getInt64Ty());
+  for (BasicBlock &Block : Handler) {
+    Instruction *Exit = Block.getTerminator();
+    if (!isa<ReturnInst, ResumeInst>(Exit))
+      continue;
+    if (CallInst *Tail = Block.getTerminatingMustTailCall())
+      Exit = Tail;
+    B.SetInsertPoint(Exit);
+    Runtime.call(B, "signal_end", Outer);
+  }
+}
+
 } // namespace pm

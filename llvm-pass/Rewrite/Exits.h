@@ -23,4 +23,7 @@ llvm::Instruction *positionAfter(llvm::CallBase &Call);
 /// Where code goes that starts the function.
 llvm::Instruction *positionAtEntry(llvm::Function &F);
 
+/// Tells the runtime what a signal handler interrupts, and whether it returns.
+void reportSignals(llvm::Function &Handler, Hooks &Runtime);
+
 } // namespace pm

@@ -2,18 +2,19 @@
 /// finds its own at an index that is fixed here. An entry becomes
 ///
 ///     previous = thread->current, node = previous->shortcuts[index]
-///     if (node->region != function->region ||
-///         (node->visits + 1 >= node->next_clocked_visit &&
-///          previous == thread->charged))
+///     if (!function->region || node->region != function->region ||
+///         (++node->overdue >= 0 && previous == thread->charged))
 ///       pm_rt_enter_and_note(...)
 ///     else
-///       ++node->visits, thread->current = node
+///       thread->current = node
 ///
 /// and the exit of such a call restores `current`, unless the clock has been
-/// switched to another call path in between.
+/// switched to another call path in between. Code that runs before there is
+/// thread-local storage finds no region, and so never asks for the thread.
 
 #include "Rewrite/FastPaths.h"
 
+#include "Analysis/CurrentPath.h"
 #include "Analysis/Selection.h"
 #include "Rewrite/RareCalls.h"
 
@@ -30,12 +31,7 @@ using namespace llvm;
 namespace pm {
 namespace {
 
-bool callsHook(const Value *V, StringRef Hook) {
-  const auto *Call = dyn_cast<CallInst>(V);
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  StringRef Name = Callee ? Callee->getName() : "";
-  return Name.consume_front(HookPrefix) && Name == Hook;
-}
+bool callsHook(const Value *V, StringRef Hook) { return hookOf(*V) == Hook; }
 
 /// The hooks of one timed call, of which the optimiser may have made copies.
 struct TimedCall {
@@ -70,8 +66,12 @@ bool mayAskForCallPath(const Instruction &I) {
 bool isLeaf(const TimedCall &Timed) {
   SmallPtrSet<const BasicBlock *, 16> Seen;
   SmallVector<const Instruction *> Pending;
-  for (const CallInst *Entry : Timed.Entries)
+  for (const CallInst *Entry : Timed.Entries) {
+    // A signal handler asks what it has interrupted.
+    if (Hooks::countsInMemory(*Entry->getArgOperand(0)))
+      return false;
     Pending.push_back(Entry->getNextNode());
+  }
   while (!Pending.empty()) {
     const Instruction *I = Pending.pop_back_val();
     while (!I->isTerminator() && !mayAskForCallPath(*I))
@@ -112,7 +112,7 @@ public:
     SetInsertPoint(Next);
   }
 
-  Value *member(Value *Base, size_t Offset, Type *Contents) {
+  Value *member(Value *Base, ptrdiff_t Offset, Type *Contents) {
     return CreatePointerCast(
         CreateConstGEP1_64(getInt8Ty(), CreatePointerCast(Base, Pointer),
                            Offset),
@@ -128,8 +128,20 @@ public:
     CreateStore(Contents, member(Base, Offset, Contents->getType()), true);
   }
 
-  Value *count(Value *Base, size_t Offset) {
-    return CreateLoad(getInt64Ty(), member(Base, Offset, getInt64Ty()), true);
+  /// A member of the node that the counters belong to.
+  Value *ofNode(Value *Counters, size_t Offset, Type *Contents) {
+    return member(Counters, static_cast<ptrdiff_t>(Offset - sizeof(PmNodeView)),
+                  Contents);
+  }
+
+  /// Gives the new value of the node's `overdue`.
+  Value *addVisits(Value *Counters, int Visits) {
+    Value *Address =
+        ofNode(Counters, offsetof(PmNodeView, overdue), getInt64Ty());
+    Value *Overdue =
+        CreateAdd(CreateLoad(getInt64Ty(), Address, true), getInt64(Visits));
+    CreateStore(Overdue, Address, true);
+    return Overdue;
   }
 
   /// Ends the fast way, which gives `Result`, and starts the slow one.
@@ -158,6 +170,8 @@ public:
     CreateBr(Rest);
     Hook.eraseFromParent();
   }
+
+  void giveUp() { CreateBr(Slow); }
 
   PointerType *Pointer;
 
@@ -194,11 +208,11 @@ public:
   }
 
 private:
-  /// What stands for the PmFrame. Both are null after an entry by the runtime.
-  /// They stay on the stack, and leave the registers to the function's loops.
+  /// What stands for the PmFrame. They stay on the stack, and leave the
+  /// registers to the function's loops.
   struct FrameVariables {
-    AllocaInst *Previous;
-    AllocaInst *Charged; ///< A leaf has none, and leaves `current` alone.
+    AllocaInst *Previous; ///< Null after an entry by the runtime.
+    AllocaInst *Charged;  ///< A leaf has none, and leaves `current` alone.
   };
 
   /// Splitting the entry block would make its later allocas dynamic.
@@ -238,37 +252,41 @@ private:
                               pm_node_shortcuts);
   }
 
-  Value *requireThread(FastPath &B) {
+  Value *thread(FastPath &B) {
     if (!ThisThread)
       ThisThread = new GlobalVariable(
           M, B.Pointer, false, GlobalValue::ExternalLinkage, nullptr,
           ThreadVariable, nullptr, GlobalValue::InitialExecTLSModel);
-    Value *Thread = B.load(ThisThread);
-    B.require(B.CreateIsNotNull(Thread));
-    return Thread;
+    return B.load(ThisThread);
   }
 
-  Value *requireChild(FastPath &B, Value *Parent, Value *Described) const {
-    Value *Node =
+  struct Child {
+    Value *Thread;
+    Value *Parent;
+    Value *Counters;
+  };
+
+  Child requireChild(FastPath &B, Value *Described) {
+    // Another thread may be registering the function just now.
+    auto *Own = cast<LoadInst>(B.load(Described, offsetof(PmFunction, region)));
+    Own->setAtomic(AtomicOrdering::Monotonic);
+    B.require(B.CreateIsNotNull(Own));
+    Value *Thread = thread(B);
+    Value *Parent = B.load(Thread, offsetof(PmThreadView, current));
+    Value *Counters =
         B.load(Parent, offsetof(PmNodeView, shortcuts) +
                            Shortcuts.lookup(Described) * sizeof(void *));
     // A node's region never changes, and this load can join the comparison.
     Value *Region = B.CreateLoad(
-        B.Pointer, B.member(Node, offsetof(PmNodeView, region), B.Pointer));
-    // Another thread may be registering the function just now.
-    auto *Own = cast<LoadInst>(B.load(Described, offsetof(PmFunction, region)));
-    Own->setAtomic(AtomicOrdering::Monotonic);
+        B.Pointer, B.ofNode(Counters, offsetof(PmNodeView, region), B.Pointer));
     B.require(B.CreateICmpEQ(Region, Own));
-    return Node;
+    return {Thread, Parent, B.member(Counters, 0, B.getInt64Ty())};
   }
 
   void lookUp(CallInst &Hook) {
     FastPath B(Hook);
     Value *Described = Hook.getArgOperand(0);
-    Value *Node = requireChild(
-        B, B.load(requireThread(B), offsetof(PmThreadView, current)),
-        Described);
-    B.otherwise(B.member(Node, sizeof(PmNodeView), B.getInt64Ty()));
+    B.otherwise(requireChild(B, Described).Counters);
     B.finishWith(*Rarely, "counters_and_note",
                  {Described, B.getInt32(Shortcuts.lookup(Described))});
   }
@@ -276,35 +294,33 @@ private:
   void enter(CallInst &Hook, FrameVariables Frame) {
     FastPath B(Hook);
     Value *Described = Hook.getArgOperand(0);
-    Value *Thread = requireThread(B);
-    Value *Previous = B.load(Thread, offsetof(PmThreadView, current));
-    Value *Node = requireChild(B, Previous, Described);
+    const Child Found = requireChild(B, Described);
     const auto Charged = [&] {
-      return B.load(Thread, offsetof(PmThreadView, charged));
+      return B.load(Found.Thread, offsetof(PmThreadView, charged));
     };
-    Value *Visit =
-        B.CreateAdd(B.count(Node, offsetof(PmNodeView, visits)), B.getInt64(1));
     BasicBlock *Due = B.newBlock();
+    BasicBlock *Clocked = B.newBlock();
     BasicBlock *Unclocked = B.newBlock();
+    MDBuilder Odds(B.getContext());
     B.CreateCondBr(
-        B.CreateICmpULT(
-            Visit, B.count(Node, offsetof(PmNodeView, next_clocked_visit))),
-        Unclocked, Due, MDBuilder(B.getContext()).createBranchWeights(8, 1));
+        B.CreateICmpSLT(B.addVisits(Found.Counters, 1), B.getInt64(0)),
+        Unclocked, Due, Odds.createBranchWeights(8, 1));
     B.SetInsertPoint(Due);
-    B.require(B.CreateICmpNE(Previous, Charged()));
-    B.CreateBr(Unclocked);
+    B.CreateCondBr(B.CreateICmpNE(Found.Parent, Charged()), Unclocked, Clocked,
+                   Odds.createBranchWeights(2000, 1));
+    B.SetInsertPoint(Clocked);
+    B.addVisits(Found.Counters, -1); // The runtime counts it.
+    B.giveUp();
     B.SetInsertPoint(Unclocked);
-    B.store(Visit, Node, offsetof(PmNodeView, visits));
-    B.CreateStore(Previous, Frame.Previous);
+    B.CreateStore(Found.Parent, Frame.Previous);
     if (Frame.Charged) {
       B.CreateStore(Charged(), Frame.Charged);
-      B.store(Node, Thread, offsetof(PmThreadView, current));
+      B.store(B.ofNode(Found.Counters, 0, B.getInt8Ty()), Found.Thread,
+              offsetof(PmThreadView, current));
     }
 
-    B.otherwise(B.member(Node, sizeof(PmNodeView), B.getInt64Ty()));
-    for (AllocaInst *Variable : {Frame.Previous, Frame.Charged})
-      if (Variable)
-        B.CreateStore(ConstantPointerNull::get(B.Pointer), Variable);
+    B.otherwise(Found.Counters);
+    B.CreateStore(ConstantPointerNull::get(B.Pointer), Frame.Previous);
     B.finishWith(*Rarely, "enter_and_note",
                  {Described, Hook.getArgOperand(1),
                   B.getInt32(Shortcuts.lookup(Described))});
@@ -313,14 +329,14 @@ private:
   void leave(CallInst &Hook, FrameVariables Frame) {
     FastPath B(Hook);
     Value *Previous = B.CreateLoad(B.Pointer, Frame.Previous);
+    B.require(B.CreateIsNotNull(Previous));
     if (Frame.Charged) {
       // This also fails if a user-level thread has moved to another.
-      Value *Thread = requireThread(B);
+      Value *Thread = thread(B);
       B.require(B.CreateICmpEQ(B.load(Thread, offsetof(PmThreadView, charged)),
                                B.CreateLoad(B.Pointer, Frame.Charged)));
       B.store(Previous, Thread, offsetof(PmThreadView, current));
     } else {
-      B.require(B.CreateIsNotNull(Previous));
       Previous = ConstantPointerNull::get(B.Pointer);
     }
     B.otherwise();

@@ -36,16 +36,59 @@ Constant *Hooks::text(StringRef Text) {
   return Known;
 }
 
-Constant *Hooks::describe(const Description &Region) {
-  LLVMContext &Context = M.getContext();
-  if (!Spare || SpareLength < Region.Slots) {
-    SpareLength = 2 * size_t{Region.Slots} + 16;
-    Spare = global(ConstantAggregateZero::get(
-                       ArrayType::get(Type::getInt64Ty(Context), SpareLength)),
+Constant *Hooks::spare(unsigned Slots) {
+  if (!Spare || SpareLength < Slots) {
+    SpareLength = 2 * size_t{Slots} + 16;
+    Spare = global(ConstantAggregateZero::get(ArrayType::get(
+                       Type::getInt64Ty(M.getContext()), SpareLength)),
                    false, alignof(uint64_t));
     // In .bss, the large arrays of other files may put it out of reach.
     cast<GlobalVariable>(Spare->stripPointerCasts())->setSection(".data");
   }
+  return Spare;
+}
+
+/// The place of a member of PmFunction among the fields of a description.
+static constexpr unsigned fieldAt(size_t Offset) {
+  constexpr size_t Pointers = offsetof(PmFunction, counter_count);
+  return Offset < Pointers ? Offset / sizeof(void *)
+                           : Pointers / sizeof(void *) +
+                                 (Offset - Pointers) / sizeof(uint32_t);
+}
+
+static uint64_t numberIn(const GlobalVariable &Described, size_t Offset) {
+  return cast<ConstantInt>(
+             Described.getInitializer()->getAggregateElement(fieldAt(Offset)))
+      ->getZExtValue();
+}
+
+unsigned Hooks::slotsOf(const GlobalVariable &Described) {
+  return numberIn(Described, offsetof(PmFunction, slot_count));
+}
+
+bool Hooks::countsInMemory(const Value &Described) {
+  const auto *Known = dyn_cast<GlobalVariable>(Described.stripPointerCasts());
+  return Known && numberIn(*Known, offsetof(PmFunction, counts_in_memory));
+}
+
+void Hooks::embed(GlobalVariable &Timed, ArrayRef<Constant *> Inlined,
+                  unsigned Slots) {
+  SmallVector<Constant *> List;
+  for (Constant *Described : Inlined)
+    List.push_back(ConstantExpr::getPointerCast(Described, Pointer));
+  List.push_back(ConstantPointerNull::get(Pointer));
+  SmallVector<Constant *> Fields;
+  for (Value *Field : Timed.getInitializer()->operands())
+    Fields.push_back(cast<Constant>(Field));
+  Fields[fieldAt(offsetof(PmFunction, embedded))] =
+      global(ConstantArray::get(ArrayType::get(Pointer, List.size()), List),
+             true, alignof(void *));
+  Fields[fieldAt(offsetof(PmFunction, spare))] = spare(Slots);
+  Timed.setInitializer(ConstantStruct::getAnon(Fields));
+}
+
+Constant *Hooks::describe(const Description &Region) {
+  LLVMContext &Context = M.getContext();
   static_assert(sizeof(PmCounter) == 8 * sizeof(uint32_t));
   std::vector<uint32_t> Counters;
   for (const PmCounter &Counter : Region.Counters)
@@ -63,11 +106,13 @@ Constant *Hooks::describe(const Description &Region) {
                         text(join(Region.Structure, "\n")),
                         global(ConstantDataArray::get(Context, Counters), true,
                                alignof(PmCounter)),
-                        Spare,
+                        spare(Region.Slots),
+                        ConstantPointerNull::get(Pointer),
                         Number(Region.Counters.size()),
                         Number(Region.Slots),
                         Number(Region.Line),
-                        Number(Region.Kind)};
+                        Number(Region.Kind),
+                        Number(Region.CountsInMemory)};
   return global(ConstantStruct::getAnon(Fields), false, alignof(PmFunction));
 }
 
@@ -146,6 +191,16 @@ void Hooks::resume(Builder &B, Value *Frame) {
 
 Value *Hooks::counters(Builder &B, Value *Region) {
   return lookUp(B, "counters", Region);
+}
+
+Value *Hooks::spareOf(Builder &B, Value *Described) {
+  PointerType *Counters = pointerTo(B.getInt64Ty());
+  if (!Described)
+    return B.CreatePointerCast(spare(2), Counters);
+  Value *Member = B.CreateConstGEP1_64(B.getInt8Ty(), Described,
+                                       offsetof(PmFunction, spare));
+  return B.CreateLoad(Counters,
+                      B.CreatePointerCast(Member, pointerTo(Counters)));
 }
 
 Value *Hooks::requirements(Builder &B) { return lookUp(B, "requirements", {}); }

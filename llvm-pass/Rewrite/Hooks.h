@@ -9,10 +9,9 @@ namespace pm {
 
 using Builder = llvm::IRBuilder<>;
 
-/// The names of the runtime's entry points start like this.
-inline constexpr const char *HookPrefix = "pm_rt_";
+inline constexpr const char *HookPrefix = PM_HOOK_PREFIX;
 
-inline constexpr const char *ThreadVariable = "pm_this_thread";
+inline constexpr const char *ThreadVariable = "pm_thread_view";
 
 /// The contents of a PmFunction.
 struct Description {
@@ -24,6 +23,7 @@ struct Description {
   llvm::ArrayRef<PmCounter> Counters = {};
   std::vector<std::string> Structure = {}; ///< One text for each counter.
   unsigned Slots = 0;
+  bool CountsInMemory = false;
 };
 
 /// Emits the calls and the data of abi.h.
@@ -35,6 +35,13 @@ public:
   /// One description for all calls of an operation in the module.
   llvm::Constant *describeMpi(llvm::StringRef Operation);
 
+  /// Has the runtime put the nodes of `Inlined` after each of `Timed`, which
+  /// then takes `Slots` in all.
+  void embed(llvm::GlobalVariable &Timed,
+             llvm::ArrayRef<llvm::Constant *> Inlined, unsigned Slots);
+  static unsigned slotsOf(const llvm::GlobalVariable &Described);
+  static bool countsInMemory(const llvm::Value &Described);
+
   /// Stack space in the function's entry block.
   static llvm::AllocaInst *allocate(llvm::Function &F, size_t Bytes);
 
@@ -44,6 +51,9 @@ public:
   void resume(Builder &B, llvm::Value *Frame);
   llvm::Value *counters(Builder &B, llvm::Value *Region);
   llvm::Value *requirements(Builder &B);
+
+  /// The spare counters of a description, or with null those of requirements.
+  llvm::Value *spareOf(Builder &B, llvm::Value *Described);
 
   /// Calls a hook that may read and write any memory.
   llvm::CallInst *call(Builder &B, llvm::StringRef Name,
@@ -63,6 +73,7 @@ private:
   llvm::Constant *global(llvm::Constant *Contents, bool IsConstant,
                          unsigned Alignment);
   llvm::Constant *text(llvm::StringRef Text);
+  llvm::Constant *spare(unsigned Slots);
 
   llvm::Module &M;
   llvm::PointerType *Pointer;

@@ -39,6 +39,7 @@ static Description describeFunction(const FunctionFacts &Facts,
     Region.Counters = Plan->Counters;
     Region.Structure = describeStructure(Facts, *Plan);
     Region.Slots = Plan->Slots;
+    Region.CountsInMemory = Facts.countsInMemory();
   }
   return Region;
 }
@@ -109,6 +110,8 @@ static void instrumentFunction(const FunctionFacts &Facts, bool Suspends,
   resumeAfterJumps(Facts, KeepsPath, Frame, Runtime);
   if (Frame)
     leaveAtExits(F, Frame, Chosen, Runtime);
+  if (Facts.LeavesAsHandler)
+    reportSignals(F, Runtime);
 
   if (F.onlyReadsMemory() &&
       (Frame || Shares || Facts.LeadsToLoop || Settings.Requirements)) {
@@ -125,7 +128,7 @@ void instrument(Module &M, const Options &Settings) {
   const JoinedTasks Untied(M);
   const TargetLibraryInfoImpl Target{Triple(M.getTargetTriple())};
   TargetLibraryInfo Library(Target);
-  const Selection Chosen(M, Settings.Timing, Library);
+  const Selection Chosen(M, Settings, Library);
 
   // Plans look into callees, so all are made before any code changes.
   Memory Known(Chosen);

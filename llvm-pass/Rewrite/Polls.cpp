@@ -89,11 +89,23 @@ bool isTight(const Loop &L) {
          });
 }
 
-/// Inlining and unrolling may have made a tight loop of one that polls.
-void dropTightPolls(Function &F, const LoopInfo &Loops) {
+/// As over a `std::array`. Had that shown before inlining, the loop would
+/// count as straight code.
+bool isShort(const Loop &L, ScalarEvolution &Evolution) {
+  constexpr unsigned MostTrips = 64;
+  const unsigned Trips =
+      L.isInnermost() ? Evolution.getSmallConstantMaxTripCount(&L) : 0;
+  return Trips && Trips <= MostTrips;
+}
+
+/// Inlining and unrolling may have made a tight or short loop of one that
+/// polls.
+void dropTightPolls(Function &F, FunctionAnalysisManager &Analyses) {
+  const auto &Loops = Analyses.getResult<LoopAnalysis>(F);
+  auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
   for (CallBase *Mark : marksIn(F, PollMark)) {
     const Loop *L = Loops.getLoopFor(Mark->getParent());
-    if (!L || isTight(*L))
+    if (!L || isTight(*L) || isShort(*L, Evolution))
       Mark->eraseFromParent();
   }
 }
@@ -165,7 +177,7 @@ void expandStrips(Function &F, FunctionAnalysisManager &Analyses,
                   RareCalls &Rarely) {
   Analyses.invalidate(F, PreservedAnalyses::none());
   // With ThinLTO the vectoriser is yet to run, and no trips are known.
-  dropTightPolls(F, Analyses.getResult<LoopAnalysis>(F));
+  dropTightPolls(F, Analyses);
   for (CallBase *Mark : marksIn(F, StripsMark))
     if (Mark->getArgOperand(StripsTrips) ==
         ConstantInt::get(Type::getInt64Ty(F.getContext()), 0))
@@ -202,7 +214,7 @@ bool preparePolls(Function &F, FunctionAnalysisManager &Analyses) {
   if (F.hasOptNone() ||
       none_of(callsIn(F), [](CallBase *Call) { return isPollMark(*Call); }))
     return false;
-  dropTightPolls(F, Analyses.getResult<LoopAnalysis>(F));
+  dropTightPolls(F, Analyses);
   const std::vector<CallBase *> Early = marksIn(F, StripsMark);
   auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
   // Inlined loops may share a tag, and not all of them keep their mark.

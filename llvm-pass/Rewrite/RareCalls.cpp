@@ -52,6 +52,19 @@ static Function *makeThunk(Function &Caller, const Twine &Name,
   return Thunk;
 }
 
+/// The same address, but worked out here. The code generator would otherwise
+/// hold it in a register throughout the loop around the call.
+static Value *inPlace(Builder &B, Value *Record) {
+  constexpr const char *Name = "pm.zero";
+  Module &M = *B.GetInsertBlock()->getModule();
+  GlobalVariable *Zero = M.getNamedGlobal(Name);
+  if (!Zero)
+    Zero = new GlobalVariable(M, B.getInt64Ty(), true,
+                              GlobalValue::PrivateLinkage, B.getInt64(0), Name);
+  return B.CreateGEP(B.getInt64Ty(), Record,
+                     B.CreateLoad(B.getInt64Ty(), Zero, /*isVolatile=*/true));
+}
+
 Value *RareCalls::call(Builder &B, StringRef Hook, FunctionType *Signature,
                        ArrayRef<Value *> Arguments, Preparation Prepare) {
   Module &M = *Caller.getParent();
@@ -76,7 +89,7 @@ Value *RareCalls::call(Builder &B, StringRef Hook, FunctionType *Signature,
   Record->setOperand(0, B.getInt32(Words));
   for (size_t I = 0; I < Arguments.size(); ++I)
     B.CreateStore(Arguments[I], wordOf(B, Record, I, Arguments[I]->getType()));
-  CallInst *Call = B.CreateCall(Thunk, Record);
+  CallInst *Call = B.CreateCall(Thunk, inPlace(B, Record));
   Call->setCallingConv(Thunk->getCallingConv());
   Type *Result = Signature->getReturnType();
   if (Result->isVoidTy())

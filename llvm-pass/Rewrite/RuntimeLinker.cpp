@@ -3,6 +3,7 @@
 #include "Analysis/MpiFamily.h"
 #include "Analysis/Names.h"
 #include "Rewrite/Allocations.h"
+#include "Rewrite/EarlyCode.h"
 #include "Rewrite/Hooks.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -57,6 +58,7 @@ void addConstructors(Module &M, uint64_t Hash, uint32_t Flags) {
   };
   appendToGlobalCtors(M, Calling("load", {B.getInt64(Hash), B.getInt32(Flags)}),
                       Priority);
+  markLoaded(B);
   for (GlobalVariable *Array : staticArraysOf(M))
     Runtime.call(B, "static_array",
                  {Array, B.getInt64(allocatedBytes(*Array))});

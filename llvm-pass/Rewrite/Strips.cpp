@@ -16,9 +16,8 @@ namespace pm {
 /// A few microseconds of the tightest loop.
 static constexpr uint64_t StripLength = 4096;
 
-static Value *expandAhead(const SCEV *Formula, const Loop &L,
-                          ScalarEvolution &Evolution) {
-  Instruction *Ahead = L.getLoopPreheader()->getTerminator();
+Value *expandBefore(const SCEV *Formula, Instruction *Ahead,
+                    ScalarEvolution &Evolution) {
 #if LLVM_VERSION_MAJOR < 22
   SCEVExpander Expander(Evolution, Ahead->getModule()->getDataLayout(), "pm");
 #else
@@ -31,6 +30,12 @@ static Value *expandAhead(const SCEV *Formula, const Loop &L,
 #endif
   return IsSafe ? Expander.expandCodeFor(Formula, Formula->getType(), Ahead)
                 : nullptr;
+}
+
+static Value *expandAhead(const SCEV *Formula, const Loop &L,
+                          ScalarEvolution &Evolution) {
+  return expandBefore(Formula, L.getLoopPreheader()->getTerminator(),
+                      Evolution);
 }
 
 Value *expandRepeats(const Loop &L, ScalarEvolution &Evolution) {

@@ -8,10 +8,15 @@
 #include <optional>
 
 namespace llvm {
+class SCEV;
 class ScalarEvolution;
 } // namespace llvm
 
 namespace pm {
+
+/// Null if that is not safe there.
+llvm::Value *expandBefore(const llvm::SCEV *Formula, llvm::Instruction *Ahead,
+                          llvm::ScalarEvolution &Evolution);
 
 /// How often the loop will branch back, as 64 bits in its preheader. Null if
 /// that is unknown, or always less than a strip.

@@ -63,7 +63,7 @@ void pm_describe_run(PmProfile* profile, const char* interruption) {
 
 /// A loop that was entered but made no trip counts only with `or_entries`.
 static bool has_own_counts(const PmNode* node, bool or_entries) {
-  uint64_t any = node->visits | node->account | node->requirements[0] | node->requirements[1];
+  uint64_t any = pm_visits(node) | node->account | node->requirements[0] | node->requirements[1];
   const uint32_t slots = or_entries ? node->region->slot_count : node->region->counter_count;
   for (uint32_t i = 0; i < slots; ++i)
     any |= node->counters[i];
@@ -96,7 +96,9 @@ static void add_counters(PmProfile* profile, PmPath* path, const PmNode* node) {
   const char* line_end = NULL;
   for (uint32_t i = 0; i < region->counter_count; ++i) {
     const char* structure = line_end ? line_end + 1 : region->structure;
-    line_end = structure + strcspn(structure, "\n");
+    line_end = strchr(structure, '\n');
+    if (!line_end)
+      line_end = structure + strlen(structure);
     const PmCounter* counter = &region->counters[i];
     const uint64_t blocks = pm_blocks(counter, node->counters[i]);
     const uint64_t entries =
@@ -188,9 +190,9 @@ static void add_to_slice(PmProfile* profile, PmSlice* slice, const PmNode* owner
 
 /// Whether the node's ticks are those of its own blocks, which sampling would spoil.
 static bool is_fully_clocked(const PmNode* node) {
-  bool fully = node->visits <= node->clocked_visits + node->recursive_visits + 1;
+  bool fully = pm_visits(node) <= node->clocked_visits + node->recursive_visits + 1;
   for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)
-    fully &= child->visits <= child->clocked_visits + child->recursive_visits + 1;
+    fully &= pm_visits(child) <= child->clocked_visits + child->recursive_visits + 1;
   return fully;
 }
 
@@ -230,8 +232,8 @@ static PmPath* add_counts(const Collector* collector, PmPath* parent, const PmNo
   if (region->kind != pm_region_mpi && pm_run.requirements)
     path->metrics |= 1U << pm_metric_flops | 1U << pm_metric_memory_bytes;
   path->ranks = !pm_run.forked;
-  path->values[pm_metric_visits].sum += node->visits;
-  path->unclocked_visits += node->visits - pm_min(node->visits, node->clocked_visits);
+  path->values[pm_metric_visits].sum += pm_visits(node);
+  path->unclocked_visits += pm_visits(node) - pm_min(pm_visits(node), node->clocked_visits);
   path->values[pm_metric_flops].sum += node->requirements[0];
   path->values[pm_metric_memory_bytes].sum += node->requirements[1];
   for (uint32_t level = 0; region->kind != pm_region_mpi && level < pm_simulated_caches.count;
@@ -261,7 +263,7 @@ static void add_subtree(Collector* collector, PmPath* parent, PmNode* node, doub
   PmPath* path = add_counts(collector, parent, node);
   if (path) {
     double ticks = add_children(collector, path, node, inclusive);
-    if (collector->in_team && node->visits)
+    if (collector->in_team && pm_visits(node))
       ticks = ticks > (double)node->waited_ticks ? ticks - (double)node->waited_ticks : 0;
     collector->team_ticks += ticks;
     add_time(path, ticks * rate);
@@ -272,7 +274,7 @@ static void add_subtree(Collector* collector, PmPath* parent, PmNode* node, doub
   }
   if (path && starts_team) {
     path->busiest_time = pm_max(path->busiest_time, (uint64_t)(collector->team_ticks * rate));
-    if (node->visits)
+    if (pm_visits(node))
       path->team_wall_time = pm_max(path->team_wall_time, (uint64_t)(inclusive * rate));
   }
   collector->in_team &= !starts_team;

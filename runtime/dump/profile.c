@@ -13,7 +13,9 @@ const char* const pm_times_names[pm_times_count] = {"real", "oversubscribed", "s
 /// Static functions of one name share their counters' ids. Of a loop's weight, trips and bound,
 /// which come last and in this order, only what both agree on is kept.
 static const char* common_structure(PmArena* arena, const char* kept, const char* other) {
-  const char* mine = kept && other ? strstr(kept, ",\"weight\":") : NULL;
+  if (!kept || !other || pm_equal(kept, other))
+    return kept;
+  const char* mine = strstr(kept, ",\"weight\":");
   const char* theirs = mine ? strstr(other, ",\"weight\":") : NULL;
   if (!theirs || pm_equal(mine, theirs))
     return kept;

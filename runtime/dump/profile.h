@@ -171,3 +171,9 @@ bool pm_merge_profile(PmProfile* profile, const char* json);
 
 /// Merges with the ranks that have finished, and leaves the result in the output folder.
 void pm_publish(PmProfile* profile);
+
+/// A run that crashed may have left parts under an id that this one reuses. No rank ends before all
+/// have started MPI, so a part is stale if it was there at the rank's start and still is after
+/// that.
+void pm_look_for_stale_parts(void);
+void pm_set_aside_stale_parts(void);

@@ -67,14 +67,42 @@ static bool absorb(PmProfile* profile, const char* path) {
   return merged;
 }
 
+static const char* name_of_match(PmArena* arena, uint64_t run, uint64_t first, uint64_t size) {
+  return pm_format(arena, "%s/part.%x.%u+%u.pm.json", pm_run.directory,
+                   pm_hash_word(run, pm_run.tree), first, size);
+}
+
+/// The sizes of the matches that this rank is the first in, and that had a part before it started.
+static _Atomic uint64_t stale_sizes;
+
+void pm_look_for_stale_parts(void) {
+  PmArena scratch = {0};
+  for (uint64_t size = 2; size < 2 * (uint64_t)pm_run.ranks && pm_run.rank % size == 0; size *= 2)
+    if (access(name_of_match(&scratch, pm_run.job, pm_run.rank, size), F_OK) == 0)
+      stale_sizes |= size;
+  pm_release(&scratch);
+}
+
+void pm_set_aside_stale_parts(void) {
+  const int saved_errno = errno;
+  PmArena scratch = {0};
+  for (uint64_t sizes = atomic_exchange(&stale_sizes, 0); sizes; sizes &= sizes - 1) {
+    const char* match = name_of_match(&scratch, pm_run.job, pm_run.rank, sizes & -sizes);
+    const char* aside = pm_format(&scratch, "%s.%x.stale", match, pm_run.process);
+    if (rename(match, aside) == 0)
+      pm_warn("an unfinished run had the same id as this one; its part is now %s", aside);
+  }
+  pm_release(&scratch);
+  errno = saved_errno;
+}
+
 /// True if the profile has been left for other ranks to carry on.
 static bool play_tournament(PmProfile* profile) {
   for (uint64_t size = 2; size < 2 * profile->ranks; size *= 2) {
     const uint64_t first = profile->first_rank / size * size;
     if (first + size / 2 >= profile->ranks)
       continue;
-    const char* match = pm_format(&profile->arena, "%s/part.%x.%u+%u.pm.json", pm_run.directory,
-                                  pm_hash_word(profile->run, pm_run.tree), first, size);
+    const char* match = name_of_match(&profile->arena, profile->run, first, size);
     const Outcome outcome = access(match, F_OK) == 0 ? taken : place(profile, match, true);
     if (outcome != taken || !absorb(profile, match))
       return outcome == placed;

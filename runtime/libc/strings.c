@@ -8,7 +8,11 @@
 extern char** __environ;
 
 void* pm_libc_memcpy(void* to, const void* from, size_t size) {
-  for (size_t i = 0; i < size; ++i)
+  typedef char Chunk __attribute__((vector_size(16), aligned(1)));
+  size_t i = 0;
+  for (; size - i >= sizeof(Chunk); i += sizeof(Chunk))
+    *(Chunk*)((char*)to + i) = *(const Chunk*)((const char*)from + i);
+  for (; i < size; ++i)
     ((char*)to)[i] = ((const char*)from)[i];
   return to;
 }

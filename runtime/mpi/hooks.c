@@ -160,7 +160,7 @@ void pm_rt_mpi_after(struct PmMpiCall* storage, int32_t result) {
   }
   if (call->heap)
     free(call->heap);
-  if (call->frame.node && call->frame.node->visits == 1)
+  if (call->frame.node && pm_visits(call->frame.node) == 1)
     pm_discount(call->frame.thread, call->left_at);
   errno = saved_errno;
 }

@@ -1,6 +1,7 @@
 /// Finds the program's MPI library, and follows when MPI runs and who its ranks are. MPI runs from
 /// MPI_Init to MPI_Finalize, and while any session is open.
 
+#include "dump/profile.h"
 #include "mpi/call.h"
 #include "run/run.h"
 
@@ -52,6 +53,7 @@ static void start_running(PmHandle world) {
     pm_run.rank = (uint32_t)ranks.rank;
     pm_run.ranks = (uint32_t)ranks.size;
     pm_run.uses_mpi = true;
+    pm_set_aside_stale_parts();
   }
   pm_run.mpi_finalized = false;
   pm_mpi_state = pm_mpi_running;

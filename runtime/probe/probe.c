@@ -36,6 +36,8 @@ void pm_probe_start(void) {
     return;
   }
   pm_probe.limit = (uint64_t)(seconds * 1e9);
+  if (pm_run.rank == 0) // A probe that crashed may have had the same id.
+    pm_release_ranks();
   pm_probe.after = setting("PM_PROBE_AFTER");
   pm_watch_loops(setting("PM_PROBE_LOOPS"));
   if (pm_this_thread) // An early constructor has run.

@@ -68,7 +68,7 @@ void pm_announce_stop(PmStop reason) {
 }
 
 void pm_release_ranks(void) {
-  if (!pm_probe.limit || !is_one_of_several())
+  if (!pm_probe.limit || pm_run.ranks < 2)
     return;
   PmArena scratch = {0};
   unlink(path_of(&scratch, steady_ranks));

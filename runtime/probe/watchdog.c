@@ -65,7 +65,7 @@ static bool all_have_halted(void) {
 
 static uint64_t progress_of(const PmThread* thread) {
   const PmNode* node = thread->charged;
-  uint64_t sum = node->visits;
+  uint64_t sum = pm_visits(node);
   for (const PmNode* owner = node; owner; owner = pm_next_owner(node, owner))
     for (uint32_t i = 0; i < owner->region->counter_count; ++i)
       sum += owner->counters[i];

@@ -42,8 +42,10 @@ static bool mpi_says(int (*query)(int*)) {
 }
 
 void pm_notice_mpi(void) {
-  if (!pm_run.uses_mpi && pm_run.ranks > 0 && mpi_says(PMPI_Initialized))
+  if (!pm_run.uses_mpi && pm_run.ranks > 0 && mpi_says(PMPI_Initialized)) {
     pm_run.uses_mpi = true;
+    pm_set_aside_stale_parts();
+  }
 }
 
 static bool is_mpi_unfinished(void) {
@@ -86,6 +88,11 @@ static void write_dump(void* reason) {
   } else if (!interruption && is_mpi_unfinished()) {
     interruption = "ended without MPI_Finalize";
   }
+  if (!interruption && pm_this_thread)
+    pm_forget_interrupted(pm_this_thread);
+  if (!interruption && pm_run.lost_counts)
+    interruption =
+        "left by a signal handler in a loop that was compiled without PM_COUNT_IN_MEMORY=1";
   pm_run.reloaded = pm_library_has_reported();
   const bool is_first = !pm_run.forked && !pm_run.reloaded;
   if (pm_parameter_error() && pm_run.rank == 0 && is_first)
@@ -149,6 +156,21 @@ static void on_termination(int signal_number) {
   (void)raise(signal_number);
 }
 
+void pm_rt_hide_handler(int32_t signal_number) {
+  const int saved_errno = errno;
+  if (signal_number == SIGTERM)
+    replace_handler(on_termination, SIG_DFL);
+  errno = saved_errno;
+}
+
+void pm_rt_restore_handler(int32_t signal_number) {
+  const int saved_errno = errno;
+  if (signal_number == SIGTERM && process_id && !pm_run.simulated &&
+      atomic_load(&phase) == measuring)
+    replace_handler(SIG_DFL, on_termination);
+  errno = saved_errno;
+}
+
 static void on_fork_in_child(void) {
   process_id = getpid();
   pm_run.forked = true;
@@ -178,6 +200,9 @@ static void start(void* unused) {
   pm_inspect_launch();
   pm_read_parameters();
   pm_read_derived();
+  // A library may be loaded long after other ranks have reported.
+  if (!pm_run.simulated && !mpi_says(PMPI_Initialized))
+    pm_look_for_stale_parts();
   pm_threads_start();
   if (pm_run.simulated) {
     pm_clock_follow_simulation(true);

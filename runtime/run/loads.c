@@ -19,13 +19,19 @@ typedef enum Place { in_executable, in_linked_library, in_opened_library } Place
 
 static Place place;
 static bool is_exiting;
+/// The segment with the runtime's data.
+static uintptr_t data_start;
+static uintptr_t data_size;
 
 static bool holds_runtime(const struct dl_phdr_info* object) {
   const uintptr_t address = (uintptr_t)&place - object->dlpi_addr;
   for (size_t i = 0; i < object->dlpi_phnum; ++i) {
     const ElfW(Phdr)* segment = &object->dlpi_phdr[i];
-    if (segment->p_type == PT_LOAD && address - segment->p_vaddr < segment->p_memsz)
+    if (segment->p_type == PT_LOAD && address - segment->p_vaddr < segment->p_memsz) {
+      data_start = object->dlpi_addr + segment->p_vaddr;
+      data_size = segment->p_memsz;
       return true;
+    }
   }
   return false;
 }
@@ -68,6 +74,10 @@ bool pm_library_stop(void) {
 
 bool pm_is_in_executable(void) {
   return place == in_executable;
+}
+
+bool pm_lasts_with_runtime(const void* address) {
+  return (uintptr_t)address - data_start < data_size;
 }
 
 /// The note is an empty mapping with this name. It outlives the library and holds no descriptor.

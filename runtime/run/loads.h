@@ -12,6 +12,9 @@ bool pm_library_stop(void);
 
 bool pm_is_in_executable(void);
 
+/// Whether the address is known to lie in the runtime's own executable or library.
+bool pm_lasts_with_runtime(const void* address);
+
 /// Whether an earlier load of this library has written a dump for the process.
 bool pm_library_has_reported(void);
 void pm_library_note_report(void);

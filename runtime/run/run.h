@@ -18,6 +18,7 @@ typedef struct PmRun {
   bool uses_mpi;           ///< MPI was seen initialised, so `rank` and `ranks` are its.
   bool mpi_finalized;      ///< MPI_Finalize was seen to return.
   atomic_bool lost_fibers; ///< Fibers ran in a way that leaves the times in the wrong call paths.
+  atomic_bool lost_counts; ///< A signal handler may have left a loop that counts in registers.
   uint32_t rank;           ///< Until `uses_mpi`, what the launcher says.
   uint32_t ranks;          ///< Likewise; 0 without a launcher.
   uint32_t host_ranks;     ///< 0 if unknown.

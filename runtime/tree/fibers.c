@@ -16,7 +16,7 @@ void pm_rt_leave_fiber(PmFrame* frame) {
     return;
   pm_allow_any_stack();
   frame->previous = thread->charged;
-  ++start->visits;
+  ++start->overdue;
   start->always_clocked = true;
   pm_enter_clocked(thread, start);
 }

@@ -9,8 +9,7 @@ static inline PmNode* known_child(PmThread* thread, const PmFunction* function) 
 }
 
 static inline bool is_due(const PmThread* thread, const PmNode* node) {
-  return node->visits >= node->next_clocked_visit &&
-         (thread->current == thread->charged || node->always_clocked);
+  return node->overdue >= 0 && (thread->current == thread->charged || node->always_clocked);
 }
 
 static __attribute__((noinline)) uint64_t* enter_in_general(PmFunction* function, PmFrame* frame) {
@@ -22,7 +21,7 @@ static __attribute__((noinline)) uint64_t* enter_in_general(PmFunction* function
   }
   PmNode* previous = thread->current;
   *frame = (PmFrame){thread, node, previous};
-  ++node->visits;
+  ++node->overdue;
   const bool caller_is_clocked = previous == thread->charged;
   if (node->parent != previous && node->parent != thread->overflow) {
     ++node->recursive_visits;
@@ -42,7 +41,7 @@ uint64_t* pm_rt_enter(PmFunction* function, PmFrame* frame) {
     return enter_in_general(function, frame);
   PmNode* previous = thread->current;
   *frame = (PmFrame){thread, node, previous};
-  ++node->visits;
+  ++node->overdue;
   if (PM_UNLIKELY(is_due(thread, node)))
     pm_enter_due(thread, node);
   thread->current = node;
@@ -53,7 +52,7 @@ uint64_t* pm_rt_enter_and_note(PmFunction* function, PmFrame* frame, uint32_t sh
   uint64_t* counters = pm_rt_enter(function, frame);
   PmNode* node = frame->node;
   if (node && node->parent == frame->previous && !node->always_clocked)
-    node->parent->shortcuts[shortcut] = node;
+    node->parent->shortcuts[shortcut] = counters;
   return counters;
 }
 
@@ -107,7 +106,7 @@ uint64_t* pm_rt_counters_and_note(PmFunction* function, uint32_t shortcut) {
   PmNode* node = counted_node(function);
   if (!node)
     return function->spare;
-  node->parent->shortcuts[shortcut] = node;
+  node->parent->shortcuts[shortcut] = node->counters;
   return node->counters;
 }
 

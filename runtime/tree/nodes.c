@@ -1,10 +1,11 @@
 #include "probe/probe.h"
+#include "run/loads.h"
 #include "support/clock.h"
 #include "support/text.h"
 #include "tree/stacks.h"
 #include "tree/tree.h"
 
-/// Keeps a thread's tree under about 20 MB.
+/// Keeps a thread's tree to about 20 MB, besides the nodes that are embedded in others.
 enum { node_limit = 50000 };
 
 static const PmRegion overflow_region = {
@@ -26,18 +27,39 @@ static const void* keep(PmThread* thread, const void* data, size_t size) {
   return copy && size ? memcpy(copy, data, size) : copy;
 }
 
+static const char* keep_text(PmThread* thread, const char* text) {
+  return keep(thread, text, strlen(text) + 1);
+}
+
+static inline const PmRegion* region_of(PmThread* thread, PmFunction* function) {
+  const PmRegion* region = __atomic_load_n(&function->region, __ATOMIC_ACQUIRE);
+  return region ? region : pm_register(thread, function);
+}
+
 const PmRegion* pm_register(PmThread* thread, PmFunction* function) {
+  for (PmFunction* const* inlined = function->embedded; inlined && *inlined; ++inlined)
+    if (!region_of(thread, *inlined))
+      return NULL;
   const uint64_t start = pm_ticks();
-  const PmRegion contents = {
-      .name = keep(thread, function->name, strlen(function->name) + 1),
-      .id = keep(thread, function->id, strlen(function->id) + 1),
-      .file = keep(thread, function->file, strlen(function->file) + 1),
-      .structure = keep(thread, function->structure, strlen(function->structure) + 1),
-      .counters = keep(thread, function->counters, function->counter_count * sizeof(PmCounter)),
-      .counter_count = function->counter_count,
-      .slot_count = function->slot_count,
-      .line = function->line,
-      .kind = function->kind};
+  PmRegion contents = {.name = function->name,
+                       .id = function->id,
+                       .file = function->file,
+                       .structure = function->structure,
+                       .counters = function->counters,
+                       .embedded = function->embedded,
+                       .counter_count = function->counter_count,
+                       .slot_count = function->slot_count,
+                       .line = function->line,
+                       .kind = function->kind,
+                       .counts_in_memory = function->counts_in_memory};
+  // A marked region is described on the stack, and a fiber's stack may be a static array.
+  if (function->kind == pm_region_marked || !pm_lasts_with_runtime(function)) {
+    contents.name = keep_text(thread, contents.name);
+    contents.id = keep_text(thread, contents.id);
+    contents.file = keep_text(thread, contents.file);
+    contents.structure = keep_text(thread, contents.structure);
+    contents.counters = keep(thread, contents.counters, contents.counter_count * sizeof(PmCounter));
+  }
   PmRegion* region = pm_thread_allocate(thread, sizeof *region);
   if (!region || !contents.name || !contents.id || !contents.file || !contents.structure ||
       !contents.counters)
@@ -63,24 +85,43 @@ const char* pm_counter_id(PmArena* arena, const PmRegion* region, uint32_t index
   return id.data ? id.data : "";
 }
 
-static PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* region) {
-  const uint64_t start = pm_ticks();
-  PmNode* node = pm_thread_allocate(thread, sizeof *node + region->slot_count * sizeof(uint64_t));
-  if (!node)
-    return NULL;
+static size_t size_of_node(const PmRegion* region) {
+  return sizeof(PmNode) + region->slot_count * sizeof(uint64_t);
+}
+
+static void link_child(const PmThread* thread, PmNode* parent, PmNode* node,
+                       const PmRegion* region) {
   node->parent = parent;
   node->region = region;
   node->depth = parent->depth + 1;
   pm_clear_shortcuts(thread, node);
+  // Before others can see the node, so that it never lacks these.
+  char* next = (char*)node + size_of_node(region);
+  for (PmFunction* const* inlined = region->embedded; inlined && *inlined; ++inlined) {
+    link_child(thread, node, (PmNode*)next, (*inlined)->region);
+    next += size_of_node((*inlined)->region);
+  }
   node->next_sibling = pm_first_child(parent);
   atomic_store_explicit(&parent->first_child, node, memory_order_release);
+}
+
+static PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* region) {
+  const uint64_t start = pm_ticks();
+  size_t size = size_of_node(region);
+  for (PmFunction* const* inlined = region->embedded; inlined && *inlined; ++inlined)
+    size += size_of_node((*inlined)->region);
+  PmNode* node = pm_thread_allocate(thread, size);
+  if (!node)
+    return NULL;
+  link_child(thread, parent, node, region);
   ++thread->node_count;
 
   // One call of many may wait for long, so a sample would say little.
   const bool waits = region->kind == pm_region_mpi || region->kind == pm_region_parallel;
   for (PmNode* caller = node; caller && waits; caller = caller->parent) {
     caller->always_clocked = true;
-    caller->next_clocked_visit = caller->period = 0;
+    caller->period = 0;
+    pm_set_next_clocked_visit(caller, 0);
     pm_clear_shortcuts(thread, caller);
   }
   pm_check_stack(thread);
@@ -121,9 +162,7 @@ PmNode* pm_node_for(PmThread* thread, PmNode* parent, const PmRegion* region) {
 }
 
 PmNode* pm_node_for_function(PmThread* thread, PmFunction* function) {
-  const PmRegion* region = __atomic_load_n(&function->region, __ATOMIC_ACQUIRE);
-  if (!region)
-    region = pm_register(thread, function);
+  const PmRegion* region = region_of(thread, function);
   if (!region)
     return NULL;
   PmNode* node = *pm_known_child(thread, thread->current, region);

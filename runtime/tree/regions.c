@@ -24,7 +24,7 @@ void pm_rt_region_begin(const char* name) {
   PmNode* node = thread && name && *name ? marked_child(thread, name) : NULL;
   if (!node || node->parent != thread->current)
     return;
-  ++node->visits;
+  ++node->overdue;
   pm_enter_clocked(thread, node);
 }
 

@@ -11,6 +11,11 @@
 
 _Thread_local PmThread* pm_this_thread;
 
+/// Where instrumented code looks while a thread has no tree. It finds no shortcut there.
+static PmNode nowhere = {.shortcuts = {[0 ... pm_node_shortcuts - 1] = nowhere.counters}};
+static const struct PmThreadView no_thread = {&nowhere, &nowhere};
+_Thread_local const void* pm_thread_view = &no_thread;
+
 static _Atomic(PmThread*) threads;
 static pthread_key_t exit_key;
 static atomic_bool has_exit_key;
@@ -27,8 +32,10 @@ static void retire(void* state) {
   PmThread* thread = state;
   pm_charge(thread, thread->root);
   thread->waiting = false;
+  thread->interrupted = NULL;
   pm_heap_settle(&thread->pending);
   thread->current = thread->root;
+  pm_thread_view = &no_thread;
   pm_this_thread = NULL;
   atomic_store(&thread->in_use, false);
 }
@@ -68,7 +75,7 @@ static PmThread* attach_thread(void) {
     return NULL;
   pm_note_stack();
   thread->charged_since = pm_ticks();
-  pm_this_thread = thread;
+  pm_thread_view = pm_this_thread = thread;
   if (atomic_load(&has_exit_key))
     pthread_setspecific(exit_key, thread);
   return thread;
@@ -91,7 +98,8 @@ void pm_threads_stop(void) {
 }
 
 static void reset_counts(PmNode* node) {
-  node->visits = node->clocked_visits = node->recursive_visits = 0;
+  node->overdue = 0;
+  node->clocked_visits = node->recursive_visits = 0;
   node->next_clocked_visit = node->period = 0;
   node->strata = NULL;
   node->ticks = node->stalled_ticks = node->waited_ticks = 0;

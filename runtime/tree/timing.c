@@ -53,7 +53,7 @@ void pm_discount(PmThread* thread, uint64_t start) {
 
 static void add_to_tally(Tally* tally, const PmNode* node) {
   // An OpenMP thread stands in call paths that it never entered, also while it is idle.
-  tally->ticks += node->visits ? node->ticks : node->ticks - node->waited_ticks;
+  tally->ticks += pm_visits(node) ? node->ticks : node->ticks - node->waited_ticks;
   tally->stalled_ticks += node->stalled_ticks;
   tally->clocked_calls += node->clocked_visits;
   for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)
@@ -81,7 +81,7 @@ static uint64_t extrapolate(uint64_t total, uint64_t earlier, const PmNode* node
 static __attribute__((noinline)) void close_stratum(PmStrata* strata, const PmNode* node,
                                                     Tally now) {
   const uint64_t accounted = node->clocked_visits + node->recursive_visits;
-  const uint64_t all_unclocked = node->visits - pm_min(accounted, node->visits);
+  const uint64_t all_unclocked = pm_visits(node) - pm_min(accounted, pm_visits(node));
   const uint64_t unclocked = all_unclocked - pm_min(strata->unclocked_visits, all_unclocked);
   const uint64_t clocked = node->clocked_visits - strata->clocked_visits;
   const Tally before = strata->measured;
@@ -119,7 +119,7 @@ static __attribute__((noinline)) void review(PmThread* thread, PmNode* node) {
   if (!node->strata)
     return;
   close_stratum(node->strata, node, measured);
-  node->period = is_short ? pm_min(sample_ticks / (mean + 1), node->visits / stratum_visits) : 0;
+  node->period = is_short ? pm_min(sample_ticks / (mean + 1), pm_visits(node) / stratum_visits) : 0;
 }
 
 /// Visits to pass over. Their number is close to geometric, so that each visit has the same chance
@@ -140,15 +140,15 @@ void pm_enter_clocked(PmThread* thread, PmNode* node) {
       (node->period || node->clocked_visits % first_review == 0))
     review(thread, node);
   if (node->period)
-    node->next_clocked_visit = node->visits + 1 + draw_gap(thread, node);
+    pm_set_next_clocked_visit(node, pm_visits(node) + 1 + draw_gap(thread, node));
   thread->current = node;
   pm_charge(thread, node);
 }
 
 void pm_enter_due(PmThread* thread, PmNode* node) {
   // The chosen visit came from an unclocked caller. To take this one would favour first calls.
-  if (node->period && node->visits > node->next_clocked_visit)
-    node->next_clocked_visit = node->visits + draw_gap(thread, node);
-  if (node->visits >= node->next_clocked_visit)
+  if (node->period && node->overdue > 0)
+    pm_set_next_clocked_visit(node, pm_visits(node) + draw_gap(thread, node));
+  if (node->overdue >= 0)
     pm_enter_clocked(thread, node);
 }

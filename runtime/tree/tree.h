@@ -12,17 +12,19 @@ typedef struct PmCounter PmCounter;
 typedef struct PmFunction PmFunction;
 typedef struct PmFrame PmFrame;
 
-/// A PmFunction in memory that the runtime owns.
+/// A PmFunction in memory that lasts as long as the runtime.
 typedef struct PmRegion {
   const char* name;
   const char* id;
   const char* file;
   const char* structure;
   const PmCounter* counters;
+  PmFunction* const* embedded; ///< Only valid while the function's code can run.
   uint32_t counter_count;
   uint32_t slot_count;
   uint32_t line;
   uint32_t kind;
+  bool counts_in_memory;
   _Atomic uint32_t mpi_operation; ///< The MPI part's note of what the name means; 0 until known.
 } PmRegion;
 
@@ -62,17 +64,17 @@ typedef struct PmNode {
       uint64_t misses[pm_simulated_levels];
     };
   };
-  /// Children that instrumented code may enter by itself. The thread's root stands for none.
-  struct PmNode* shortcuts[pm_node_shortcuts];
+  /// The counters of children that instrumented code may enter by itself. The root's mean none.
+  uint64_t* shortcuts[pm_node_shortcuts];
   const PmRegion* region;
-  uint64_t visits;
+  int64_t overdue; ///< Visits less `next_clocked_visit`, so that one instruction counts and tests.
   uint64_t next_clocked_visit;
   uint64_t counters[];
 } PmNode;
 
 #define PM_IS_SEEN(type, member) (offsetof(type, member) == offsetof(struct type##View, member))
 _Static_assert(PM_IS_SEEN(PmNode, shortcuts) && PM_IS_SEEN(PmNode, region) &&
-                   PM_IS_SEEN(PmNode, visits) && PM_IS_SEEN(PmNode, next_clocked_visit) &&
+                   PM_IS_SEEN(PmNode, overdue) &&
                    offsetof(PmNode, counters) == sizeof(struct PmNodeView),
                "PmNodeView must match; more members may need more pm_node_private_words");
 
@@ -91,6 +93,7 @@ typedef struct PmThread {
   PmNode* overflow;
   const PmNode* adopted_origin;
   PmNode* adopted;
+  PmNode* interrupted; ///< By the signal handler that is running, or null.
   uint32_t node_count;
   uint32_t team; ///< The largest that it has led.
   atomic_int halt;
@@ -119,7 +122,17 @@ static inline PmNode** pm_known_child(PmThread* thread, const PmNode* parent,
 
 static inline void pm_clear_shortcuts(const PmThread* thread, PmNode* node) {
   for (size_t i = 0; i < pm_node_shortcuts; ++i)
-    node->shortcuts[i] = thread->root;
+    node->shortcuts[i] = thread->root->counters;
+}
+
+static inline uint64_t pm_visits(const PmNode* node) {
+  return node->next_clocked_visit + (uint64_t)node->overdue;
+}
+
+static inline void pm_set_next_clocked_visit(PmNode* node, uint64_t visit) {
+  // In one store, should a signal handler jump out.
+  typedef uint64_t Pair __attribute__((vector_size(2 * sizeof(uint64_t)), aligned(8)));
+  *(volatile Pair*)&node->overdue = (Pair){pm_visits(node) - visit, visit};
 }
 
 static inline PmNode* pm_first_child(const PmNode* node) {
@@ -159,6 +172,11 @@ const char* pm_counter_id(PmArena* arena, const PmRegion* region, uint32_t index
 
 /// Zeroed memory that lasts as long as the process.
 void* pm_thread_allocate(PmThread* thread, size_t size);
+
+// jumps.c
+
+/// For a thread that will not return to what its signal handler has interrupted, if anything.
+void pm_forget_interrupted(PmThread* thread);
 
 // threads.c
 

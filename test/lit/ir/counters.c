@@ -28,8 +28,8 @@ double corners(const double* x) {
 
 // The entry calls the runtime only on a rare path. The loop stores nothing: its count is added after it.
 // CHECK-LABEL: define {{.*}} @norm(
-// CHECK: load volatile {{.*}} @__pm_{{.*}}_this_thread
-// CHECK: call preserve_mostcc void @pm.enter_and_note
+// CHECK-DAG: load volatile {{.*}} @__pm_{{.*}}_thread_view
+// CHECK-DAG: call preserve_mostcc void @pm.enter_and_note
 // CHECK: store i64 {{.*}} !tbaa
 // CHECK: {{^}}for.body:
 // CHECK-NOT: {{store|call}}

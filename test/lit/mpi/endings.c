@@ -10,6 +10,13 @@
 // RUN: %openmpi-run -n 3 ./app finish : -n 2 ./plain finish && %dump | FileCheck %s --check-prefix=MIXED
 // MIXED: run files=2 ranks=3/5
 
+// What such a run leaves is no part of the next that has its id.
+// RUN: PM_RUN_ID=same %openmpi-run -n 3 ./app finish : -n 2 ./plain finish
+// RUN: PM_RUN_ID=same %openmpi-run -n 5 ./app finish 2> err && ls pm-dumps/*.stale | count 2
+// RUN: grep -c 'an unfinished run had the same id' err | grep -x 2 && rm pm-dumps/*.stale
+// RUN: %dump | FileCheck %s --check-prefix=AGAIN
+// AGAIN: run files=1 ranks=5/5
+
 // RUN: ! %openmpi-run -n 1 ./app return 2> err
 // RUN: %dump | FileCheck %s --check-prefix=RETURN
 // RETURN: notes=['ended without MPI_Finalize']

@@ -1,0 +1,60 @@
+// A handler that leaves a loop in another file loses the counts in its registers, and says so.
+// RUN: %fresh && %cc -O2 -DLOOP -c %s -o loop.o && %cc -O2 %s loop.o -o app
+// RUN: for how in jump exit; do ./app $how 2> err && FileCheck %s --check-prefix=WARNING < err && \
+// RUN:   %dump | FileCheck %s --check-prefix=LOST || exit 1; done
+// WARNING: a signal handler has left main {{.*}} PM_COUNT_IN_MEMORY=1
+// LOST: notes=['left by a signal handler
+
+// A handler that returns loses nothing, and nor does its call by the program.
+// RUN: for how in return call; do ./app $how 2> err && test ! -s err && \
+// RUN:   %dump | FileCheck %s --check-prefix=WHOLE || exit 1; done
+// WHOLE: notes=[]
+
+// RUN: env PM_COUNT_IN_MEMORY=1 %cc -O2 -DLOOP -c %s -o loop.o && %cc -O2 %s loop.o -o app
+// RUN: for how in jump exit; do ./app $how 2> err && test ! -s err && \
+// RUN:   %loops | FileCheck %s --check-prefix=KEPT || exit 1; done
+// KEPT: {{^}}main->fill fill.L1 entries=2001/2001 trips=3000{{ }}
+
+#include <setjmp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+void fill(volatile char* memory, long n);
+
+#ifdef LOOP
+void fill(volatile char* memory, long n) {
+  for (long i = 0; i < n; ++i)
+    memory[i] = 1;
+}
+#else
+static sigjmp_buf target;
+static char* memory;
+static long page;
+static char how;
+
+static void handle(int signal_number) {
+  if (how == 'e')
+    exit(0);
+  if (how != 'r')
+    siglongjmp(target, signal_number);
+  mprotect(memory + page, page, PROT_READ | PROT_WRITE);
+}
+
+int main(int argc, char** argv) {
+  how = argv[argc - 1][0];
+  page = sysconf(_SC_PAGESIZE);
+  memory = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  mprotect(memory + page, page, PROT_NONE);
+  signal(SIGSEGV, handle);
+  for (int i = 0; i < 2000; ++i) // From now on its calls are short ones.
+    fill(memory, 1);
+  if (sigsetjmp(target, 1) != 0)
+    return 0;
+  if (how == 'c')
+    handle(SIGUSR1);
+  fill(memory + page - 1000, 2000);
+  return 0;
+}
+#endif
