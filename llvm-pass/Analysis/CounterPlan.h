@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Analysis/Strides.h"
 #include "Analysis/Variance.h"
 #include "abi.h"
 
@@ -58,7 +59,7 @@ struct CounterNote {
   std::string Bound = {};
   uint32_t ConstantTrips = 0; ///< 0 unless every entry makes as many.
   std::vector<std::string> Calls = {};
-  unsigned Strided = 0; ///< Accesses a trip that leave their cache line.
+  Strides Accesses = {0, 0, {}, false};
   std::vector<MpiSite> MpiSites = {}; ///< Of the MPI functions among Calls.
 };
 

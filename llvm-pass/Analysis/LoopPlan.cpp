@@ -177,8 +177,8 @@ void planLoops(CounterPlan &Plan, const Shape &Flow, const Selection &Chosen,
         continue;
       Variance InLoop(*L, View, Flow, Known);
       planTrips(Plan, Found->second, *L, View, Flow, InLoop, InNest);
-      Plan.Notes[Found->second].Strided =
-          countStridedAccesses(*L, View, InLoop);
+      Plan.Notes[Found->second].Accesses =
+          findStrides(*L, View, InLoop, InNest);
     }
   }
   Known.forgetPlaces();

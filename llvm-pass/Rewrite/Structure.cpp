@@ -34,6 +34,19 @@ static json::Array describeSites(const std::vector<MpiSite> &Sites) {
   return Described;
 }
 
+static void describeStrides(const Strides &Accesses, json::OStream &Out) {
+  if (Accesses.Strided)
+    Out.attribute("strided", Accesses.Strided);
+  if (Accesses.Columns)
+    Out.attribute("columns", Accesses.Columns);
+  if (Accesses.IsTriangular)
+    Out.attribute("triangular", true);
+  if (Accesses.Streams != Strides().Streams)
+    Out.attribute("streams", json::Array(Accesses.Streams));
+  if (Accesses.IsWhole)
+    Out.attribute("regular", true);
+}
+
 std::vector<std::string> describeStructure(const FunctionFacts &Facts,
                                            const CounterPlan &Plan) {
   DenseMap<const Loop *, uint32_t> Ordinals;
@@ -64,11 +77,11 @@ std::vector<std::string> describeStructure(const FunctionFacts &Facts,
       if (!Note.MpiSites.empty())
         Out.attribute("mpi_sites", describeSites(Note.MpiSites));
       if (Own) {
+        describeStrides(Note.Accesses, Out);
         Out.attribute("weight", Plan.Counters[I].weight);
         Out.attribute("trips", tripsName(Note.Trips));
       }
-      if (Note.Strided)
-        Out.attribute("strided", Note.Strided);
+
       if (!Note.Bound.empty())
         Out.attribute("bound", Note.Bound);
     });

@@ -5,6 +5,7 @@
 #include "core/parameters.hpp"
 #include "core/probe.hpp"
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -37,6 +38,16 @@ struct RankSpread {
 /// Whether a loop's trips are fixed when it is entered, or follow the data.
 enum class Trips : std::uint8_t { unknown, fixed, data };
 
+/// How a trip of a loop moves through memory.
+struct Accesses {
+  double strided = 0; ///< Addresses that jump by a cache line or more, or follow the data.
+  double columns = 0; ///< Arrays that it walks in steps that may be a page or more.
+  /// Bytes read in order, by how many loops around it move on in the array too: 0, 1 or more.
+  std::array<double, 3> streams{};
+  bool is_whole = false;      ///< Whether the columns and streams are all of its accesses.
+  bool is_triangular = false; ///< Its trips change with a loop around it.
+};
+
 /// What the compiler knows of a loop, and how the runs entered it.
 struct Loop {
   double weight = 1; ///< Blocks a trip.
@@ -46,8 +57,7 @@ struct Loop {
   Series entries;
   /// The largest value of each leaf in a run; no sample where the loop did not run.
   std::vector<Series> leaves;
-  /// Accesses a trip whose addresses lie a cache line or more apart from trip to trip.
-  double strided_accesses = 0;
+  Accesses accesses;
 };
 
 /// One share of a call path's blocks.
@@ -58,6 +68,8 @@ struct Counter {
   /// Recursion through untimed functions can make sites circular.
   std::vector<std::string> sites;
   std::optional<Loop> loop;
+  /// The real numbers that a function rounded to integers; negative where it rounded up.
+  std::vector<Series> conversions;
 };
 
 /// For each old point its new index, or nothing if it is dropped.
@@ -83,17 +95,20 @@ struct CallPath {
   /// Null unless it is an MPI call that moves data.
   [[nodiscard]] const CostRow* cost_row() const { return mpi && mpi->cost ? &*mpi->cost : nullptr; }
 
-  /// Visits the metrics, and the entries and leaves of the loops.
+  /// Visits the metrics, the conversions, and the entries and leaves of the loops.
   template <typename Visit>
   void for_each_series(const Visit& visit) {
     for (auto& [metric, series] : metrics)
       visit(series);
-    for (auto& [metric, counter] : counters)
+    for (auto& [metric, counter] : counters) {
+      for (Series& conversion : counter.conversions)
+        visit(conversion);
       if (counter.loop) {
         visit(counter.loop->entries);
         for (Series& leaf : counter.loop->leaves)
           visit(leaf);
       }
+    }
   }
 
   /// Also drops the metrics and counters that have no samples left.

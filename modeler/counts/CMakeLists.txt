@@ -2,6 +2,7 @@ pm_add_modeler_library(counts
   SOURCES
     candidate.cpp
     choice.cpp
+    conversions.cpp
     count_model.cpp
     counts.cpp
     decomposition.cpp

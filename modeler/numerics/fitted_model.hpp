@@ -90,13 +90,6 @@ public:
   [[nodiscard]] Interval operator()(const FittedModel& fitted);
 
 private:
-  struct Outcome;
-
-  Outcome outcome_of(const Estimate& estimate, double misfit);
-  Interval inherited(const FittedModel& count);
-  Interval mixture(const FittedModel& fitted);
-  [[nodiscard]] Interval widened(Interval interval, const std::vector<Leeway>& leeways) const;
-
   Point at_;
   std::unordered_map<const FittedModel*, Interval> known_;
 };

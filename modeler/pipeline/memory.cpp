@@ -1,21 +1,75 @@
 #include "pipeline/memory.hpp"
 
+#include "time/memory_waits.hpp"
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace pm {
 namespace {
 
 Sensitivity sensitivity_of(const CallPath& path, const PathCounts& counts, const FittedModel& time,
-                           const Point& at) {
+                           const Point& at, const std::set<std::string>& priced) {
   double blocks = 0;
+  double unpriced = 0;
   double strided = 0;
   for (const auto& [name, counter] : path.counters)
     if (const CountModel* count = find_count(counts, name)) {
       const double own = count->formula()(at);
       blocks += own;
-      strided += counter.loop ? own / counter.loop->weight * counter.loop->strided_accesses : 0;
+      if (priced.count(name) > 0)
+        continue;
+      unpriced += own;
+      strided += counter.loop ? own / counter.loop->weight * counter.loop->accesses.strided : 0;
     }
-  return blocks > 0 ? Sensitivity{time.model(at) / blocks, strided / blocks} : Sensitivity();
+  return blocks > 0 ? Sensitivity{time.model(at) / blocks, strided / blocks, unpriced / blocks}
+                    : Sensitivity();
+}
+
+/// As seconds_by_counter(), but the whole model's time, which may have more than the prior.
+std::map<std::string, double> seconds_of(const PathCounts& counts, const MetricModel& time,
+                                         const Point& at) {
+  double by_prior = 0;
+  for (const CostShare& share : time.shares)
+    by_prior += share.seconds(at);
+  std::map<std::string, double> seconds;
+  for (const CostShare& share : time.shares) {
+    double blocks = 0;
+    for (const std::string& counter : share.counters)
+      blocks += counts.at(counter)->formula()(at);
+    for (const std::string& counter : share.counters)
+      if (blocks > 0 && by_prior > 0)
+        seconds[counter] += share.seconds(at) * counts.at(counter)->formula()(at) / blocks *
+                            time.fitted.model(at) / by_prior;
+  }
+  return seconds;
+}
+
+void add_waits(const MemoryWaits& waits, MetricModel& time) {
+  Expression expected;
+  for (const CostShare& share : waits.expected) {
+    expected += share.seconds;
+    time.shares.push_back(share);
+  }
+  if (waits.most.is_zero())
+    return;
+  FittedModel& fitted = time.fitted;
+  const Expression base = max(fitted.model, std::numeric_limits<double>::min());
+  const auto log_ratio = [&](const Expression& a, const Expression& b) {
+    return log2(max(1, (base + a) / (base + b))) * std::log(2.0);
+  };
+  fitted.leeways.push_back({log_ratio(waits.most, expected), 0, 1});
+  fitted.leeways.push_back({log_ratio(expected, waits.least), 1, 0});
+  fitted.model += expected;
+  for (Estimate& estimate : fitted.estimates) {
+    // The waits' counts are those of the loops.
+    estimate.regressors.push_back({expected, estimate.regressors.back().doubts});
+    estimate.coefficients.push_back(1);
+    for (Column& row : estimate.covariance)
+      row.push_back(0);
+    if (!estimate.covariance.empty())
+      estimate.covariance.emplace_back(estimate.regressors.size(), 0.0);
+  }
 }
 
 } // namespace
@@ -63,8 +117,14 @@ void bound_by_footprint(const ExperimentModels& models, const CallPath& path,
   for (const std::uint32_t point : timed)
     sizes.push_back(models.footprint->size()(points[point]));
   const auto [smallest, largest] = std::minmax_element(sizes.begin(), sizes.end());
-  time.sensitivity =
-      sensitivity_of(path, counts, time.fitted, points[timed[largest - sizes.begin()]]);
+  const std::uint32_t top = timed[largest - sizes.begin()];
+  // Terms that were searched on the times may hold the same waits already.
+  const MemoryWaits waits = time.exceeds_prior
+                                ? MemoryWaits()
+                                : memory_waits(models.experiment, path, counts, *models.footprint,
+                                               top, seconds_of(counts, time, points[top]));
+  time.sensitivity = sensitivity_of(path, counts, time.fitted, points[top], waits.priced);
+  add_waits(waits, time);
   for (Leeway& leeway : models.footprint->leeways(*smallest, *largest, *time.sensitivity))
     time.fitted.leeways.push_back(std::move(leeway));
 }

@@ -11,7 +11,8 @@ std::optional<CountModel> model_heap(const Experiment& experiment, const Chooser
 /// The bytes that a rank works on, by the models of its heap and its resident memory.
 std::optional<Footprint> footprint_of(const ExperimentModels& models, const MetricModel* resident);
 
-/// Widens a time's interval beyond the footprints of the points at which it was measured.
+/// Adds the waits for memory that a time may have beyond the footprints of the points at which it
+/// was measured, and widens its interval there.
 void bound_by_footprint(const ExperimentModels& models, const CallPath& path,
                         const PathCounts& counts, const Indices& timed, MetricModel& time);
 

@@ -2,6 +2,7 @@
 
 #include "core/input_error.hpp"
 #include "core/metrics.hpp"
+#include "counts/conversions.hpp"
 #include "counts/decomposition.hpp"
 #include "counts/experiment_counts.hpp"
 #include "dnn/dnn.hpp"
@@ -239,7 +240,7 @@ private:
       return options;
     options.is_oversubscribed = times.are_oversubscribed;
     options.nodes = nodes_ && is_time(metric) ? &*nodes_ : nullptr;
-    
+
     if (prior == nullptr)
       return options;
     const auto usual = usual_costs_.find({metric, prior->kind});
@@ -262,11 +263,13 @@ private:
     const bool is_signed =
         std::any_of(series.begin(), series.end(), [](const Sample& s) { return s.value < 0; });
     const Prior* prior = is_signed && !is_cost ? nullptr : prior_for(state, metric);
-    Times times = times_of(prior != nullptr ? where_visited(path, series) : series, prior != nullptr);
+    Times times =
+        times_of(prior != nullptr ? where_visited(path, series) : series, prior != nullptr);
     // A collective's prior has costs of its own inside a node.
-    if (nodes_ && uses_counts(options_.method) && is_wait(path) && (prior == nullptr || path.cost_row()->rounds == CostRow::Rounds::one))
+    if (nodes_ && uses_counts(options_.method) && is_wait(path) &&
+        (prior == nullptr || path.cost_row()->rounds == CostRow::Rounds::one))
       prefer_several_nodes(*nodes_, design_, prior != nullptr, times.observations);
-// Subtracting children from an inclusive time can leave a little less than nothing.
+    // Subtracting children from an inclusive time can leave a little less than nothing.
     if (is_signed && (metric == metric::time || prior != nullptr)) {
       for (Column& values : times.observations.repetitions)
         for (double& value : values)
@@ -303,8 +306,11 @@ private:
         nodes_->allow_for_more_nodes(timed, model.fitted);
       if (!path.mpi)
         nodes_->allow_for_filling(timed, model.fitted);
-      else if (prior != nullptr && is_wait(path) && nodes_->add_network(timed, *prior, model.fitted))
-    result.diagnostics.push_back({"network_assumed", "No timed run left its node, so a usual network is assumed beyond one. Time a run on two nodes."});
+      else if (prior != nullptr && is_wait(path) &&
+               nodes_->add_network(timed, *prior, model.fitted))
+        result.diagnostics.push_back(
+            {"network_assumed", "No timed run left its node, so a usual network is assumed beyond "
+                                "one. Time a run on two nodes."});
     }
     return model;
   }
@@ -420,6 +426,8 @@ void warn_about_gaps(ExperimentModels& models, const std::string& source) {
 
 ExperimentModels model_experiment(Experiment experiment, const ModelOptions& options) {
   ExperimentModels models = prepare(std::move(experiment), options.source, options.ranks_parameter);
+  if (uses_counts(options.method))
+    derive_conversions(models.experiment);
   Modeler(models, options).run();
   if (uses_counts(options.method))
     apply_probes(models);

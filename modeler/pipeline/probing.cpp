@@ -6,6 +6,7 @@
 #include "core/expression_writer.hpp"
 #include "core/names.hpp"
 #include "time/cost_curve.hpp"
+#include "time/memory_waits.hpp"
 #include "time/probe_costs.hpp"
 
 #include <fmt/format.h>
@@ -116,7 +117,7 @@ void find_loops(const CallPath& path, const CallPathModels& models, const Metric
   if (!follows_counters) {
     // Its time is not that of its loops, so calls measure its progress.
     if (doubt < HUGE_VAL) {
-      reading.loops.push_back({metric::visits, all_calls.value, whole, {}, {}});
+      reading.loops.push_back({metric::visits, all_calls.value, whole, {}});
       reading.doubt_of_calls = doubt;
     }
     return;
@@ -124,7 +125,7 @@ void find_loops(const CallPath& path, const CallPathModels& models, const Metric
   double guessed = 0;
   for (const auto& [counter, seconds] : by_counter) {
     const Interval blocks = models.find(counter)->fitted.predict(at);
-    ProbedLoop loop{counter, blocks.value, seconds * whole / total, {}, {}};
+    ProbedLoop loop{counter, blocks.value, seconds * whole / total, {}};
     if (blocks.value > 0 && std::log(blocks.high / blocks.low) / 2 > doubt) {
       loop.blocks = std::clamp(reading.done.count(counter) / calls * all_calls.value, blocks.low,
                                blocks.high);
@@ -135,6 +136,38 @@ void find_loops(const CallPath& path, const CallPathModels& models, const Metric
   }
   if (guessed > total / 2)
     reading.doubt_of_calls = doubt;
+}
+
+/// In a triangular nest a probe sees shorter or longer passes than the whole run has.
+void compare_passes(const CallPath& path, const PathReading& reading, double footprint,
+                    ProbedLoop& loop) {
+  // With few passes, the one in progress would seem to make them longer.
+  constexpr double least_passes = 30;
+ // What passes of twice or half the length may cost more or less, besides their pages.
+ constexpr double other_passes_doubt = 0.4;
+  const Counter& counter = path.counters.at(loop.counter);
+  const auto outer =
+      std::find_if(reading.loops.begin(), reading.loops.end(),
+                   [&](const ProbedLoop& other) { return other.counter == counter.sites.front(); });
+  if (outer == reading.loops.end() || !(outer->blocks > 0) ||
+      !path.counters.at(outer->counter).loop)
+    return;
+  const double outer_weight = path.counters.at(outer->counter).loop->weight;
+  const double passes = reading.done.count(outer->counter) / outer_weight;
+  if (passes < least_passes)
+    return;
+  const Loop& inner = *counter.loop;
+  const double trips = loop.blocks / inner.weight;
+  const double length = trips / (outer->blocks / outer_weight);
+  // The longest pass is twice the mean, which walk_seconds() would take for a whole triangle's.
+  const double early_length =
+      std::min(reading.done.count(loop.counter) / inner.weight / passes, length * std::sqrt(2.0));
+  const double change = (walk_seconds(inner.accesses, early_length, footprint) -
+                         walk_seconds(inner.accesses, length, footprint))
+                            .constant();
+  if (const double ratio = 1 + change * trips / loop.seconds; ratio > 0)
+    loop.early_cost = ratio;
+  loop.early_doubt = std::abs(std::log(loop.early_cost)) + other_passes_doubt * std::min(std::abs(std::log2(early_length / length)), 1.0);
 }
 
 /// A factor on a call path's time, and the places of the loops that it leaves unpriced.
@@ -183,13 +216,13 @@ private:
       if (counter == path.counters.end() || !counter->second.loop || !(each.blocks > 0))
         continue;
       const Loop& loop = *counter->second.loop;
-      if (loop.strided_accesses > 0) {
-        if (counter->second.sites.size() == 1)
-          each.parent = counter->second.sites.front();
+      if (loop.accesses.is_triangular && counter->second.sites.size() == 1)
+        compare_passes(path, reading, models_.footprint->bytes()(at), each);
+      if (loop.accesses.strided > 0 && !loop.accesses.is_whole) {
         const auto [smallest, largest] = models_.timed_sizes;
         FittedModel own{1};
         own.leeways = models_.footprint->leeways(
-            smallest, largest, {each.seconds / each.blocks, loop.strided_accesses / loop.weight});
+            smallest, largest, {each.seconds / each.blocks, loop.accesses.strided / loop.weight});
         each.unprobed.high = std::max(each.unprobed.high, own.predict(at).high);
       }
     }

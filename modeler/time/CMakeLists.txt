@@ -3,6 +3,7 @@ pm_add_modeler_library(time
     communication_prior.cpp
     cost_curve.cpp
     footprint.cpp
+    memory_waits.cpp
     nodes.cpp
     plain.cpp
     prior.cpp

@@ -41,7 +41,11 @@ Expression CostCurve::expression() const {
               Expression::apply(Expression::Kind::brackets,
                                 {to.size - min(to.size, max(from.size, size))});
   }
-  return Expression::apply(Expression::Kind::derived, {factor}, curve_name);
+  return cost_factor(factor);
+}
+
+Expression cost_factor(const Expression& cost) {
+  return Expression::apply(Expression::Kind::derived, {cost}, curve_name);
 }
 
 // Ramer, Douglas and Peucker's algorithm, from the last knot alone.

@@ -15,11 +15,14 @@ struct CostCurve {
   std::vector<Knot> knots; ///< By rising size. None: the factor is 1.
 
   [[nodiscard]] bool is_level() const;
-  /// As a named value, which with_costs_at() finds.
+  /// As a cost_factor().
   [[nodiscard]] Expression expression() const;
   /// Drops the knots that the others give to within a relative tolerance.
   void simplify(double tolerance);
 };
+
+/// A cost as a named value, which with_costs_at() finds.
+Expression cost_factor(const Expression& cost);
 
 /// The model with each cost curve replaced by its value at a point, which is how people read it.
 Expression with_costs_at(const Expression& model, const Point& at);

@@ -59,6 +59,11 @@ Expression Footprint::exposure(const Expression& size) const {
   return sum;
 }
 
+Expression Footprint::share_beyond_caches(const Expression& bytes) const {
+  const auto [from, to] = reach_of(caches_.back());
+  return min(1, max(0, (log2(max(2, bytes)) - from) / (to - from)));
+}
+
 const Cache* Footprint::cache_between(double size, double other) const {
   const auto found = std::find_if(caches_.rbegin(), caches_.rend(), [&](const Cache& cache) {
     const auto [from, to] = reach_of(cache);
@@ -100,7 +105,8 @@ Footprint::Levels Footprint::levels_of(const std::vector<Point>& points) const {
 
 std::vector<Leeway> Footprint::leeways(double smallest, double largest,
                                        const Sensitivity& sensitivity) const {
-  const double wait = streaming_seconds + strided_seconds * sensitivity.strided_a_block;
+  const double wait = streaming_seconds * sensitivity.unpriced_share +
+                      strided_seconds * sensitivity.strided_a_block;
   const double rise = sensitivity.seconds_a_block > 0
                           ? most_rise + wait / sensitivity.seconds_a_block
                           : unknown_rise;

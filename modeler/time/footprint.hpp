@@ -10,6 +10,7 @@ namespace pm {
 struct Sensitivity {
   double seconds_a_block = 0; ///< 0 if unknown.
   double strided_a_block = 0; ///< Accesses that use one value of a cache line.
+  double unpriced_share = 1;  ///< Of the blocks, in loops whose waits the model lacks.
 };
 
 /// A rank's bytes in use, and how far costs can change with them. Sizes are log2 of bytes.
@@ -21,6 +22,9 @@ public:
   [[nodiscard]] const Expression& bytes() const { return bytes_; }
   /// The last cache that a change of size outgrows or comes to fit, in whole or in part.
   [[nodiscard]] const Cache* cache_between(double size, double other) const;
+
+  /// The share of so many bytes that come from memory when they are swept again. Needs a cache.
+  [[nodiscard]] Expression share_beyond_caches(const Expression& bytes) const;
 
   struct Levels {
     Drift drift;

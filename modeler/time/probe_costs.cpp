@@ -28,7 +28,9 @@ constexpr double least_leeway = 0.15;
 constexpr double normal_95 = 1.96;
 
 double expected_seconds(const Probe::Stretch& stretch, const ProbedLoop& loop) {
-  return loop.blocks > 0 ? loop.seconds * stretch.count(loop.counter) / loop.blocks : 0;
+  return loop.blocks > 0
+             ? loop.early_cost * loop.seconds * stretch.count(loop.counter) / loop.blocks
+             : 0;
 }
 
 /// Joins slices into stretches of about equal work, so that slow ones do not count more often. The
@@ -116,24 +118,6 @@ double trust_in(const LoopReading& reading) {
   return reading.seconds / (reading.seconds + trusted_seconds);
 }
 
-/// By how many doublings a loop's later passes are longer than those that the probe saw, as in a
-/// triangular nest. A longer pass of a strided loop keeps more lines and pages in use.
-double growth_of_passes(const Probe::Stretch& done, const std::vector<ProbedLoop>& loops,
-                        const ProbedLoop& loop) {
-  const auto parent = std::find_if(loops.begin(), loops.end(), [&](const ProbedLoop& other) {
-    return other.counter == loop.parent;
-  });
-  if (parent == loops.end() || done.count(loop.counter) <= 0 || parent->blocks <= 0 ||
-      loop.blocks <= 0)
-    return 0;
-  // With few passes, the one in progress would seem to make them longer.
-  constexpr double least_parent_blocks = 100;
-  const double passes = done.count(parent->counter);
-  return passes < least_parent_blocks
-             ? 0
-             : std::log2(passes / parent->blocks * loop.blocks / done.count(loop.counter));
-}
-
 /// The weighted geometric mean.
 double between(double a, double b, double share_of_b) {
   return std::pow(a, 1 - share_of_b) * std::pow(b, share_of_b);
@@ -185,14 +169,13 @@ ProbedTime complete_probe(const Probe::Stretch& done, const std::vector<ProbedLo
     const double trust = trust_in(elsewhere[k]);
     const double read = between(elsewhere[k].factor, own[k].factor, trust_in(own[k]));
     const double deviation = (own[k].seconds > 0 ? own[k] : elsewhere[k]).deviation;
-    const double leeway = std::exp(std::hypot(run_leeway, normal_95 * deviation));
+    const double leeway =
+        std::exp(std::hypot(run_leeway, normal_95 * deviation, loops[k].early_doubt));
     const double factor = between(guess, read, trust);
-    const double growth = growth_of_passes(done, loops, loops[k]);
+
     const Interval& unprobed = loops[k].unprobed;
-    const double low = between(std::min(unprobed.low, factor / leeway), read / leeway,
-                               trust * std::clamp(1 + growth, 0.0, 1.0));
-    const double high = between(std::max(unprobed.high, factor * leeway), read * leeway,
-                                trust * std::clamp(1 - growth, 0.0, 1.0));
+    const double low = between(std::min(unprobed.low, factor / leeway), read / leeway, trust);
+    const double high = between(std::max(unprobed.high, factor * leeway), read * leeway, trust);
     result.seconds +=
         {remaining * factor, remaining * std::min(low, factor), remaining * std::max(high, factor)};
     result.unknown.push_back(remaining * factor * (1 - trust));

@@ -11,7 +11,11 @@ struct ProbedLoop {
   double blocks = 0;  ///< By its formula.
   double seconds = 0; ///< At the cost that the runs gave it.
   Interval unprobed;  ///< What the factor on that cost may be, without a reading.
-  std::string parent; ///< For a strided loop, the counter of the loop around it.
+  /// The cost in the probe relative to the whole run's, where the probe saw passes of other
+  /// lengths.
+  double early_cost = 1;
+  /// How far that may be wrong, as a logarithm.
+  double early_doubt = 0;
 };
 
 /// What a probe saw of one loop's cost.

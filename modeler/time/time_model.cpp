@@ -148,12 +148,15 @@ TimeModel search_open_terms(const Design& timed, const Design& whole, const Obse
   return model;
 }
 
-/// Values that may come from a formula rather than from a clock.
-bool may_be_exact(const Observations& values, const TimeModel& searched) {
+/// The formula of values that come from one rather than from a clock.
+std::optional<CountModel> exact_formula(const Chooser& choose, const Observations& values, const TimeModel& searched) {
   const Column means = values.means();
-  return values.relative_spread().value_or(0) == 0 &&
-         (searched.noise < 0.01 ||
-          std::all_of(means.begin(), means.end(), [](double v) { return v == std::round(v); }));
+  const bool are_whole = std::all_of(means.begin(), means.end(), [](double v) { return v == std::round(v); });
+  if (values.relative_spread().value_or(0) > 0 || (searched.noise >= 0.01 && !are_whole))
+    return std::nullopt;
+  std::optional<CountModel> found = choose(values);
+  // Only counts have steps. In times that were typed with few digits, those are the rounding.
+  return found && is_exact(found->exactness) && (are_whole || is_polynomial(found->formula())) ? found : std::nullopt;
 }
 
 TimeModel fit_per_visit(const Design& design, const Observations& times, const CountModel& visits,
@@ -345,10 +348,9 @@ std::optional<TimeModel> fit_alone(const Chooser& choose, const Observations& va
   if (values.size() < least_levels || !has_enough_levels(measured))
     return std::nullopt;
   TimeModel model = search_open_terms(measured, measured, values, options);
-  if (!options.is_oversubscribed && may_be_exact(values, model))
-    if (const auto exact = choose(values); exact && is_exact(exact->exactness))
-      model = {*exact->fitted, exact->growth};
-  return model;
+  if (const auto exact = options.is_oversubscribed ? std::nullopt : exact_formula(choose, values, model))
+    model = {*exact->fitted, exact->growth};
+return model;
 }
 
 } // namespace pm

@@ -2,8 +2,22 @@
 
 import json
 import unittest
+from pathlib import Path
 
 from harness import SOURCE, ProgramTest
+
+ROUNDING = """#include <math.h>
+#include <stdlib.h>
+volatile long sum;
+void cells(long m) { for (long i = 0; i < m; ++i) ++sum; }
+void steps(long m) { for (long i = 0; i < m; ++i) ++sum; }
+int main(int argc, char** argv) {
+  const int n = atoi(argv[1]);
+  const long edge = n * 3.615 / 5.7875;
+  cells(edge * edge * edge);
+  steps((long)ceilf(0.037f * n * n));
+}
+"""
 
 
 class CorpusTest(ProgramTest):
@@ -23,6 +37,19 @@ class CorpusTest(ProgramTest):
 
     def test_link_cells_grow_in_steps(self):
         self.check("link_cells", "6:14:2", 54)
+
+    def test_the_number_before_a_rounding_gives_steps_that_no_run_shows(self):
+        Path("app.c").write_text(ROUNDING)
+        self.call("pm-cc", "-O2", "-g", "app.c", "-o", "app", "-lm")
+        self.call("pm-run", "--no-model", "--param", "n=6:14:2", "-o", "train", "--",
+                  "./app", "{n}")
+        self.call("pm-run", "--no-model", "--param", "n=42,203", "-o", "far", "--", "./app", "{n}")
+        validation = json.loads(self.call("pm-model", "validate", "train", "--against", "far",
+                                          "--format", "json").stdout)
+        blocks = [one for model in validation["models"] if model["metric"] == "blocks"
+                  for one in model["predictions"]]
+        self.assertEqual(len(blocks), 6)
+        self.assertEqual([one["value"] for one in blocks], [one["measured"] for one in blocks])
 
     def test_tiles_are_cut_short_at_the_edge(self):
         self.check("tiles", "20:100:20", 410)

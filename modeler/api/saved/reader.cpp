@@ -441,7 +441,7 @@ private:
     loop.entries = series(list(value, "entries"));
     for (const JsonValue& leaf : list(value, "leaves"))
       loop.leaves.push_back(series(elements(leaf)));
-    loop.strided_accesses = value.at("strided_accesses").number();
+    loop.accesses.strided = value.at("strided_accesses").number();
     return loop;
   }
 

@@ -109,7 +109,7 @@ Json loop(const Loop& loop) {
                  {"bound", text(loop.bound)},
                  {"entries", series(loop.entries)},
                  {"leaves", list(loop.leaves, series)},
-                 {"strided_accesses", number(loop.strided_accesses)}});
+                 {"strided_accesses", number(loop.accesses.strided)}});
 }
 
 Json counter(const Counter& counter) {

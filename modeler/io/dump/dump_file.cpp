@@ -122,6 +122,24 @@ std::string counter_metric(JsonValue id) {
   return std::string(metric::counter_prefix).append(id.string());
 }
 
+/// Leaves any other member of a counter alone.
+void parse_access(JsonValue member, Accesses& accesses) {
+  const std::string_view key = member.key();
+  if (key == "strided") {
+    accesses.strided = amount(member);
+  } else if (key == "columns") {
+    accesses.columns = amount(member);
+  } else if (key == "triangular") {
+    accesses.is_triangular = member.boolean();
+  } else if (key == "regular") {
+    accesses.is_whole = member.boolean();
+  } else if (key == "streams") {
+    std::size_t depth = 0;
+    for (const JsonValue bytes : member.elements())
+      accesses.streams[std::min(depth++, accesses.streams.size() - 1)] += amount(bytes);
+  }
+}
+
 DumpFile::Counter parse_counter(JsonValue object) {
   DumpFile::Counter counter;
   counter.location = parse_location(object);
@@ -141,14 +159,15 @@ DumpFile::Counter parse_counter(JsonValue object) {
       counter.trips = one_of<Trips>(member, {"unknown", "fixed", "data"});
     } else if (key == "bound") {
       counter.bound = to_utf8(member.string());
-    } else if (key == "strided") {
-      counter.strided_accesses = amount(member);
+
     } else if (key == "calls") {
       for (const JsonValue callee : member.elements())
         counter.calls.push_back(to_utf8(callee.string()));
     } else if (key == "mpi_sites") {
       for (const JsonValue site : member.elements())
         counter.mpi_sites.push_back({to_utf8(site.at("name").string()), parse_location(site)});
+    } else {
+      parse_access(member, counter.accesses);
     }
   }
   return counter;
@@ -211,6 +230,9 @@ public:
     if (const auto loops = object.find("loops"))
       for (const JsonValue list : loops->elements())
         path.loops.push_back(parse_loop(list));
+    if (const auto conversions = object.find("conversions"))
+      for (const JsonValue list : conversions->elements())
+        path.loops.push_back(parse_conversions(list));
     if (const auto slices = object.find("slices"))
       for (const JsonValue list : slices->elements())
         path.slices.push_back(parse_slice(list));
@@ -241,6 +263,17 @@ private:
     for (; next != list.elements().end(); ++next)
       loop.leaves.push_back(finite_number(*next, "a leaf of a loop's bound"));
     return loop;
+  }
+
+  [[nodiscard]] DumpFile::LoopValues parse_conversions(JsonValue list) const {
+    DumpFile::LoopValues body{counter_index(list), {}, {}};
+    if (dump_.counters[body.metric].kind != Kind::body)
+      list.fail(
+          fmt::format("counter {} has conversions, but is not a function's body", body.metric));
+    for (JsonValue::Iterator next = ++list.elements().begin(); next != list.elements().end();
+         ++next)
+      body.leaves.push_back(finite_number(*next, "a number that was rounded"));
+    return body;
   }
 
   [[nodiscard]] DumpFile::Slice parse_slice(JsonValue list) const {

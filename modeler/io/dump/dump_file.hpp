@@ -58,8 +58,9 @@ struct DumpFile {
     std::string bound;
     std::vector<std::string> calls;
     std::vector<Region> mpi_sites; ///< Each call of an MPI function, and its place.
-    double strided_accesses = 0;
+    Accesses accesses;
   };
+  /// A function's body has no entries, and its leaves are the numbers that it rounded.
   struct LoopValues {
     std::uint32_t metric = 0; ///< Index into `metrics` and `counters`.
     RankTotals entries;

@@ -50,7 +50,7 @@ std::string location_of(const CallTree& tree, const RunPath& path) {
 struct Destination {
   CallPath* path = nullptr;
   std::map<std::uint32_t, Series*> series; ///< For every metric that any run gives the node.
-  std::vector<std::pair<std::uint32_t, Loop*>> loops;
+  std::vector<std::pair<std::uint32_t, Counter*>> counters;
 };
 
 class SampleWriter {
@@ -112,8 +112,11 @@ private:
                                           : is_present || is_recorded[metric])
         collector_.add(*series, {point, is_time && run.times != TimeQuality::real, value}, 0);
     }
-    for (const auto& [metric, loop] : to.loops)
-      write_loop(*loop, path.loop(metric), run, path, point);
+    for (const auto& [metric, counter] : to.counters)
+      if (const DumpFile::LoopValues* values = path.loop(metric); counter->loop)
+        write_loop(*counter->loop, values, run, path, point);
+      else if (values != nullptr && values->entries.sum == 0)
+        write_leaves(values->leaves, point, counter->conversions);
     const RankTotals blocks = path.totals(blocks_index);
     to.path->spreads.push_back({point, run.ranks, active_ranks(run, path), blocks.sum / run.ranks,
                                 maximum(blocks, run, path)});
@@ -124,8 +127,7 @@ private:
     to.path->sites = std::move(structure.sites);
     for (auto& [metric, counter] : structure.counters) {
       const auto entry = to.path->counters.try_emplace(metric_names[metric], std::move(counter));
-      if (std::optional<Loop>& loop = entry.first->second.loop)
-        to.loops.emplace_back(metric, &*loop);
+      to.counters.emplace_back(metric, &entry.first->second);
     }
   }
 
@@ -137,9 +139,14 @@ private:
     }
     collector_.add(loop.entries,
                    {point, false, reduce({values->metric, true, values->entries}, run, path)}, 0);
-    loop.leaves.resize(std::max(loop.leaves.size(), values->leaves.size()));
-    for (std::size_t i = 0; i < values->leaves.size(); ++i)
-      loop.leaves[i].push_back({point, false, values->leaves[i]});
+    write_leaves(values->leaves, point, loop.leaves);
+  }
+
+  static void write_leaves(const std::vector<double>& values, std::uint32_t point,
+                           std::vector<Series>& leaves) {
+    leaves.resize(std::max(leaves.size(), values.size()));
+    for (std::size_t i = 0; i < values.size(); ++i)
+      leaves[i].push_back({point, false, values[i]});
   }
 
   static std::uint32_t active_ranks(const RunHeader& run, const RunPath& path) {

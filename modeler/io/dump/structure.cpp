@@ -137,9 +137,9 @@ std::vector<NodeStructure> resolve_structure(const RunSet& set,
       counter.location = described.location;
       if (found.has_structure)
         counter.sites = finders[i].of_counter(described);
-      if (found.has_structure && found.has_entries)
-        counter.loop = Loop{described.weight,          described.trips, described.bound, {}, {},
-                            described.strided_accesses};
+      if (found.has_structure && found.has_entries && described.kind == Kind::loop)
+        counter.loop =
+            Loop{described.weight, described.trips, described.bound, {}, {}, described.accesses};
     }
   }
   return nodes;

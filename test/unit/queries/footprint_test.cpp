@@ -85,9 +85,49 @@ TEST(Footprint, WidensIntervalsUpwardsOnlyBeyondTheRuns) {
   EXPECT_EQ(larger.probe->probe.at("n"), 4000);
 }
 
+/// The first loop makes passes of n trips, and each loop's accesses are all known.
+Experiment with_accesses(Accesses accesses) {
+  Experiment experiment = two_loops(small_runs);
+  CallPath& path = experiment.call_paths[0];
+  Counter& first = path.counters.at("blocks:first");
+  first.sites = {"blocks:rows"};
+  path.counters.at("blocks:second").sites = {""};
+  path.counters["blocks:rows"].sites = {""};
+  for (Sample& entries : first.loop->entries) {
+    entries.value = experiment.points[entries.point][0] * experiment.points[entries.point][1];
+    path.metrics["blocks:rows"].push_back(entries);
+  }
+  first.loop->accesses = accesses;
+  first.loop->accesses.is_whole = true;
+  return experiment;
+}
+
+double added_nanoseconds_a_trip(const Experiment& experiment, const Point& at) {
+  const double plain = model_of(models_of(with_accesses({})), "main").fitted.model(at);
+  return (model_of(models_of(experiment), "main").fitted.model(at) - plain) / sweeps(at) / nanosecond;
+}
+
+TEST(Footprint, AColumnWalkWaitsOnceAPassHasManyPages) {
+  const Experiment columns = with_accesses({1, 1});
+  EXPECT_EQ(added_nanoseconds_a_trip(columns, {300, 100}), 0);
+  EXPECT_NEAR(added_nanoseconds_a_trip(columns, {1000, 100}), 0.4, 0.1);
+  EXPECT_NEAR(added_nanoseconds_a_trip(columns, {8000, 100}), 8, 0.2);
+  // With huge pages it may not wait at all.
+  EXPECT_LT(forecast(models_of(columns), target).total.low, 2 * sweeps(target) * nanosecond);
+}
+
+TEST(Footprint, OnlyASweepBeyondTheCachesIsBoundByBandwidth) {
+  EXPECT_EQ(added_nanoseconds_a_trip(with_accesses({0, 0, {40, 0, 0}}), target), 0);
+  Experiment swept = with_accesses({});
+  swept.call_paths[0].counters.at("blocks:second").loop->accesses = {0, 0, {40, 0, 0}, true};
+  EXPECT_EQ(added_nanoseconds_a_trip(swept, {500, 100}), 0);
+  // 40 bytes at 10 GB/s take 4 ns, in place of 1.
+  EXPECT_NEAR(added_nanoseconds_a_trip(swept, {8000, 100}), 3, 0.2);
+}
+
 TEST(Footprint, StridedLoopsGetMoreRoom) {
   Experiment strided = two_loops(small_runs);
-  strided.call_paths[0].counters.at("blocks:first").loop->strided_accesses = 2;
+  strided.call_paths[0].counters.at("blocks:first").loop->accesses.strided = 2;
   EXPECT_GT(forecast(models_of(strided), target).total.high,
             1.5 * forecast(models_of(two_loops(small_runs)), target).total.high);
 }
