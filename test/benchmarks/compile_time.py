@@ -76,6 +76,7 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", type=int, default=[5000])
     parser.add_argument("--levels", nargs="+", choices=list("0123s"), default=["0", "2"])
     arguments = parser.parse_args()
+    plugin = f"-fpass-plugin={arguments.plugin.resolve()}"
     print("| Function | Size | Level | Plain | With the plugin | Ratio |")
     print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
@@ -87,7 +88,7 @@ def main() -> None:
                     command = [arguments.clang, f"-O{level}", "-c", str(source)]
                     command += ["-o", str(source.with_suffix(".o"))]
                     plain = cpu_seconds(command)
-                    counted = cpu_seconds([*command, f"-fpass-plugin={arguments.plugin}"])
+                    counted = cpu_seconds([*command, plugin])
                     print(
                         f"| {shape} | {size} | -O{level} | {plain:.2f} s | {counted:.2f} s "
                         f"| {counted / plain:.2f} |",
