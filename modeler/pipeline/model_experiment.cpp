@@ -225,6 +225,18 @@ private:
     return mean(times.medians()) < share * mean(pick(total_costs_, times.points));
   }
 
+  [[nodiscard]] bool exceeds_counts(const Observations& times) const {
+    Indices counted;
+    for (std::uint32_t i = 0; i < counted_.size(); ++i)
+      if (counted_[i])
+        counted.push_back(i);
+    if (counted.empty() || counted.size() == counted_.size())
+      return false;
+    const Point& timed = design_.subset(times.points).range().high;
+    return !std::equal(timed.begin(), timed.end(), design_.subset(counted).range().high.begin(),
+                       std::less_equal<>());
+  }
+
   [[nodiscard]] bool is_time(const std::string& metric) const {
     return metric == models_.cost_metric && !experiment_.metric(metric).is_count();
   }
@@ -244,6 +256,7 @@ private:
     if (prior == nullptr)
       return options;
     const auto usual = usual_costs_.find({metric, prior->kind});
+    options.exceeds_counts = exceeds_counts(times.observations);
     options.may_search = metric != models_.cost_metric || !is_negligible(times.observations);
     options.usual_cost = usual == usual_costs_.end() ? 0 : usual->second;
     if (is_wait(path))

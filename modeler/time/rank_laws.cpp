@@ -41,6 +41,15 @@ Column rank_effects(const Axis& axis, const Design::Projection& others, const Co
   return effects;
 }
 
+/// The standard error of a logarithm of those factors; 0 if the ranks alone vary.
+double error_of_effects(const Axis& axis, const Design::Projection& others,
+                        const Observations& level_times) {
+  return pooled(level_times, others).relative_spread().value_or(0) *
+         (others.design->size() > 1 ? std::sqrt(static_cast<double>(axis.levels.size()) /
+                                                static_cast<double>(level_times.samples()))
+                                    : 0);
+}
+
 struct Law {
   CostKind kind = CostKind::searched;
   Expression scaling; ///< 1 in weak scaling, and 1/p in strong.
@@ -48,8 +57,9 @@ struct Law {
   double squares = HUGE_VAL;
 };
 
-/// Leaves `squares` infinite for a law under which the time would not rise.
-Law fitted_to(Law law, const Axis& axis, const Column& effects, Point at) {
+/// Leaves `squares` infinite for a law under which the time would not rise, and for a node that
+/// is said to be full although the last factor, whose error is given, is not level with it.
+Law fitted_to(Law law, const Axis& axis, const Column& effects, double error, Point at) {
   Columns columns(2);
   for (const double ranks : axis.levels) {
     at[axis.parameter] = ranks;
@@ -62,6 +72,9 @@ Law fitted_to(Law law, const Axis& axis, const Column& effects, Point at) {
     return law;
 
   const Column fitted = combine(columns, costs);
+  if (law.kind == CostKind::nodes &&
+      effects.back() / fitted.back() - 1 > 2 * std::hypot(error, least_error))
+    return law;
   law.squares = 0;
   for (std::size_t l = 0; l < effects.size(); ++l)
     law.squares += std::pow((fitted[l] - effects[l]) * weights[l], 2);
@@ -115,11 +128,14 @@ Explanations fit_rank_laws(const Design& timed, const Observations& times, const
   const Design::Projection& others = timed.without(nodes.ranks());
   const Column effects = rank_effects(*axis, others, medians);
 
+  const Observations level_times = times.divided_by(pick(effects, axis->level_of));
+  const double error = error_of_effects(*axis, others, level_times);
+
   const Expression p = Expression::parameter(nodes.ranks());
   Law filling;
   Law tree;
   const auto try_law = [&](Law& best, Law law) {
-    law = fitted_to(std::move(law), *axis, effects, timed.range().high);
+    law = fitted_to(std::move(law), *axis, effects, error, timed.range().high);
     if (law.squares < best.squares * (1 - 1e-9))
       best = std::move(law);
   };
@@ -135,9 +151,7 @@ Explanations fit_rank_laws(const Design& timed, const Observations& times, const
     if (law.squares == HUGE_VAL)
       continue;
     if (!base)
-      base =
-          fit_classic(*others.design,
-                      pooled(times.divided_by(pick(effects, axis->level_of)), others), with_rivals);
+      base = fit_classic(*others.design, pooled(level_times, others), with_rivals);
     if (Explanation each = explanation_of(law, *base, timed, times);
         each.fit.fit.costs[0] > 0 && each.fit.fit.costs[1] > 0)
       found.push_back(std::move(each));
@@ -147,9 +161,8 @@ Explanations fit_rank_laws(const Design& timed, const Observations& times, const
 
 PowerOdds power_odds(const Nodes* nodes) {
   // What no count explains may be a wait, which has no reason to be a power. A rank that visits
- // every other takes linear time, and hardly any program that runs does worse.
-  return nodes == nullptr ? PowerOdds{}
-                          : PowerOdds{nodes->ranks(), strong_odds, 4 * strong_odds};
+  // every other takes linear time, and hardly any program that runs does worse.
+  return nodes == nullptr ? PowerOdds{} : PowerOdds{nodes->ranks(), strong_odds, 4 * strong_odds};
 }
 
 void bound_unseen_ranks(const Design& timed, std::size_t ranks, double error, FittedModel& time) {

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace pm {
 namespace {
@@ -149,14 +150,18 @@ TimeModel search_open_terms(const Design& timed, const Design& whole, const Obse
 }
 
 /// The formula of values that come from one rather than from a clock.
-std::optional<CountModel> exact_formula(const Chooser& choose, const Observations& values, const TimeModel& searched) {
+std::optional<CountModel> exact_formula(const Chooser& choose, const Observations& values,
+                                        const TimeModel& searched) {
   const Column means = values.means();
-  const bool are_whole = std::all_of(means.begin(), means.end(), [](double v) { return v == std::round(v); });
+  const bool are_whole =
+      std::all_of(means.begin(), means.end(), [](double v) { return v == std::round(v); });
   if (values.relative_spread().value_or(0) > 0 || (searched.noise >= 0.01 && !are_whole))
     return std::nullopt;
   std::optional<CountModel> found = choose(values);
   // Only counts have steps. In times that were typed with few digits, those are the rounding.
-  return found && is_exact(found->exactness) && (are_whole || is_polynomial(found->formula())) ? found : std::nullopt;
+  return found && is_exact(found->exactness) && (are_whole || is_polynomial(found->formula()))
+             ? found
+             : std::nullopt;
 }
 
 TimeModel fit_per_visit(const Design& design, const Observations& times, const CountModel& visits,
@@ -273,6 +278,16 @@ Explanations explanations_of(const CostProblem& problem) {
   return all;
 }
 
+/// Times beyond the counted runs have checked the counts' formulas that far, so the doubt about
+/// those starts where the times end, as that about searched terms does.
+void restart_doubts(const Design& timed, FittedModel& fitted) {
+  constexpr double unseen_share = 0.1;
+  for (Estimate& estimate : fitted.estimates)
+    for (Regressor& regressor : estimate.regressors)
+      if (!std::exchange(regressor.doubts, {}).empty())
+        fitted.unseen = {timed.corner(), std::max(fitted.unseen.share, unseen_share)};
+}
+
 } // namespace
 
 TimeModel summarise(Explanation chosen, const Observations& times) {
@@ -336,6 +351,8 @@ TimeModel fit_prior(const Design& design, const Observations& times, const Prior
       model.fitted.estimates.emplace_back(rival.fit.fitted.estimates.front()).weight =
           weight * std::exp(-behind / rival_temperature);
   }
+  if (options.exceeds_counts)
+    restart_doubts(timed, model.fitted);
   if (options.nodes != nullptr &&
       (chosen.kind == CostKind::searched || chosen.kind == CostKind::waiting))
     bound_in_ranks(timed, times, options.nodes->ranks(), model);
@@ -348,9 +365,10 @@ std::optional<TimeModel> fit_alone(const Chooser& choose, const Observations& va
   if (values.size() < least_levels || !has_enough_levels(measured))
     return std::nullopt;
   TimeModel model = search_open_terms(measured, measured, values, options);
-  if (const auto exact = options.is_oversubscribed ? std::nullopt : exact_formula(choose, values, model))
+  if (const auto exact =
+          options.is_oversubscribed ? std::nullopt : exact_formula(choose, values, model))
     model = {*exact->fitted, exact->growth};
-return model;
+  return model;
 }
 
 } // namespace pm

@@ -33,6 +33,7 @@ struct TimeOptions {
   bool is_oversubscribed =
       false; ///< Such times are no evidence against a prior, nor of any term in the ranks.
   std::vector<PriorPart> lags;
+  bool exceeds_counts = false;          ///< Times were taken beyond the runs that gave the counts.
   const Footprint* footprint = nullptr; ///< Null where costs do not follow it.
 };
 

@@ -10,8 +10,12 @@ using testing::Not;
 
 const Column cubes{1, 8, 27, 64, 125};
 
-double volume(const Point& at) { return std::pow(at[1], 3); }
-double surface(const Point& at) { return 48 * at[1] * at[1]; }
+double volume(const Point& at) {
+  return std::pow(at[1], 3);
+}
+double surface(const Point& at) {
+  return 48 * at[1] * at[1];
+}
 
 /// Memory serves 20 ranks of a node at three times the cost of one.
 double filling(const Point& at) {
@@ -34,7 +38,8 @@ ExperimentModels on_nodes_of(double cores, const Simulation& simulation) {
   return model_experiment(experiment, options);
 }
 
-double error_at(const ExperimentModels& models, const std::string& path, const Function& truth, const Point& at) {
+double error_at(const ExperimentModels& models, const std::string& path, const Function& truth,
+                const Point& at) {
   return std::abs(model_of(models, path).fitted.model(at) / truth(at) - 1);
 }
 
@@ -54,8 +59,39 @@ TEST(Nodes, ARiseLevelsOffWithCountsAndWithout) {
 TEST(Nodes, ARiseLevelsOffInStrongScaling) {
   Dice dice(1);
   const Function shared = [](const Point& at) { return filling(at) / at[0]; };
-  const auto models = Simulation({"p", "n"}, grid({cubes, sizes})).add("f", "time", dice.noisy(shared, 0.03)).models();
+  const auto models = Simulation({"p", "n"}, grid({cubes, sizes}))
+                          .add("f", "time", dice.noisy(shared, 0.03))
+                          .models();
   EXPECT_LT(error_at(models, "f", shared, {1000, 500}), 0.05);
+}
+
+TEST(Nodes, ARiseThatGoesOnIsNoFullNode) {
+  // The step from 128 to 256 ranks is small by chance.
+  const std::map<double, double> factors{{32, 1}, {64, 1.45}, {128, 2.2}, {256, 2.5}, {512, 3.1}};
+  Dice dice(5);
+  const Function time = [&](const Point& at) { return factors.at(at[0]) * at[1]; };
+  const auto models = Simulation({"p", "n"}, grid({{32, 64, 128, 256, 512}, sizes}))
+                          .add("f", "time", dice.noisy(time, 0.02), 2)
+                          .models();
+  EXPECT_THAT(diagnostics_of(models, "f"), Not(Contains("node_filling")));
+  EXPECT_GT(model_of(models, "f").fitted.model({4096, 500}), 1.2 * time({512, 500}));
+}
+
+TEST(Joined, TimesSettleTheDoubtAboutCountsUpToTheirOwnSizes) {
+  Dice dice(6);
+  const auto where = [](bool is_small, const Function& function) -> Function {
+    return [=](const Point& at) { return (at[0] < 100) == is_small ? function(at) : NAN; };
+  };
+  const Function work = [](const Point& at) { return 1000 * at[0] * at[0]; };
+  const auto models = Simulation({"n"}, grid({{10, 20, 30, 40, 50, 5000, 6000, 7000, 8000}}))
+                          .add("f", "visits", where(true, constant(1)))
+                          .add("f", "blocks:1", where(true, dice.noisy(work, 0.1)))
+                          .add("f", "time", where(false, dice.noisy(work, 0.02)))
+                          .models();
+  const FittedModel time = model_of(models, "f").fitted;
+  const Interval timed = time.predict({8000});
+  EXPECT_LT(timed.high / timed.low, 1.3);
+  EXPECT_GT(time.predict({64000}).high, 2 * time.model({64000}));
 }
 
 TEST(Nodes, TheIntervalHoldsANodeFullerThanAnyRun) {
