@@ -12,7 +12,7 @@ show() {
 }
 
 "$root/tools/scripts/install-deps.sh" build
-"$root/tools/scripts/build.sh" "$build" >&2
+PM_TARGET=programs "$root/tools/scripts/build.sh" "$build" >&2
 
 PATH=$(realpath "$build")/bin:$PATH
 rm -rf "$work"

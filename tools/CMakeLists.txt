@@ -8,3 +8,11 @@ endif()
 if(PM_BUILD_PASS)
   add_subdirectory(pm-cc)
 endif()
+
+# What measuring and modeling take: all but the shared library and the generator of benchmarks.
+add_custom_target(programs)
+foreach(program pm-cc pm-c++ pm-fc pm-machine pm-machine-probe pm-model pm-run)
+  if(TARGET ${program})
+    add_dependencies(programs ${program})
+  endif()
+endforeach()
