@@ -78,11 +78,12 @@ class Saved(ProgramTest):
         self.save()
         text = Path("saved").read_text()
         Path("sorted").write_text(json.dumps(json.loads(text), indent=2, sort_keys=True))
+        Path("reversed").write_text(json.dumps(dict(reversed(json.loads(text).items()))))
         Path("windows").write_text(text, encoding="utf-16", newline="\r\n")
         Path("packed").write_bytes(gzip.compress(text.encode()))
         self.call("pm-model", "saved", "--save", "again")
         self.assertEqual(Path("again").read_text(), text)
-        for name in ("sorted", "windows", "packed"):
+        for name in ("sorted", "reversed", "windows", "packed"):
             self.assertEqual(self.forecasts(name, "n=1e4"), self.forecasts("runs.jsonl", "n=1e4"))
 
     def test_damaged_and_newer_files_are_refused(self):

@@ -20,7 +20,7 @@ struct Input::Data {
   std::string contents;
 
   [[nodiscard]] std::optional<pm::SavedModels> saved() const {
-    if (paths.empty() && pm::starts_as_saved(contents))
+    if (paths.empty() && pm::is_saved(contents))
       return pm::parse_saved(name, contents);
     return paths.size() == 1 ? pm::load_saved(paths.front()) : std::nullopt;
   }

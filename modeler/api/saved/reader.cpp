@@ -498,6 +498,20 @@ private:
   Extent extent_; ///< Of the entry that is being read.
 };
 
+/// All members but `models` are short, so the format's name stands this near to one end.
+constexpr std::size_t envelope_bytes = 300;
+
+std::string packed_start(std::string_view text) {
+  std::string start(text.substr(0, envelope_bytes));
+  start.erase(std::remove_if(start.begin(), start.end(), io::is_space), start.end());
+  return start;
+}
+
+bool has_models_first(std::string_view text) {
+  const std::string start = packed_start(text);
+  return io::starts_with(start, "{") && start.find(R"("models":{)") < start.find(R"("format":)");
+}
+
 } // namespace
 
 SavedModels parse_saved(const std::string& source, std::string text) {
@@ -525,12 +539,14 @@ SavedModels parse_saved(const std::string& source, std::string text) {
                                        found_version, version));
 }
 
-bool starts_as_saved(std::string_view text) {
-  // With its members sorted, only the checksum comes before the format.
-  std::string start(text.substr(0, 300));
-  start.erase(std::remove_if(start.begin(), start.end(), io::is_space), start.end());
-  return io::starts_with(start, "{") &&
-         start.find(fmt::format(R"("format":"{}")", format_name)) != std::string::npos;
+bool is_saved(std::string_view text) {
+  const auto names_format = [](std::string_view part) {
+    return packed_start(part).find(fmt::format(R"("format":"{}")", format_name)) !=
+           std::string::npos;
+  };
+  if (has_models_first(text))
+    return names_format(text.substr(text.size() - std::min(text.size(), envelope_bytes)));
+  return io::starts_with(packed_start(text), "{") && names_format(text);
 }
 
 std::optional<SavedModels> load_saved(const std::filesystem::path& path) {
@@ -538,9 +554,12 @@ std::optional<SavedModels> load_saved(const std::filesystem::path& path) {
   if (path == "-" || !std::filesystem::is_regular_file(path, missing))
     return std::nullopt;
   io::InputFile file(path);
-  if (!starts_as_saved(file.head()))
+  if (!has_models_first(file.head()) && !is_saved(file.head()))
     return std::nullopt;
-  return parse_saved(file.name(), file.read_rest());
+  std::string text = file.read_rest();
+  if (!is_saved(text))
+    return std::nullopt;
+  return parse_saved(file.name(), std::move(text));
 }
 
 } // namespace pm

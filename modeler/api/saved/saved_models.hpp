@@ -28,8 +28,8 @@ std::string saved_text(const ExperimentModels& models, const Origin& origin);
 /// Throws InputError, which names `source`, for a text that is damaged or of a later version.
 SavedModels parse_saved(const std::string& source, std::string text);
 
-/// Whether a text starts as a file of saved models does.
-bool starts_as_saved(std::string_view text);
+/// Whether a text says that it holds saved models.
+bool is_saved(std::string_view text);
 
 /// Nothing unless the path is a regular file of saved models. A pipe is left unread.
 std::optional<SavedModels> load_saved(const std::filesystem::path& path);

@@ -141,10 +141,11 @@ TEST(SavedModels, GiveAnErrorOrTheSameModelsWhicheverByteChanges) {
 }
 
 TEST(SavedModels, AreToldFromMeasurements) {
-  EXPECT_TRUE(starts_as_saved(saved_text(models(), origin)));
-  EXPECT_TRUE(starts_as_saved("\r\n{\r\n \"checksum\": 1,\r\n \"format\": \"priormodel-models\""));
-  EXPECT_FALSE(starts_as_saved(R"({"format":"priormodel-dump"})"));
-  EXPECT_FALSE(starts_as_saved(R"({"callpath":"priormodel-models","value":1})"));
+  EXPECT_TRUE(is_saved(saved_text(models(), origin)));
+  EXPECT_TRUE(is_saved("\r\n{\r\n \"checksum\": 1,\r\n \"format\": \"priormodel-models\""));
+  EXPECT_FALSE(is_saved(R"({"models":{},"parameters":["p"],"measurements":{}})"));
+  EXPECT_FALSE(is_saved(R"({"format":"priormodel-dump"})"));
+  EXPECT_FALSE(is_saved(R"({"callpath":"priormodel-models","value":1})"));
 }
 
 } // namespace
