@@ -1,6 +1,6 @@
 #pragma once
 
-// The file of saved models. docs/library.md describes its members.
+// The file of saved models. writer.cpp describes its members.
 
 #include "pipeline/experiment_models.hpp"
 

@@ -1,3 +1,23 @@
+// Writes the file of saved models. Empty and false members are left out, indices count from 0, and
+// infinity and NaN are the texts "inf" and "nan". A series is a list of [point, value], with a
+// third entry `true` for an oversubscribed run. The members of `models` are:
+//
+//   input, options   The name of the measurements, and pairs of an option and its value.
+//   parameters       Their `names`, the indices of `ranks` and `threads`, and the `fixed` ones.
+//   points, derived  The configurations, and pairs of a name and a definition.
+//   cost_metric      What is ranked. `count_metrics` were declared noise-free.
+//   ranks, warnings  How ranks were joined, and what reading and fitting warned of.
+//   host             The node and its caches. `node_ranks` is a series of the ranks on it.
+//   probes           What probes measured, at the `probed_points`.
+//   formulas         Entries that name only earlier ones: {"parameter":0}, {"function":"min",
+//                    "of":[3,5]}, or a `sum` of terms [coefficient, [entry, exponent], ...].
+//   fits             Likewise: a `formula`, and the `estimates` that make its interval. A column
+//                    `inherits` the doubt of its counts' fits, `leeways` widen the interval, a
+//                    `ceiling` bounds it, and a sum has `summands`.
+//   call_paths       Depth first, each with its `measurements`, `counters`, `notes` and `models`.
+//   heap, footprint  The model of the whole heap, and the formula of a rank's bytes.
+//   timed_sizes      The range of the footprint's logarithm in the timed runs.
+
 #include "api/saved/format.hpp"
 #include "api/saved/saved_models.hpp"
 #include "io/text.hpp"
