@@ -162,11 +162,12 @@ void set_threads(Settings& settings, const std::string& text) {
   settings.threads = static_cast<std::size_t>(threads);
 }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name of a member.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name of a member.
 #define MEMBER(name)                                                                               \
   [](auto& settings) -> auto& {                                                                    \
     return settings.name;                                                                          \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 const std::vector<Option>& options() {
   static const std::vector<Option> all{

@@ -60,7 +60,8 @@ tidy_compiled() {
 
 # Sources that CMake does not compile as targets: the runtime, examples and lit tests.
 tidy_programs() {
-  local flags=(-Iruntime -Iruntime/include -Imodeler -fopenmp -fno-caret-diagnostics) folder status=0
+  local flags=(-Iruntime -Iruntime/include -Imodeler -Imodeler/include -fopenmp
+    -fno-caret-diagnostics) folder status=0
   for folder in $(mpicc --showme:incdirs); do
     flags+=(-isystem "$folder")
   done
