@@ -14,6 +14,7 @@ cmake_dependent_option(PM_BUILD_PROGRAMS "Build the programs" ON "NOT PM_BUILD_T
 cmake_dependent_option(PM_BUILD_PYTHON "Build the Python package" OFF "NOT PM_BUILD_TESTS" ON)
 
 include(ProjectDefaults)
+include(UnityBuild)
 
 if(PM_BUILD_PASS)
   include(PluginToolchain)

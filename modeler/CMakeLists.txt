@@ -9,6 +9,7 @@ function(pm_add_modeler_library name)
   add_library(pm_${name} STATIC ${ARG_SOURCES})
   target_include_directories(pm_${name} PUBLIC "${PROJECT_SOURCE_DIR}/modeler")
   target_link_libraries(pm_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE} fmt::fmt)
+  pm_compile_as_one(pm_${name})
 endfunction()
 
 add_subdirectory(core)

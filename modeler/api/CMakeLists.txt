@@ -12,6 +12,8 @@ pm_add_modeler_library(api
   PUBLIC pm_io pm_output_file pm_queries
   PRIVATE ZLIB::ZLIB)
 target_include_directories(pm_api SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}")
+# Its functions have the names of the reader's.
+set_source_files_properties(saved/writer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The work is done in the libraries below, and optimising this triples the time to compile it.
 target_compile_options(pm_api PRIVATE -O0)
 
@@ -25,6 +27,7 @@ target_include_directories(pm_public PUBLIC "${PROJECT_SOURCE_DIR}/modeler/inclu
 target_compile_definitions(pm_public PRIVATE PM_VERSION="${PROJECT_VERSION}")
 target_compile_options(pm_public PRIVATE -O0)
 target_link_libraries(pm_public PRIVATE pm_api pm_law_report fmt::fmt TBB::tbb)
+pm_compile_as_one(pm_public)
 
 add_library(priormodel SHARED)
 add_library(PriorModel::priormodel ALIAS priormodel)

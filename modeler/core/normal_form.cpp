@@ -7,7 +7,7 @@ namespace pm {
 namespace {
 
 /// Sums that cancel this far are rounding error.
-constexpr double cancellation = 1e-12;
+constexpr double cancelling_share = 1e-12;
 
 /// Values of one parameter from its smallest up to far beyond any machine.
 std::vector<double> probes(double low, double high, std::size_t parameters) {
@@ -31,7 +31,7 @@ bool is_non_negative_at(const NormalForm& formula, const Point& at) {
     sum += value;
     magnitude += std::abs(value);
   }
-  return !(sum < -cancellation * magnitude);
+  return !(sum < -cancelling_share * magnitude);
 }
 
 } // namespace
@@ -118,7 +118,7 @@ NormalForm& NormalForm::operator+=(const Term& term) {
     return *this;
   }
   place->coefficient += term.coefficient;
-  if (std::abs(place->coefficient) <= cancellation * std::abs(term.coefficient))
+  if (std::abs(place->coefficient) <= cancelling_share * std::abs(term.coefficient))
     terms_.erase(place);
   return *this;
 }

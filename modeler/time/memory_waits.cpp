@@ -26,7 +26,7 @@ constexpr double page_walk_seconds = 8e-9;
 constexpr double slowest_walk = 3;
 
 /// Loops with less of the time are not worth a longer formula.
-constexpr double least_share = 0.01;
+constexpr double least_waiting_share = 0.01;
 
 class Nests {
 public:
@@ -126,7 +126,7 @@ MemoryWaits memory_waits(const Experiment& experiment, const CallPath& path,
   for (const auto& [counter, own] : seconds) {
     const std::optional<Loop>& loop = path.counters.at(counter).loop;
     const auto entries =
-        loop && own > least_share * all_seconds ? nests.entries_of(counter) : std::nullopt;
+        loop && own > least_waiting_share * all_seconds ? nests.entries_of(counter) : std::nullopt;
     if (!entries)
       continue;
     const Accesses& accesses = loop->accesses;

@@ -17,7 +17,7 @@ constexpr double largest_node = 512;
 /// Saturations that are tried between two timed loads.
 constexpr int steps_between_loads = 4;
 /// What the first doubling of a node's ranks may do to a cost. More doublings add as a random walk.
-constexpr double most_rise = 1.5;
+constexpr double most_filling_rise = 1.5;
 /// The same for the nodes of a collective, from the benchmarks in docs/mpi.md.
 constexpr double most_network_rise = 2;
 constexpr double most_network_fall = 1.3;
@@ -25,7 +25,7 @@ constexpr double most_network_fall = 1.3;
 // A usual network, and the factor by which a real one may be faster or slower.
 constexpr double network_latency = 2e-6;
 constexpr double link_bytes_a_second = 1e10;
-constexpr double network_spread = 5;
+constexpr double network_factor = 5;
 
 } // namespace
 
@@ -86,8 +86,8 @@ Expression Nodes::competitors(double saturation) const {
 
 void Nodes::allow_for_filling(const Design& timed, FittedModel& time) const {
   if (const double timed_load = fullest(timed); capacity_ && timed_load < *capacity_)
-    time.leeways.push_back(
-        {pow(log2(max(1, min(load_, *capacity_) / timed_load)), 0.5), 0, std::log(most_rise)});
+    time.leeways.push_back({pow(log2(max(1, min(load_, *capacity_) / timed_load)), 0.5), 0,
+                            std::log(most_filling_rise)});
 }
 
 void Nodes::allow_for_more_nodes(const Design& timed, FittedModel& time) const {
@@ -111,7 +111,7 @@ bool Nodes::add_network(const Design& timed, const Prior& prior, FittedModel& ti
   if (usual.regressors.empty())
     return false;
   FittedModel network{usual.model(), {usual}};
-  network.leeways.push_back({std::log(network_spread)});
+  network.leeways.push_back({std::log(network_factor)});
   network = network * CostCurve{load_, {{*capacity_, 0}, {*capacity_ + 1, 1}}}.expression();
   FittedModel sum{time.model + network.model};
   for (FittedModel* summand : {&time, &network})

@@ -22,7 +22,7 @@ constexpr double rival_temperature = 3;
 constexpr double least_gain = 0.02;
 constexpr double least_searched_gain = 0.08;
 
-constexpr double regime_odds = 1;
+constexpr double searched_regime_odds = 1;
 
 /// Root mean square of the relative differences.
 double typical_difference(const Column& fitted, const Column& reference) {
@@ -101,7 +101,7 @@ TimeModel search_terms(const Design& design, const Observations& values,
                     {}}};
   if (Explanation& free = all.front(); free.fit.fit.noise.scatter > 1e-3) {
     if (auto regimes = search_regimes(design, values, free.fit.fitted.model.normal_form());
-        regimes && regimes->fit.evidence() > free.fit.evidence() + regime_odds)
+        regimes && regimes->fit.evidence() > free.fit.evidence() + searched_regime_odds)
       free = *std::move(regimes);
     if (options.nodes != nullptr)
       for (Explanation& law : fit_rank_laws(design, values, *options.nodes, options.with_rivals))

@@ -10,6 +10,7 @@ add_library(pm_benchgen STATIC
 target_link_libraries(pm_benchgen
   PUBLIC pm_core pm_common
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+pm_compile_as_one(pm_benchgen)
 
 add_executable(pm-benchgen main.cpp)
 target_compile_definitions(pm-benchgen PRIVATE PM_VERSION="${PROJECT_VERSION}")

@@ -32,6 +32,7 @@ target_link_libraries(pm_run
   PUBLIC pm_core pm_common
   PRIVATE pm_io fmt::fmt tomlplusplus::tomlplusplus "${HWLOC_LIBRARY}")
 target_include_directories(pm_run SYSTEM PRIVATE "${HWLOC_INCLUDE_DIR}")
+pm_compile_as_one(pm_run)
 
 add_executable(pm-run main.cpp)
 target_compile_definitions(pm-run PRIVATE PM_VERSION="${PROJECT_VERSION}")

@@ -11,7 +11,7 @@ namespace pm::run {
 namespace {
 
 /// Slurm's own time-outs are shorter; this ends a command that hangs.
-constexpr double answer_seconds = 120;
+constexpr double controller_seconds = 120;
 
 std::string output_of(const Invocation& invocation, double time_limit) {
   const std::string& program = invocation.words.front();
@@ -33,7 +33,7 @@ std::string unfiltered_output(const Words& words) {
       if (name.rfind(prefix, 0) == 0)
         invocation.removed_variables.push_back(name.substr(0, name.size() - 1));
   }
-  return output_of(invocation, answer_seconds);
+  return output_of(invocation, controller_seconds);
 }
 
 } // namespace

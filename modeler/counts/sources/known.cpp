@@ -8,7 +8,7 @@
 namespace pm {
 namespace {
 
-constexpr std::size_t most_terms = 4;
+constexpr std::size_t most_known_terms = 4;
 constexpr std::size_t most_approximations = 4;
 
 /// The single summands and the positive pairs that come nearest for their length.
@@ -66,7 +66,7 @@ void propose_known(Scorer& scorer, const Dictionary& known) {
   if (scorer.least_approximate_score() < scorer.room(0))
     for (const Indices& set : nearest_sets(scorer, known))
       scorer.add_nearest(known, set, Source::known);
-  for (std::size_t size = 2; size <= most_terms; ++size)
+  for (std::size_t size = 2; size <= most_known_terms; ++size)
     scorer.add_subsets(known, size, Source::known);
 }
 

@@ -11,7 +11,7 @@ namespace pm {
 namespace {
 
 constexpr std::size_t most_products = 700;
-constexpr std::size_t most_terms = 8;
+constexpr std::size_t most_summed_products = 8;
 constexpr std::size_t most_work = 50000;
 
 using Candidates = std::vector<Candidate>;
@@ -133,8 +133,8 @@ void propose_sums(Scorer& scorer, const std::vector<std::vector<Summand>>& bases
   if (all.size() <= scorer.counts().size() && rank_of(products.columns) == all.size())
     return;
   const std::size_t before = scorer.shortlist().candidates().size();
-  for (std::size_t size = 1; size <= most_terms && scorer.shortlist().candidates().size() == before;
-       ++size)
+  for (std::size_t size = 1;
+       size <= most_summed_products && scorer.shortlist().candidates().size() == before; ++size)
     scorer.add_subsets(products, size, Source::product, most_work);
   if (scorer.shortlist().candidates().empty())
     scorer.add_positive_sum(products, Source::product);
