@@ -85,8 +85,8 @@ MpiOperation::Direction direction_of(std::string_view family) {
 std::optional<MpiOperation> MpiOperation::parse(std::string_view region) {
   static const std::map<std::string, CostRow> table = build_table();
   static const std::set<std::string> management{
-      "init",  "init_thread", "initialized", "comm_rank",  "comm_size",   "wtime",
-      "wtick", "type_size",   "get_count",   "cart_shift", "cart_coords", "cart_rank"};
+      "init",      "init_thread", "initialized", "comm_rank",   "comm_size", "wtime",   "wtick",
+      "type_size", "get_count",   "cart_shift",  "cart_coords", "cart_rank", "finalize"};
   const std::optional<std::string> name = bare_name(region);
   if (!name)
     return std::nullopt;

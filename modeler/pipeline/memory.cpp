@@ -100,6 +100,17 @@ std::optional<CountModel> model_heap(const Experiment& experiment, const Chooser
   return sum;
 }
 
+void keep_up_with_heap(const Expression& heap, const Point& largest, FittedModel& resident) {
+  const Expression own_growth = max(0, resident.model - resident.model(largest));
+  FittedModel missed{max(0, heap - heap(largest) - own_growth)};
+  // A program need not touch all that it allocates.
+  missed.leeways.push_back({std::log(2.0), 1, 0});
+  FittedModel sum{resident.model + missed.model};
+  for (FittedModel* summand : {&resident, &missed})
+    sum.summands.push_back(std::make_shared<const FittedModel>(std::move(*summand)));
+  resident = std::move(sum);
+}
+
 std::optional<Footprint> footprint_of(const ExperimentModels& models, const MetricModel* resident) {
   if (models.experiment.ranks == RankReduction::sum || (!models.heap && resident == nullptr))
     return std::nullopt;

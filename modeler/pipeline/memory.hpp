@@ -8,6 +8,10 @@ namespace pm {
 std::optional<CountModel> model_heap(const Experiment& experiment, const Chooser& choose,
                                      const std::vector<const CountModel*>& shares);
 
+/// Terms that were searched on the resident memory of small runs may miss a heap that hardly showed
+/// there. Beyond `largest`, this lets it grow at least as the heap does.
+void keep_up_with_heap(const Expression& heap, const Point& largest, FittedModel& resident);
+
 /// The bytes that a rank works on, by the models of its heap and its resident memory.
 std::optional<Footprint> footprint_of(const ExperimentModels& models, const MetricModel* resident);
 

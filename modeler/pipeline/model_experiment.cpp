@@ -311,6 +311,9 @@ private:
     MetricModel model = time_result(metric, *time);
     model.is_assumed = prior != nullptr && prior->is_assumed;
     model.quality = quality_of(model.fitted.model, experiment_.points, times.observations);
+    if (metric == metric::peak_rss && model.exceeds_prior && models_.heap)
+      keep_up_with_heap(models_.heap->fitted.model,
+                        design_.subset(times.observations.points).range().high, model.fitted);
     if (follows_footprint(path, metric))
       bound_by_footprint(models_, path, state.counts, times.observations.points, model);
     if (options.nodes != nullptr) {

@@ -104,7 +104,8 @@ Experiment with_accesses(Accesses accesses) {
 
 double added_nanoseconds_a_trip(const Experiment& experiment, const Point& at) {
   const double plain = model_of(models_of(with_accesses({})), "main").fitted.model(at);
-  return (model_of(models_of(experiment), "main").fitted.model(at) - plain) / sweeps(at) / nanosecond;
+  return (model_of(models_of(experiment), "main").fitted.model(at) - plain) / sweeps(at) /
+         nanosecond;
 }
 
 TEST(Footprint, AColumnWalkWaitsOnceAPassHasManyPages) {
@@ -123,6 +124,15 @@ TEST(Footprint, OnlyASweepBeyondTheCachesIsBoundByBandwidth) {
   EXPECT_EQ(added_nanoseconds_a_trip(swept, {500, 100}), 0);
   // 40 bytes at 10 GB/s take 4 ns, in place of 1.
   EXPECT_NEAR(added_nanoseconds_a_trip(swept, {8000, 100}), 3, 0.2);
+}
+
+TEST(Footprint, ResidentMemoryKeepsUpWithAHeapThatHardlyShowed) {
+  Experiment experiment = two_loops(small_runs);
+  for (Sample& sample : experiment.call_paths[0].metrics.at("peak_rss"))
+    sample.value = 1e7 * experiment.points[sample.point][1];
+  const Point at{40000, 30};
+  const FittedModel resident = model_of(models_of(experiment), "main", "peak_rss").fitted;
+  EXPECT_NEAR(resident.model(at) / (3e8 + 8 * cells(at)), 1, 0.01);
 }
 
 TEST(Footprint, StridedLoopsGetMoreRoom) {
