@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <string_view>
 #include <utility>
 
 namespace pm::run {
@@ -15,6 +16,15 @@ namespace {
 
 bool is_word_character(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+}
+
+/// The bytes of the space that `text` starts with, or 0. Text pasted from a web page may have
+/// no-break spaces, which look like any other.
+std::size_t space_length(std::string_view text) {
+  for (const std::string_view space : {"\u00A0", "\u2007", "\u202F"})
+    if (text.substr(0, space.size()) == space)
+      return space.size();
+  return std::isspace(static_cast<unsigned char>(text.front())) != 0 ? 1 : 0;
 }
 
 } // namespace
@@ -75,11 +85,14 @@ Words split_words(const std::string& text) {
   Words words;
   bool in_word = false;
   char quote = 0;
-  for (const char c : text) {
-    if (quote == 0 && std::isspace(static_cast<unsigned char>(c)) != 0) {
+  for (std::string_view rest = text; !rest.empty();) {
+    if (const std::size_t space = space_length(rest); quote == 0 && space > 0) {
+      rest.remove_prefix(space);
       in_word = false;
       continue;
     }
+    const char c = rest.front();
+    rest.remove_prefix(1);
     if (!std::exchange(in_word, true))
       words.emplace_back();
     if (quote == 0 && (c == '\'' || c == '"'))

@@ -23,7 +23,8 @@ Values parse_point(const std::string& text);
 /// Seconds from `90`, `90s`, `20ms`, `15m` or `2h`.
 double parse_duration(const std::string& text);
 
-/// Splits at spaces outside quotes. Nothing else has a meaning: there is no shell.
+/// Splits at spaces outside quotes, no-break ones too. Nothing else has a meaning: there is no
+/// shell.
 Words split_words(const std::string& text);
 /// The words quoted so that a POSIX shell reads them back unchanged.
 std::string quote_words(const Words& words);

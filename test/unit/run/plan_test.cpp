@@ -66,6 +66,11 @@ TEST(PlanFile, ReadsVersion1Whole) {
   }
 }
 
+TEST(PlanFile, ANoBreakSpaceSeparatesWordsOutsideQuotes) {
+  EXPECT_THAT(plan_of("sbatch_args = \"-p\u00A0short\u202F -J 'à\u00A0b'\u00A0\"").sbatch_args,
+              ElementsAre("-p", "short", "-J", "à\u00A0b"));
+}
+
 TEST(PlanFile, PointsAloneReplaceTheGridAndKeepItsConstants) {
   Plan plan = plan_of("parameters = {p = [2, 4], steps = 10}");
   apply_plan_text(plan, "[[points]]\np = 64\nrepetitions = 2", "advice.toml");
