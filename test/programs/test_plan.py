@@ -51,6 +51,22 @@ class Plan(LawTest):
         self.assertIn("For p=1024: The target lies far outside", text)
         self.assertRegex(text, "work that does not divide +main->read")
 
+    def test_a_run_without_counts_does_not_make_the_scaling_strong(self):
+        write_measurements([{"p": p, "n": n} for p in RANKS for n in SIZES], lambda p, n: {
+            "main": {"time": n, **({"blocks": n} if p * n <= 3500 else {})}})
+        for command in ("plan", "amdahl"):
+            self.assertEqual(self.law(command, "in.jsonl")["scaling"], "weak")
+
+    def test_a_report_takes_its_plan_and_its_law_for_the_same_scaling(self):
+        """The work that divides is slight in the runs, and most of it at the target."""
+        write_measurements([{"p": p, "n": n} for p in RANKS for n in SIZES], lambda p, n: {
+            "main": {"time": 5000 + n / p, "blocks": 64 * (5000 + n / p)}})
+        for size, scaling, other in ((500, "weak", "strong"), (1e6, "strong", "weak")):
+            page = self.call("pm-model", "report", "in.jsonl", "--at", f"n={size}", "-o", "-")
+            self.assertIn(f"Plan for {scaling} scaling", page.stdout)
+            self.assertIn(f"law ({scaling} scaling)", page.stdout)
+            self.assertNotIn(f"law ({other} scaling)", page.stdout)
+
     def test_bad_options_are_named(self):
         for words, cause in ((["--param", "p=2.5"], "no count of ranks"),
                              (["--param", "q=2"], "no parameter 'q'"),

@@ -77,27 +77,30 @@ MachineFindings apply_machine(const ExperimentModels& models, const ModelingOpti
 }
 
 /// Up to the target's ranks, at its other values.
-Sections plan_sections(const ExperimentModels& models, const std::vector<Point>& targets,
-                       const std::string& input) {
+Plan plan_for(const ExperimentModels& models, const std::vector<Point>& targets) {
   PlanOptions options;
   for (const Point& target : targets)
     for (std::size_t i = 0; i < target.size(); ++i)
       options.at[models.experiment.parameters[i]] = target[i];
-  try {
-    return with_warnings(models, plan(models, options), input);
-  } catch (const InputError& error) {
-    return {{"Plan", {std::string("None: ") + error.what() + "."}}};
-  }
+  return plan(models, options);
 }
 
-/// With the targets' ranks as predictions.
-SpeedupOptions speedup_options(const ExperimentModels& models, const std::vector<Point>& targets) {
+/// With the targets' ranks as predictions. A plan that holds the same parameters is the same kind
+/// of study, and has told the scaling at the target's size.
+Speedup speedup_for(const Readings& readings, const std::vector<Point>& targets,
+                    const std::optional<Plan>& planned) {
+  const ExperimentModels& models = readings.models();
   SpeedupOptions options;
   if (const auto parameter = scaling_parameter(models.experiment))
     for (const Point& target : targets)
       if (target[*parameter] > models.largest_point[*parameter])
         options.target_ranks.push_back(target[*parameter]);
-  return options;
+  Speedup speedup = analyse_speedup(readings, options);
+  if (!planned || planned->held.size() != speedup.held.size() ||
+      planned->scaling == speedup.law.scaling)
+    return speedup;
+  options.scaling = planned->scaling;
+  return analyse_speedup(readings, options);
 }
 
 } // namespace
@@ -225,14 +228,18 @@ Sections law_sections(const ExperimentModels& models, const ModelingOptions& mod
                       const std::string& input) {
   const Sections on_machine = apply_machine(models, modeling, options, targets, input).sections;
   Sections sections;
+  std::optional<Plan> planned;
   if (scaling_parameter(models.experiment))
-    sections = plan_sections(models, targets, input);
+    try {
+      planned = plan_for(models, targets);
+      sections = with_warnings(models, *planned, input);
+    } catch (const InputError& error) {
+      sections = {{"Plan", {std::string("None: ") + error.what() + "."}}};
+    }
   try {
     const Readings readings = readings_of(models, modeling);
     append(sections, regime_sections(readings));
-    append(
-        sections,
-        with_warnings(models, analyse_speedup(readings, speedup_options(models, targets)), input));
+    append(sections, with_warnings(models, speedup_for(readings, targets, planned), input));
   } catch (const InputError& error) {
     if (scaling_parameter(models.experiment))
       sections.push_back({"Speedup", {std::string("None: ") + error.what() + "."}});

@@ -71,11 +71,7 @@ Observations program_times(const Study& study, const Slowdowns& slowdowns) {
 }
 
 Scaling guess_scaling(const Study& study, const Column& times, Speedup& result) {
-  Columns blocks;
-  for (const std::size_t path : study.paths)
-    blocks.push_back(study.blocks(path));
-  if (divides(combine(blocks, Column(blocks.size(), 1.0)), study.ranks) ||
-      divides(times, study.ranks))
+  if (study.blocks_divide() || divides(times, study.ranks))
     return Scaling::strong;
   result.warnings.push_back(fmt::format(
       "a {0}'s work hardly falls with more {0}s, so this is taken as weak scaling. If the "

@@ -69,6 +69,24 @@ Column Study::blocks(std::size_t path) const {
   return all;
 }
 
+bool Study::blocks_divide() const {
+  const Experiment& experiment = readings.experiment();
+  const std::vector<std::uint32_t> counted = counted_points(experiment);
+  // Counts may come from other runs than the times. A run without them did not do less work.
+  const bool is_counted = std::all_of(points.begin(), points.end(), [&](std::uint32_t point) {
+    return std::binary_search(counted.begin(), counted.end(), point);
+  });
+  Column work;
+  Column workers;
+  for (const std::uint32_t point : is_counted ? points : longest_line(experiment, counted).points) {
+    workers.push_back(experiment.points[point][*scaling_parameter(experiment)]);
+    work.push_back(0);
+    for (const std::size_t path : paths)
+      work.back() += blocks_at(readings, path, point);
+  }
+  return !work.empty() && divides(work, workers);
+}
+
 Column Study::runs(std::size_t path, std::size_t point) const {
   if (!is_by_blocks)
     return readings.run_times(path, points[point]);

@@ -15,7 +15,9 @@ struct Study {
 
   /// A call path's blocks at each point, in the mean over ranks; those of its busiest thread.
   [[nodiscard]] Column blocks(std::size_t path) const;
-  /// Its time in each run at one point.
+  /// Whether a rank's blocks fall as under strong scaling.
+  [[nodiscard]] bool blocks_divide() const;
+  /// A call path's time in each run at one point.
   [[nodiscard]] Column runs(std::size_t path, std::size_t point) const;
   /// Their median; 0 if it did not run.
   [[nodiscard]] double typical(std::size_t path, std::size_t point) const;
