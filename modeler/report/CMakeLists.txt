@@ -1,6 +1,7 @@
 pm_add_modeler_library(report
   SOURCES
     answer_text.cpp
+    bounds_text.cpp
     explanation_text.cpp
     findings_json.cpp
     findings_text.cpp

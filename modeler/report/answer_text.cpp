@@ -18,10 +18,8 @@
 namespace pm {
 namespace {
 
-std::string bounds_text(const Interval& cost, const std::string& metric) {
-  const std::string low = amount_text(cost.low, metric);
-  const std::string high = amount_text(cost.high, metric);
-  return low == high ? "-" : low + " to " + high;
+std::string bounds_cell(const Interval& cost, const std::string& metric) {
+  return shows_width(cost, amounts_of(metric)) ? bounds_text(cost, amounts_of(metric)) : "-";
 }
 
 void write_bottlenecks(std::ostream& out, const Listing& listing, const Forecast& forecast,
@@ -46,7 +44,7 @@ void write_bottlenecks(std::ostream& out, const Listing& listing, const Forecast
   const auto add = [&](const Bottleneck& entry, const std::string& name) {
     table.add({percent_text(entry.share_now), percent_text(entry.share_then),
                amount_text(entry.cost.value, models.cost_metric),
-               bounds_text(entry.cost, models.cost_metric), name});
+               bounds_cell(entry.cost, models.cost_metric), name});
   };
   for (const Bottleneck& entry : forecast.ranking) {
     if (listed.count(entry.group) == 0) {
@@ -58,9 +56,9 @@ void write_bottlenecks(std::ostream& out, const Listing& listing, const Forecast
     }
     add(entry, notes.title_of(listing.groups[entry.group]));
     if (entry.overtakes)
-      table.add(
-          {"", "", "", "",
-           "  overtakes today's dearest at " + rough_point_text(parameters, *entry.overtakes)});
+      table.add({"", "", "", "",
+                 "  overtakes today's dearest at " +
+                     rough_point_text(models.experiment, *entry.overtakes)});
   }
   if (others > 0 && !grouping.inclusive)
     add(rest, fmt::format("{} more", others));

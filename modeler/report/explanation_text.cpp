@@ -36,7 +36,8 @@ public:
     say(reason(count));
     if (interval.low < interval.high)
       say(fmt::format("At the target it is {:.4g}, between {:.4g} and {:.4g}.", interval.value,
-                      interval.low, interval.high));
+                      rounded_to_digits(interval.low, 4, Rounding::down),
+                      rounded_to_digits(interval.high, 4, Rounding::up)));
     if (count.rivals.size() > 1)
       write_rivals(count);
   }

@@ -17,12 +17,6 @@ namespace {
 /// A call path is worth a word from this share of the time.
 constexpr double notable_share = 0.02;
 
-std::string bytes_and_bounds(const Interval& bytes) {
-  const std::string low = bytes_text(bytes.low);
-  const std::string high = bytes_text(bytes.high);
-  return bytes_text(bytes.value) + (low == high ? "" : fmt::format(" ({} to {})", low, high));
-}
-
 std::string fit_text(const MemoryForecast& memory) {
   using Fit = MemoryForecast::Fit;
   const bool is_one = memory.ranks_a_node == 1;
@@ -34,12 +28,12 @@ std::string fit_text(const MemoryForecast& memory) {
                      memory.most_ranks > 0 ? fmt::format("; {} would", memory.most_ranks) : "");
 }
 
-std::string memory_text(const ExperimentModels& models, const MemoryForecast& memory) {
+std::string peak_text(const ExperimentModels& models, const MemoryForecast& memory) {
   std::vector<std::string> amounts;
   if (memory.heap && (memory.heap->value > 0 || !memory.resident))
-    amounts.push_back(bytes_and_bounds(*memory.heap) + " of heap");
+    amounts.push_back(interval_text(*memory.heap, memory_text) + " of heap");
   if (memory.resident)
-    amounts.push_back(bytes_and_bounds(*memory.resident) + " resident");
+    amounts.push_back(interval_text(*memory.resident, memory_text) + " resident");
   std::string text =
       fmt::format("At the peak {} {}.",
                   models.experiment.ranks == RankReduction::sum ? "all ranks hold" : "a rank holds",
@@ -126,7 +120,7 @@ std::vector<Diagnostic> notes_of(const ExperimentModels& models, const Forecast&
                                   footprint_text(*forecast.probe),
                                   probe_command(models, *forecast.probe, input))});
   if (forecast.memory)
-    notes.push_back({"memory", memory_text(models, *forecast.memory)});
+    notes.push_back({"memory", peak_text(models, *forecast.memory)});
   return notes;
 }
 

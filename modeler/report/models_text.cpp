@@ -25,7 +25,7 @@ std::string quality_text(const std::vector<std::string>& parameters, const Metri
   if (model.exceeds_prior)
     return error + ", beyond the prior";
   if (!model.exactness)
-    return model.basis == Basis::classic ? error + ", classic" : error;
+    return model.basis == Basis::classic ? error + ", searched" : error;
   return exactness_text(parameters, model) +
          (model.exactness == Exactness::approximate ? ", " + error : "");
 }

@@ -197,22 +197,41 @@ std::string percent_text(double share) {
   return fmt::format("{:.{}f}%", 100 * share, std::abs(share) < 0.9995 ? 1 : 0);
 }
 
-std::string amount_text(double value, const std::string& metric) {
+std::string amount_text(double value, const std::string& metric, Rounding rounding) {
   if (!Metric::of(metric).is_time())
-    return fmt::format("{:.3g}", value);
+    return fmt::format("{:.3g}", rounded_to_digits(value, 3, rounding));
   constexpr std::array<std::pair<double, const char*>, 6> units{
       {{86400, "d"}, {3600, "h"}, {1, "s"}, {1e-3, "ms"}, {1e-6, "us"}, {1e-9, "ns"}}};
   for (const auto& [seconds, unit] : units)
-    if (const double amount = value / seconds; amount >= (seconds > 1 ? 2 : 0.9995))
+    if (const double amount = rounded_to_digits(value / seconds, 3, rounding);
+        amount >= (seconds > 1 ? 2 : 0.9995))
       return amount < 999.5 || amount >= 1e4 ? fmt::format("{:.3g} {}", amount, unit)
                                              : fmt::format("{:.0f} {}", amount, unit);
-  return fmt::format("{:.3g} s", value);
+  return fmt::format("{:.3g} s", rounded_to_digits(value, 3, rounding));
 }
 
-std::string rough_point_text(const std::vector<std::string>& parameters, Point at) {
-  for (double& value : at)
-    value = std::stod(fmt::format("{:.3g}", value));
-  return point_text(parameters, at);
+NumberText amounts_of(const std::string& metric) {
+  return [metric](double value, Rounding rounding) { return amount_text(value, metric, rounding); };
+}
+
+std::string memory_text(double bytes, Rounding rounding) {
+  if (!std::isfinite(bytes))
+    return "unbounded";
+  constexpr double pebibyte = 0x1p50;
+  double unit = 1;
+  while (unit < pebibyte && bytes / unit >= 999.5)
+    unit *= 1024;
+  return bytes_text(unit * rounded_to_digits(bytes / unit, 3, rounding));
+}
+
+std::string rough_point_text(const Experiment& experiment, Point at) {
+  for (std::size_t i = 0; i < at.size(); ++i) {
+    at[i] = std::stod(fmt::format("{:.3g}", at[i]));
+    if (at[i] > 1 && std::all_of(experiment.points.begin(), experiment.points.end(),
+                                 [&](const Point& run) { return run[i] == std::round(run[i]); }))
+      at[i] = std::round(at[i]);
+  }
+  return point_text(experiment.parameters, at);
 }
 
 } // namespace pm

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "queries/labels.hpp"
+#include "report/bounds_text.hpp"
 
 #include <iosfwd>
 
@@ -52,9 +53,14 @@ std::string metric_label(const CallPath& path, const std::string& metric);
 std::string percent_text(double share);
 
 /// Three digits, and for times a unit that suits them: `1.25 ms`.
-std::string amount_text(double value, const std::string& metric);
+std::string amount_text(double value, const std::string& metric,
+                        Rounding rounding = Rounding::nearest);
+/// The same for the functions that write intervals.
+NumberText amounts_of(const std::string& metric);
+/// Three digits with a binary prefix: `1.5 GiB`.
+std::string memory_text(double bytes, Rounding rounding = Rounding::nearest);
 
-/// A point in three digits.
-std::string rough_point_text(const std::vector<std::string>& parameters, Point at);
+/// A point in three digits, and whole in the parameters that were whole in every run.
+std::string rough_point_text(const Experiment& experiment, Point at);
 
 } // namespace pm

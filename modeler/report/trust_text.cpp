@@ -17,13 +17,11 @@ std::string answer_text(const ExperimentModels& models, const Trust& trust) {
   const std::string target = point_text(models.experiment.parameters, trust.at);
   const std::string& metric = models.cost_metric;
   const std::string value = amount_text(trust.total.value, metric);
-  const std::string low = amount_text(trust.total.low, metric);
-  const std::string high = amount_text(trust.total.high, metric);
+  const std::string bounds = bounds_text(trust.total, amounts_of(metric));
   if (trust.cannot_tell())
-    return cannot_tell_text(fmt::format("the whole program's {} at {}", metric, target),
-                            low + " to " + high);
-  return fmt::format("At {} the whole program's {} {} {} (95% interval: {} to {}).", target, metric,
-                     metric == metric::blocks ? "are" : "is", value, low, high);
+    return cannot_tell_text(fmt::format("the whole program's {} at {}", metric, target), bounds);
+  return fmt::format("At {} the whole program's {} {} {} (95% interval: {}).", target, metric,
+                     metric == metric::blocks ? "are" : "is", value, bounds);
 }
 
 std::string remedy_text(const ExperimentModels& models, const Trust& trust,
@@ -49,7 +47,7 @@ std::string guess_text(const ExperimentModels& models, const Trust& trust) {
       fmt::format("The best guess is {}.", amount_text(trust.total.value, models.cost_metric));
   if (trust.horizon)
     text += fmt::format(" Today's runs tell as far as {}.",
-                        rough_point_text(experiment.parameters, *trust.horizon));
+                        rough_point_text(experiment, *trust.horizon));
   if (experiment.call_paths.size() > 1)
     text += fmt::format(" The widest interval is that of {}.",
                         located_call_path(experiment, *trust.widest));

@@ -40,9 +40,7 @@ std::vector<std::string> outcome_cells(const Validation& validation, const std::
           point_text(validation.parameters, validation.points[outcome.point]),
           amount_text(outcome.measured, metric),
           amount_text(predicted.value, metric),
-          predicted.low == predicted.high
-              ? "-"
-              : amount_text(predicted.low, metric) + " to " + amount_text(predicted.high, metric),
+          predicted.low == predicted.high ? "-" : bounds_text(predicted, amounts_of(metric)),
           error_text(outcome.error()),
           outcome.held() ? "yes" : "no"};
 }
@@ -55,8 +53,7 @@ void write_open_total(std::ostream& out, const Validation& validation) {
         const std::string what =
             fmt::format("the whole program's {} at {}", metric.metric,
                         point_text(validation.parameters, validation.points[total.point]));
-        const std::string bounds = amount_text(total.predicted.low, metric.metric) + " to " +
-                                   amount_text(total.predicted.high, metric.metric);
+        const std::string bounds = bounds_text(total.predicted, amounts_of(metric.metric));
         write_paragraphs(out, {cannot_tell_text(what, bounds),
                                "So wide an interval holds nearly anything. The run there, which "
                                "was left out, and others on the way to it should settle it.",

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+import re
 import unittest
 from pathlib import Path
 
@@ -63,17 +64,37 @@ class Answers(ProgramTest):
         self.assertEqual([(row["callpath"], round(row["share"], 3)) for row in found[:2]],
                          [("main", 1), ("main->conjugate_gradients", 0.76)])
 
+    def test_a_parameter_that_was_always_whole_stays_whole(self):
+        Path("two.csv").write_text("callpath,p,time\n" + "".join(
+            f"flat,{p},41.7\ngrowing,{p},{p}\n" for p in (2, 4, 8, 16, 32)))
+        self.assertIn("overtakes today's dearest at p=42\n", self.text("two.csv", "--at", "p=99"))
+
     def test_a_wide_interval_is_no_answer(self):
         words = ("noisy.csv", "--at", "p=16384")
         trust = self.forecast(*words)["trust"]
         self.assertTrue(trust["cannot_tell"])
         lead = rf"\ACannot tell .*\n(.*\n)?A run at p={trust['run']['p']:.0f} should settle it"
         self.assertRegex(self.text(*words), lead)
+        self.assertRegex(self.text(*words), r"tell as far as p=\d+\.\s")
         self.assertRegex(self.call("pm-model", *words, "--format", "csv").stderr, lead)
         Path("far.csv").write_text("p,time\n16384,16434\n")
         self.assertRegex(self.text("validate", "noisy.csv", "--against", "far.csv"),
                          r"\ACannot tell")
         self.assertFalse(self.forecast("noisy.csv", "--at", "p=40")["trust"]["cannot_tell"])
+
+    def test_printed_bounds_hold_the_interval(self):
+        for target in ("p=40", "p=48", "p=56", "p=64"):
+            total = self.forecast("noisy.csv", "--at", target)
+            text = self.text("noisy.csv", "--at", target)
+            low, high = map(float, re.search(r"interval: (\S+) s to (\S+) s", text).groups())
+            self.assertTrue(0.99 * total["low"] < low <= total["low"], text)
+            self.assertTrue(total["high"] <= high < 1.01 * total["high"], text)
+
+    def test_either_search_on_times_alone_is_called_a_search(self):
+        for method in ("classic", "dnn"):
+            self.assertIn("error, searched", self.text("noisy.csv", "--method", method))
+            result = json.loads(self.text("noisy.csv", "--method", method, "--format", "json"))
+            self.assertEqual(result["models"][0]["method"], "classic")
 
     def test_loops_need_dumps(self):
         self.assertIn("no models of loops",

@@ -13,7 +13,7 @@ struct HtmlReport {
   /// Models of the same call paths from their values alone, to draw beside those under a prior.
   std::optional<ExperimentModels> classic;
   std::vector<ReportSection> sections;
-  std::string input = "FOLDER"; ///< As the user named it, for the commands that it suggests.
+  std::string input; ///< As the user named it, for the commands that it suggests.
 };
 
 /// Four times each parameter's largest value, or the largest run if the models overflow there.

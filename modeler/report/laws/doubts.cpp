@@ -12,10 +12,6 @@
 namespace pm {
 namespace {
 
-std::string bounds_text(const Interval& interval, std::string (*text)(double)) {
-  return text(interval.low) + " to " + text(interval.high);
-}
-
 /// The remedy for the whole program's cost where that is open too, and else a run at the point.
 std::string remedy_at(const ExperimentModels& models, const Point& at, const std::string& input) {
   const Trust trust = trust_at(models, at);
@@ -76,7 +72,9 @@ DoubtText doubt_text(const ExperimentModels& models, const Roofline& roofline,
                             short_call_path(models.experiment.call_paths[kernel.call_path].name),
                             point_text(models.experiment.parameters, point.at)),
                 bounds_text(point.achieved,
-                            [](double rate) { return prefixed_text(rate, "Flop/s"); })),
+                            [](double rate, Rounding rounding) {
+                              return prefixed_text(rate, "Flop/s", rounding);
+                            })),
             remedy_at(models, point.at, input)};
   return {};
 }

@@ -15,24 +15,23 @@ namespace {
 using Fit = MemoryForecast::Fit;
 using Obstacle = PlanRow::Obstacle;
 using Style = PlotSeries::Style;
-using Text = std::string (*)(double);
 using Amount = std::optional<Interval> PlanRow::*;
 
 constexpr std::size_t most_losses = 5;
 /// Smaller losses are not named.
 constexpr double least_loss = 0.005;
 
-std::string share_text(double share) {
-  return std::isfinite(share) ? fmt::format("{:.{}f}%", 100 * share, share < 0.0995 ? 1 : 0)
+std::string share_text(double share, Rounding rounding = Rounding::nearest) {
+  if (!std::isfinite(share))
+    return "unbounded";
+  const bool is_small = share < 0.0995;
+  return fmt::format("{:.{}f}%", rounded_to_step(100 * share, is_small ? 0.1 : 1, rounding),
+                     is_small ? 1 : 0);
+}
+
+std::string count_text(double count, Rounding rounding) {
+  return std::isfinite(count) ? fmt::format("{:.3g}", rounded_to_digits(count, 3, rounding))
                               : "unbounded";
-}
-
-std::string memory_text(double bytes) {
-  return std::isfinite(bytes) ? bytes_text(bytes) : "unbounded";
-}
-
-std::string count_text(double count) {
-  return std::isfinite(count) ? fmt::format("{:.3g}", count) : "unbounded";
 }
 
 std::string name_of(const Plan& plan, std::size_t row) {
@@ -69,14 +68,16 @@ public:
   }
 
   /// The values, and beside them the bounds that read differently.
-  void add(const std::string& title, Amount amount, Text text) {
-    add(title, [&](const PlanRow& row) { return row.*amount ? text((row.*amount)->value) : ""; });
+  void add(const std::string& title, Amount amount, const NumberText& text) {
+    add(title, [&](const PlanRow& row) {
+      return row.*amount ? text((row.*amount)->value, Rounding::nearest) : "";
+    });
     add("", [&](const PlanRow& row) {
       const std::optional<Interval>& own = row.*amount;
-      if (!own || text(own->low) == text(own->high))
+      if (!own || !shows_width(*own, text))
         return std::string();
-      return std::isfinite(own->high) ? fmt::format("({} to {})", text(own->low), text(own->high))
-                                      : fmt::format("({} or more)", text(own->low));
+      return std::isfinite(own->high) ? fmt::format("({})", bounds_text(*own, text))
+                                      : fmt::format("({} or more)", text(own->low, Rounding::down));
     });
   }
 
@@ -131,8 +132,9 @@ std::string choice_text(const Plan& plan) {
   if (!row.is_sure)
     text += " Its intervals reach beyond that.";
   if (plan.hopeful)
-    text += fmt::format(" {} may do too, but its intervals reach beyond that.",
-                        name_of(plan, *plan.hopeful));
+    text +=
+        fmt::format(" {} may do too, {}.", name_of(plan, *plan.hopeful),
+                    row.is_sure ? "but its intervals reach beyond that" : "with the same doubt");
   return text;
 }
 

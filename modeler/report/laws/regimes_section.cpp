@@ -61,7 +61,7 @@ Sections regime_sections(const Readings& readings) {
   paths.resize(std::min(paths.size(), most_plots));
   ReportSection section{"Cache regimes",
                         {"The dearest call paths whose cost for a unit of work changes with size, "
-                         "as when data outgrows a cache."}};
+                         "as when data outgrows a cache, or MPI changes its protocol."}};
   for (const std::size_t path : paths)
     section.plots.push_back(unit_cost_plot(readings, path));
   return {section};

@@ -46,9 +46,10 @@ void write_sections(std::ostream& out, const Sections& sections) {
   }
 }
 
-std::string prefixed_text(double value, const std::string& unit) {
+std::string prefixed_text(double value, const std::string& unit, Rounding rounding) {
   if (!std::isfinite(value))
     return "unbounded";
+  value = rounded_to_digits(value, 3, rounding);
   constexpr std::array prefixes{"", "k", "M", "G", "T", "P", "E"};
   std::size_t prefix = 0;
   for (; value >= 999.5 && prefix + 1 < prefixes.size(); ++prefix)
@@ -56,19 +57,21 @@ std::string prefixed_text(double value, const std::string& unit) {
   return fmt::format("{:.3g} {}{}", value, prefixes[prefix], unit);
 }
 
-std::string seconds_text(double seconds) {
-  return std::isfinite(seconds) ? amount_text(seconds, metric::time) : "unbounded";
+std::string seconds_text(double seconds, Rounding rounding) {
+  return std::isfinite(seconds) ? amount_text(seconds, metric::time, rounding) : "unbounded";
 }
 
-std::string factor_text(double factor) {
+std::string factor_text(double factor, Rounding rounding) {
   if (!std::isfinite(factor))
     return "unbounded";
+  factor = rounded_to_digits(factor, 3, rounding);
   return factor < 999.5 ? fmt::format("{:.3g}", factor) : fmt::format("{:.0f}", factor);
 }
 
-std::string number_text(double value) {
+std::string number_text(double value, Rounding rounding) {
   if (!std::isfinite(value))
     return "unbounded";
+  value = rounded_to_digits(value, 3, rounding);
   const std::string rounded = fmt::format("{:.3g}", value);
   return value >= 999.5 && value < 1e9 ? fmt::format("{:.0f}", std::stod(rounded)) : rounded;
 }
@@ -82,13 +85,6 @@ std::string configuration_text(const ExperimentModels& models, const Point& at, 
       values.push_back(value);
     }
   return point_text(names, values) + (is_predicted ? " (predicted)" : "");
-}
-
-std::string interval_text(const Interval& interval, std::string (*text)(double)) {
-  const std::string low = text(interval.low);
-  const std::string high = text(interval.high);
-  return low == high ? text(interval.value)
-                     : fmt::format("{} ({} to {})", text(interval.value), low, high);
 }
 
 } // namespace pm

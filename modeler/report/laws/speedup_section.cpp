@@ -19,8 +19,8 @@ std::string cost_text(const Speedup& speedup, double cost) {
   return speedup.is_by_blocks ? fmt::format("{:.3g}", cost) : seconds_text(cost);
 }
 
-std::string fraction_text(double share) {
-  return fmt::format("{:.3g}%", std::round(share * 1e8) / 1e6);
+std::string fraction_text(double share, Rounding rounding = Rounding::nearest) {
+  return fmt::format("{:.3g}%", rounded_to_digits(std::round(share * 1e8) / 1e6, 3, rounding));
 }
 
 std::vector<std::string> findings(const Speedup& speedup) {
@@ -117,7 +117,7 @@ std::string prediction_text(const Speedup& speedup, double ranks) {
   if (speedup.slowed.empty() || speedup.law.slowdown_goes_on || ranks <= speedup.most_ranks)
     return "predicted";
   return fmt::format("predicted; up to {} if the slowdown goes on",
-                     seconds_text(speedup.law.time_bounds(ranks).high));
+                     seconds_text(speedup.law.time_bounds(ranks).high, Rounding::up));
 }
 
 ReportSection slowed_section(const ExperimentModels& models, const Speedup& speedup) {
