@@ -73,6 +73,20 @@ class Join(ProgramTest):
     def test_an_assumption_passes_through_an_annotation(self):
         self.assertEqual(self.predicted("dumps", "site", "--assume", "a.c:30=70")["visits"], 70)
 
+    def test_a_call_path_without_counts_is_not_missing_from_the_counted_runs(self):
+        result = self.call("pm-model", "dumps", "site", "--rename", "size=n", "--format", "json")
+        self.assertIn("main->time loop", result.stdout)
+        self.assertNotIn("Missing from", result.stdout)
+
+    def test_one_far_profile_validates_although_its_size_does_not_vary(self):
+        write_profile(5000)
+        Path("site/5000.json").rename("far.json")
+        for words in [["site"], ["dumps", "site", "--rename", "size=n"]]:
+            done = self.call("pm-model", "validate", *words, "--against", "far.json",
+                             "--format", "json")
+            time, = (row for row in json.loads(done.stdout)["summary"] if row["metric"] == "time")
+            self.assertAlmostEqual(time["total_error"], 0, delta=0.01)
+
     def test_the_matches_are_listed(self):
         listing = self.call("pm-model", "join", "dumps", "site", "--rename", "size=n").stdout
         self.assertIn("step(Grid&)\n      =  main->step\n      +  main->step->relax\n", listing)

@@ -253,5 +253,16 @@ TEST(Notes, AreAboutWhatCouldChangeTheAnswer) {
   EXPECT_THAT(notes[0].call_paths, ElementsAre(1));
 }
 
+TEST(Notes, LeaveOutWhatTheModelExplainsAndANetworkThatIsNotUsed) {
+  ExperimentModels models = Simulation({"p"}, grid({ranks})).add("f", "time", constant(1)).models();
+  models.experiment.host.cores = 64;
+  models.call_paths[0].diagnostics = {
+      {"node_filling", ""}, {"waiting", ""}, {"network_assumed", ""}};
+  EXPECT_THAT(notable_notes(models, {{64}}), IsEmpty());
+  const std::vector<Note> notes = notable_notes(models, {{65}});
+  ASSERT_EQ(notes.size(), 1U);
+  EXPECT_EQ(notes[0].kind, "network_assumed");
+}
+
 } // namespace
 } // namespace pm::test
