@@ -99,6 +99,12 @@ bool mayTouchArrays(const Instruction &I) {
                 [](const Use &U) { return U->getType()->isPointerTy(); });
 }
 
+/// Far quicker than finding the address's evolution.
+bool isFixedElement(const Value &Address, const Loop &L) {
+  const auto *Element = dyn_cast<GetElementPtrInst>(&Address);
+  return Element && L.hasLoopInvariantOperands(Element);
+}
+
 unsigned depthOf(const SCEV *Address, const Loop &L, Variance &InNest) {
   unsigned Depth = 0;
   for (const Loop *Outer = L.getParentLoop();
@@ -124,7 +130,9 @@ Strides findStrides(const Loop &L, SsaView &View, Variance &InLoop,
     for (Instruction &Access : *Block) {
       Found.IsWhole &= !mayTouchArrays(Access);
       Value *Address = getLoadStorePointerOperand(&Access);
-      const SCEV *S = Address ? View.Evolution.getSCEV(Address) : nullptr;
+      const SCEV *S = Address && !isFixedElement(*Address, L)
+                          ? View.Evolution.getSCEV(Address)
+                          : nullptr;
       const double Stride = S ? Steps.strideOf(S) : 0;
       if (Stride == 0)
         continue;

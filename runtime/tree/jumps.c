@@ -27,7 +27,12 @@ void pm_rt_signal_end(uint64_t outer) {
     pm_this_thread->interrupted = NULL;
 }
 
-static bool may_hold_counts(const PmRegion* region) {
+/// With its untimed functions.
+static bool may_hold_counts(const PmNode* node) {
+  const PmRegion* region = node->region;
+  for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)
+    if (child->region->kind == pm_region_counted && may_hold_counts(child))
+      return true;
   for (uint32_t i = 0; i < region->counter_count && !region->counts_in_memory; ++i)
     if (region->counters[i].kind == pm_counter_body && region->counters[i].ordinal)
       return true;
@@ -39,10 +44,10 @@ void pm_forget_interrupted(PmThread* thread) {
   if (!node)
     return;
   thread->interrupted = NULL;
-  // Untimed functions and the shortest calls run without becoming current.
-  bool may_lose = may_hold_counts(node->region);
+  // The shortest calls run without becoming current.
+  bool may_lose = may_hold_counts(node);
   for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)
-    may_lose |= may_hold_counts(child->region);
+    may_lose |= may_hold_counts(child);
   if (may_lose && !atomic_exchange(&pm_run.lost_counts, true))
     pm_warn("a signal handler has left %s or a function that it calls, and the counts of a running "
             "loop may be lost. The dump will be marked partial. Compile with PM_COUNT_IN_MEMORY=1 "

@@ -10,6 +10,10 @@
 // RUN:   %dump | FileCheck %s --check-prefix=WHOLE || exit 1; done
 // WHOLE: notes=[]
 
+// So it does where the loop is that of an untimed function below.
+// RUN: %cc -O2 -DLOOP -DHELPER -c %s -o loop.o && %cc -O2 %s loop.o -o app
+// RUN: ./app jump 2> err && %dump | FileCheck %s --check-prefix=LOST
+
 // RUN: env PM_COUNT_IN_MEMORY=1 %cc -O2 -DLOOP -c %s -o loop.o && %cc -O2 %s loop.o -o app
 // RUN: for how in jump exit; do ./app $how 2> err && test ! -s err && \
 // RUN:   %loops | FileCheck %s --check-prefix=KEPT || exit 1; done
@@ -23,7 +27,16 @@
 
 void fill(volatile char* memory, long n);
 
-#ifdef LOOP
+#if defined(HELPER)
+__attribute__((always_inline)) static inline void helper(volatile char* memory, long n) {
+  for (long i = 0; i < n; ++i)
+    memory[i] = 1;
+}
+
+void fill(volatile char* memory, long n) {
+  helper(memory, n);
+}
+#elif defined(LOOP)
 void fill(volatile char* memory, long n) {
   for (long i = 0; i < n; ++i)
     memory[i] = 1;
