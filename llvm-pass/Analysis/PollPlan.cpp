@@ -57,6 +57,13 @@ void planPolls(CounterPlan &Plan, const FunctionFacts &Facts,
   if (!Facts.Timed && Facts.Region.empty())
     return;
   const LoopSet WithOtherCounts = loopsWithOtherCounts(Plan, Flow);
+  // In generated code no one of these is likely to be long, and their polls
+  // would take as long to compile as the loops themselves.
+  constexpr int MostInnermost = 128;
+  const bool PollsInnermost =
+      count_if(Flow.Loops.getLoopsInPreorder(), [&](const Loop *L) {
+        return !Flow.fixedTrips(L) && heightOf(*L, Flow) == 0;
+      }) <= MostInnermost;
   for (unsigned I = 0; I < Plan.Counters.size(); ++I) {
     const Loop *L = Plan.loopCountedBy(I);
     if (!L)
@@ -65,9 +72,10 @@ void planPolls(CounterPlan &Plan, const FunctionFacts &Facts,
     const unsigned Height = heightOf(*L, Flow);
     if (Height < 2 && L->getLoopDepth() > Height + 1)
       continue;
-    if (Height == 0 && hasCall(*L, [&](const CallBase &Call) {
+    if (Height == 0 &&
+        (!PollsInnermost || hasCall(*L, [&](const CallBase &Call) {
           return leadsToClock(Call, Chosen);
-        }))
+        })))
       continue;
     const bool InStrips = Height == 0 && !Facts.countsInMemory() &&
                           countsOnlyTrips(*L, WithOtherCounts, Chosen);
