@@ -215,6 +215,19 @@ private:
     Trips = Trips ? extremum("min", *Trips, Own) : Own;
   }
 
+  /// What the value is computed from since the start of the trip.
+  SmallPtrSet<const Value *, 8> sourcesInTrip(const Value *V) const {
+    SmallPtrSet<const Value *, 8> Sources;
+    SmallVector<const Value *> Pending = {V};
+    while (!Pending.empty()) {
+      const auto *I = dyn_cast<Instruction>(Pending.pop_back_val());
+      if (I && L.contains(I) && Sources.insert(I).second &&
+          (!isa<PHINode>(I) || I->getParent() != L.getHeader()))
+        append_range(Pending, I->operand_values());
+    }
+    return Sources;
+  }
+
   /// How often `Counter Holds Limit` is true; may be negative for never.
   MaybeSum passesOf(const Value *Counter, ICmpInst::Predicate Holds,
                     const Value *Limit) {
@@ -222,8 +235,11 @@ private:
     if (Counter->getType()->isIntegerTy() &&
         Counter->getType()->getIntegerBitWidth() < IntBits)
       return std::nullopt;
+    // ScalarEvolution would follow other variables through all the loops that
+    // they pass, and thousands of those overflow the stack.
+    const auto Sources = sourcesInTrip(Counter);
     for (const PHINode &Phi : L.getHeader()->phis()) {
-      if (Phi.getType() != Counter->getType())
+      if (Phi.getType() != Counter->getType() || !Sources.count(&Phi))
         continue;
       const auto *Recurrence = dyn_cast<SCEVAddRecExpr>(evolutionOf(&Phi));
       const auto Lead = numberIn(

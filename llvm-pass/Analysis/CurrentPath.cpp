@@ -5,6 +5,11 @@
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Module.h"
+#if LLVM_VERSION_MAJOR < 16
+#include "llvm/ADT/Triple.h"
+#else
+#include "llvm/TargetParser/Triple.h"
+#endif
 
 using namespace llvm;
 
