@@ -9,12 +9,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace pm {
 namespace {
 
 constexpr double notable_imbalance = 1.2;
 constexpr double notable_noise = 0.25;
+/// The characters of a size that still reads as one quantity, such as `(n + 1)^3/p`.
+constexpr std::size_t longest_size = 16;
 
 std::string percent(double share) {
   return share < 0.0095 ? fmt::format("{:.1g}%", 100 * share) : fmt::format("{:.0f}%", 100 * share);
@@ -104,8 +107,43 @@ void diagnose_ranks(const Experiment& experiment, const CallPath& path, CallPath
                  : "")});
 }
 
-std::string regime_message(const std::vector<std::string>& parameters, const Expression& model) {
-  const ExpressionWriter write(parameters, Notation::readable);
+/// Says where a size has some values: by its formula if that is short, or else by the nearest runs.
+class SizeText {
+public:
+  SizeText(const Experiment& experiment, const Observations& times, Expression size)
+      : experiment_(experiment), times_(times), size_(std::move(size)),
+        formula_(ExpressionWriter(experiment.parameters, Notation::readable)(size_)) {}
+
+  [[nodiscard]] std::string at(double value) const {
+    return is_short() ? fmt::format("at {} = {:.4g}", formula_, value) : "near " + run_at(value);
+  }
+
+  [[nodiscard]] std::string between(double from, double to) const {
+    return is_short() ? fmt::format("between {} = {:.4g} and {:.4g}", formula_, from, to)
+                      : fmt::format("between {} and {}", run_at(from), run_at(to));
+  }
+
+private:
+  [[nodiscard]] bool is_short() const { return formula_.size() <= longest_size; }
+
+  [[nodiscard]] std::string run_at(double value) const {
+    const auto distance = [&](std::size_t point) {
+      return std::abs(size_(experiment_.points[point]) - value);
+    };
+    const std::size_t nearest =
+        *std::min_element(times_.points.begin(), times_.points.end(),
+                          [&](std::size_t a, std::size_t b) { return distance(a) < distance(b); });
+    return point_text(experiment_.parameters, experiment_.points[nearest]);
+  }
+
+  const Experiment& experiment_;
+  const Observations& times_;
+  Expression size_;
+  std::string formula_;
+};
+
+std::string bends_text(const Experiment& experiment, const Observations& times,
+                       const Expression& model) {
   const std::vector<Piece> pieces = pieces_of(model);
   std::vector<std::string> changes;
   double start = 0;
@@ -115,27 +153,33 @@ std::string regime_message(const std::vector<std::string>& parameters, const Exp
     });
     if (!piece.is_capped() || next == pieces.end())
       continue;
-    const Expression size = piece.argument + start;
+    const SizeText size(experiment, times, piece.argument + start);
     start += piece.cap;
-    changes.push_back(fmt::format("{:.2g}-fold at {} = {:.4g}",
-                                  next->scale.ratio_to(piece.scale).value_or(1), write(size),
-                                  start));
+    changes.push_back(fmt::format("{:.2g}-fold {}", next->scale.ratio_to(piece.scale).value_or(1),
+                                  size.at(start)));
   }
-  return fmt::format("The cost per unit changes {}, as when data outgrows a cache. Predictions use "
-                     "the last cost; time a run nearer the target to check it.",
-                     fmt::join(changes, ", and "));
+  return fmt::format("changes {}", fmt::join(changes, ", and "));
 }
 
-std::string step_message(const std::vector<std::string>& parameters, const CostCurve& curve) {
-  const ExpressionWriter write(parameters, Notation::readable);
+std::string steps_text(const Experiment& experiment, const Observations& times,
+                       const CostCurve& curve) {
+  const SizeText size(experiment, times, curve.size);
   std::vector<std::string> changes;
   for (std::size_t k = 1; k < curve.knots.size(); k += 2)
-    changes.push_back(fmt::format("{:.2g}-fold between {} = {:.4g} and {:.4g}",
+    changes.push_back(fmt::format("{:.2g}-fold {}",
                                   curve.knots[k].factor / curve.knots[k - 1].factor,
-                                  write(curve.size), curve.knots[k - 1].size, curve.knots[k].size));
-  return fmt::format("The cost per unit steps {}, as when data outgrows a cache. Predictions use "
-                     "the last cost; time a run nearer the target to check it.",
-                     fmt::join(changes, ", and "));
+                                  size.between(curve.knots[k - 1].size, curve.knots[k].size)));
+  return fmt::format("steps {}", fmt::join(changes, ", and "));
+}
+
+std::string regime_message(const Experiment& experiment, const CallPath& path,
+                           const TimeModel& time, const Observations& times) {
+  return fmt::format("The cost per unit {}, as when {}. Predictions use the last cost; time a run "
+                     "nearer the target to check it.",
+                     time.curve.is_level() ? bends_text(experiment, times, time.fitted.model)
+                                           : steps_text(experiment, times, time.curve),
+                     path.mpi ? "MPI changes its protocol for larger messages"
+                              : "data outgrows a cache");
 }
 
 std::string drift_message(const CostCurve& curve) {
@@ -232,13 +276,11 @@ void diagnose_threads(const Experiment& experiment, const PathCounts& counts,
                    most * threads / blocks)});
 }
 
-void diagnose_time(const std::vector<std::string>& parameters, const TimeModel& time,
+void diagnose_time(const Experiment& experiment, const CallPath& path, const TimeModel& time,
                    const Observations& times, CallPathModels& models) {
   const std::optional<CostKind> cause = time.exceeds_prior() ? time.kind : time.suspected;
   if (time.kind == CostKind::regimes)
-    models.diagnostics.push_back({"regimes", time.curve.is_level()
-                                                 ? regime_message(parameters, time.fitted.model)
-                                                 : step_message(parameters, time.curve)});
+    models.diagnostics.push_back({"regimes", regime_message(experiment, path, time, times)});
   else if (time.kind == CostKind::nodes)
     models.diagnostics.push_back(
         {"node_filling", "The cost rises as a node fills, as when ranks share the memory's "

@@ -18,7 +18,7 @@ void diagnose_threads(const Experiment& experiment, const PathCounts& counts,
                       CallPathModels& models);
 
 /// Says what is doubtful about the fit of the cost metric.
-void diagnose_time(const std::vector<std::string>& parameters, const TimeModel& time,
+void diagnose_time(const Experiment& experiment, const CallPath& path, const TimeModel& time,
                    const Observations& times, CallPathModels& models);
 
 } // namespace pm

@@ -303,7 +303,7 @@ private:
     if (!time)
       return std::nullopt;
     if (is_cost)
-      diagnose_time(experiment_.parameters, *time, times.observations, result);
+      diagnose_time(experiment_, path, *time, times.observations, result);
     if (is_cost && times.are_oversubscribed)
       result.diagnostics.push_back({"oversubscribed",
                                     "Fitted to times of runs with more ranks than cores, which say "

@@ -217,6 +217,18 @@ class Regimes(LawTest):
             page = self.call("pm-model", "report", "in.jsonl", "-o", "-").stdout
             self.assertEqual("Cache regimes" in page, second_cost > 62.4e-6)
 
+    def note(self, path, metric, size):
+        """On a cost per unit that triples between n=1000 and n=1100."""
+        write_measurements([{"n": 100 * i} for i in range(1, 21)], lambda n: {path: {
+            "visits": 1, metric: size(n), "time": 1e-8 * size(n) * (1 if n <= 1000 else 3)}})
+        return self.call("pm-model", "in.jsonl", "--format", "json").stdout
+
+    def test_a_note_names_the_likely_cause_and_a_short_size(self):
+        self.assertIn("3-fold between n = 1000 and 1100, as when data outgrows a cache",
+                      self.note("copy", "blocks", lambda n: 8 * n))
+        self.assertIn("3-fold between n=1000 and n=1100, as when MPI changes its protocol",
+                      self.note("MPI_Send", "bytes", lambda n: n**3 + 700 * n**2 + 90001 * n))
+
 
 class WholeProgram(LawTest):
     """One exchange of 8 n bytes behind 1 ns of computation for each of n cells, and an Allreduce,
