@@ -19,4 +19,7 @@ struct Piece {
 /// The terms that have this form, the one that starts first at the front.
 std::vector<Piece> pieces_of(const Expression& expression);
 
+/// The same for the steps of a cost that multiplies terms, each a ramp that ends with the step.
+std::vector<Piece> steps_of(const Expression& expression);
+
 } // namespace pm

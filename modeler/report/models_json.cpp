@@ -172,7 +172,8 @@ private:
     }
   }
 
-  void add_formula(const Expression& model, Json& json) const {
+  void add_formula(const MetricModel& fit, Json& json) const {
+    const Expression& model = fit.fitted.model;
     const NormalForm formula = model.normal_form();
     json["expression"] = python_(model);
     json["formula"] = whole_(model);
@@ -185,7 +186,10 @@ private:
         entry["factors"] = shape_json(experiment_.parameters, term.shape);
       }
     json["terms"] = std::move(terms);
-    for (const Piece& piece : pieces_of(model)) {
+    std::vector<Piece> pieces = pieces_of(model);
+    if (pieces.empty() && (fit.exceeds_prior || fit.basis == Basis::classic))
+      pieces = steps_of(model);
+    for (const Piece& piece : pieces) {
       Json& entry = json["pieces"].emplace_back();
       entry["scale"] = python_(piece.scale);
       entry["argument"] = python_(piece.argument);
@@ -213,7 +217,7 @@ private:
   void add_model(const MetricModel& model, Json& json) const {
     json["metric"] = model.metric;
     json["method"] = basis_name(model.basis);
-    add_formula(model.fitted.model, json);
+    add_formula(model, json);
     json["growth"] = shape_json(experiment_.parameters, model.growth.growth());
     json["leading_terms"] = terms_json(experiment_.parameters, model.growth);
     if (!model.prior.empty())

@@ -52,6 +52,20 @@ class Fit(ModelTest):
         self.assertRegex(text, r"At p=4096,n=1000000 the whole program.s time is [56][.0-9]* s")
         self.assertLess(text.index("main->F0\n"), text.index(BCAST))
 
+    def test_a_cost_that_steps_is_its_last_regime_plus_pieces(self):
+        noise = random.Random(2)
+        rows = [f"{n},{n * (2 if n < 275 else 9) * noise.uniform(0.98, 1.02)}\n"
+                for n in range(50, 601, 50)]
+        Path("steps.csv").write_text("n,time\n" + "".join(rows))
+        model, = json.loads(self.out("steps.csv", "--format", "json"))["models"]
+        term, = model["terms"]
+        for n in (100, 270, 5000):
+            pieces = sum(eval(piece["scale"], {"n": n})
+                         * min(piece["cap"], max(0, eval(piece["argument"], {"n": n})))
+                         for piece in model["pieces"])
+            self.assertAlmostEqual((model["constant"] + term["coefficient"] * n + pieces)
+                                   / eval(model["expression"], {"n": n}), 1)
+
     def test_expression_terms_and_predictions_agree(self):
         at = {"p": 4096, "n": 1e6}
         models = self.models("--at", "p=4096,n=1e6", "--at", "p=64")
