@@ -24,6 +24,6 @@ export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 
 show env OMPI_CC=pm-cc mpicc -O2 -g "$root/examples/f0/f0.c" -o f0
 show pm-run --param p=2:10:2 --param n=10000:50000:10000 --no-model -- ./f0 '{n}'
-show pm-model pm-dumps --select F0 --at p=16,n=200000
-show pm-model report pm-dumps --at p=16,n=200000 --out report.html
+show pm-model pm-dumps --select F0 --at p=2,n=1e7
+show pm-model report pm-dumps --at p=2,n=1e7 --out report.html
 printf '\nThe measurements and report.html are in %s\n' "$PWD" >&2

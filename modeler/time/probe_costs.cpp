@@ -72,7 +72,7 @@ void fit_slices(const Probe::Path& probed, const std::vector<ProbedLoop>& loops,
   double all_seconds = 0;
   for (const LoopReading& reading : readings)
     all_seconds += reading.seconds;
-  // The first column holds the loops that are too cheap for their own.
+  // The first column holds the loops that have none of their own.
   Columns columns(1, Column(probed.slices.size()));
   std::vector<std::size_t> column_of;
   for (std::size_t k = 0; k < loops.size(); ++k) {
@@ -80,7 +80,9 @@ void fit_slices(const Probe::Path& probed, const std::vector<ProbedLoop>& loops,
     for (const Probe::Stretch& slice : probed.slices)
       blocks.push_back(slice.count(loops[k].counter));
     const double sliced_blocks = mean(blocks) * static_cast<double>(blocks.size());
-    const bool is_dear = sliced_blocks > 0 && readings[k].seconds > least_share * all_seconds;
+    // The costs of loops whose passes change drift along the probe, and so cannot be told apart.
+    const bool is_dear = sliced_blocks > 0 && readings[k].seconds > least_share * all_seconds &&
+                         loops[k].early_doubt == 0;
     if (is_dear)
       columns.emplace_back(blocks.size());
     column_of.push_back(is_dear ? columns.size() - 1 : 0);
