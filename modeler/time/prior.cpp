@@ -203,8 +203,13 @@ void PriorBuilder::follow_busiest_thread(const PathCounts& counts, Prior& prior)
 Prior PriorBuilder::resident(const CountModel& heap) const {
   Prior prior;
   prior.parts.push_back(constant_part());
-  if (!heap.formula().is_constant())
-    add_part(prior, as_work(part_of(heap), {}));
+  if (heap.formula().is_constant())
+    return prior;
+  add_part(prior, as_work(part_of(heap), {}));
+  // Halos and spare room are touched less than the bulk, whose size the leading terms give.
+  const Expression bulk(heap.growth);
+  if (!(ratio_of(bulk, heap.formula()) > 0))
+    add_part(prior, {Role::overhead, {bulk}, choose_.design().column(bulk), 0, false, heap.growth});
   return prior;
 }
 

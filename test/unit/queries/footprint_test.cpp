@@ -135,6 +135,14 @@ TEST(Footprint, ResidentMemoryKeepsUpWithAHeapThatHardlyShowed) {
   EXPECT_NEAR(resident.model(at) / (3e8 + 8 * cells(at)), 1, 0.01);
 }
 
+TEST(Footprint, AHaloNeedNotBeResident) {
+  Experiment experiment = two_loops(small_runs);
+  for (Sample& sample : experiment.call_paths[0].metrics.at("heap_bytes"))
+    sample.value = 8 * std::pow(experiment.points[sample.point][0] + 100, 2);
+  const FittedModel resident = model_of(models_of(experiment), "main", "peak_rss").fitted;
+  EXPECT_NEAR(resident.model(target) / (2e6 + 6 * cells(target)), 1, 0.1);
+}
+
 TEST(Footprint, StridedLoopsGetMoreRoom) {
   Experiment strided = two_loops(small_runs);
   strided.call_paths[0].counters.at("blocks:first").loop->accesses.strided = 2;
