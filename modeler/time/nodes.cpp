@@ -31,7 +31,9 @@ constexpr double network_factor = 5;
 
 std::optional<Nodes> Nodes::of(const Experiment& experiment) {
   const Parameters& parameters = experiment.parameters;
-  if (!parameters.ranks())
+  const auto has_ranks = [&](const Point& at) { return at[*parameters.ranks()] >= 1; };
+  if (!parameters.ranks() ||
+      !std::all_of(experiment.points.begin(), experiment.points.end(), has_ranks))
     return std::nullopt;
   Nodes nodes;
   nodes.ranks_ = *parameters.ranks();

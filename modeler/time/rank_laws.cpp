@@ -4,6 +4,7 @@
 
 #include "time/rank_laws.hpp"
 
+#include "classic/power_odds.hpp"
 #include <algorithm>
 #include <cmath>
 
@@ -159,10 +160,25 @@ Explanations fit_rank_laws(const Design& timed, const Observations& times, const
   return found;
 }
 
-PowerOdds power_odds(const Nodes* nodes) {
+SearchedFit search_in_ranks(const Design& timed, const Observations& times, const Nodes* nodes,
+                            bool with_rivals) {
+  if (nodes == nullptr)
+    return fit_classic(timed, times, with_rivals);
   // What no count explains may be a wait, which has no reason to be a power. A rank that visits
   // every other takes linear time, and hardly any program that runs does worse.
-  return nodes == nullptr ? PowerOdds{} : PowerOdds{nodes->ranks(), strong_odds, 4 * strong_odds};
+  SearchedFit believed =
+      fit_classic(timed, times, with_rivals, {nodes->ranks(), strong_odds, 4 * strong_odds});
+  if (believed.fit.noise.scatter <= 2 * least_error)
+    return believed;
+  // A few points cannot outscore long odds, but they can refute what the odds favour: an F-test.
+  constexpr double chance = 0.01;
+  SearchedFit free = fit_classic(timed, times, with_rivals);
+  const double ratio = believed.fit.noise.scatter / std::max(free.fit.noise.scatter, least_error);
+  if (variance_ratio_tail(ratio * ratio, believed.fit.degrees_of_freedom,
+                          free.fit.degrees_of_freedom) >= chance)
+    return believed;
+  free.penalty += strong_odds;
+  return free;
 }
 
 void bound_unseen_ranks(const Design& timed, std::size_t ranks, double error, FittedModel& time) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "classic/power_odds.hpp"
 #include "time/cost_kinds.hpp"
 
 namespace pm {
@@ -13,8 +12,9 @@ Observations pooled(Observations values, const Design::Projection& projection);
 Explanations fit_rank_laws(const Design& timed, const Observations& times, const Nodes& nodes,
                            bool with_rivals);
 
-/// What is believed about powers of the ranks in a time; nothing without `nodes`.
-PowerOdds power_odds(const Nodes* nodes);
+/// The classic search. With `nodes`, a power of the ranks needs strong evidence.
+SearchedFit search_in_ranks(const Design& timed, const Observations& times, const Nodes* nodes,
+                            bool with_rivals);
 
 /// Replaces a search's doubt about unseen terms in the ranks by what a cluster can hide: a term
 /// that is linear in them and no larger than the noise of the largest runs.

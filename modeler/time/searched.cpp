@@ -12,8 +12,7 @@ void propose_searched(const CostProblem& problem, const CostFit& plain, Explanat
   if (!has_enough_levels(problem.timed))
     return;
   SearchedFit searched =
-      fit_classic(problem.timed, problem.times, problem.with_rivals,
-                  power_odds(problem.nodes));
+      search_in_ranks(problem.timed, problem.times, problem.nodes, problem.with_rivals);
   searched.penalty += odds_against;
   std::vector<Regressor> regressors;
   for (const PriorPart& part : problem.prior.parts)

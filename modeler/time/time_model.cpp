@@ -97,7 +97,7 @@ void drop_refuted_rivals(const Design& timed, const Observations& times, FittedM
 TimeModel search_terms(const Design& design, const Observations& values,
                        const TimeOptions& options) {
   Explanations all{{CostKind::searched,
-                    fit_classic(design, values, options.with_rivals, power_odds(options.nodes)),
+                    search_in_ranks(design, values, options.nodes, options.with_rivals),
                     {}}};
   if (Explanation& free = all.front(); free.fit.fit.noise.scatter > 1e-3) {
     if (auto regimes = search_regimes(design, values, free.fit.fitted.model.normal_form());

@@ -139,6 +139,18 @@ TEST(Waiting, GetsAPowerOfTheRanksOnlyFromStrongEvidence) {
   EXPECT_GE(within, 18);
 }
 
+TEST(Waiting, NoOddsKeepAModelThatTheTimesRefute) {
+  for (const double exponent : {1.5, 2.0, 3.0})
+    for (unsigned seed = 0; seed < 5; ++seed) {
+      Dice dice(seed);
+      const Function time = [=](const Point& at) { return 0.2 + std::pow(at[0], exponent); };
+      const auto models = Simulation({"p"}, grid({{1, 2, 4, 8, 16}}))
+                              .add("f", "time", dice.noisy(time, 0.05))
+                              .models();
+      EXPECT_LT(error_at(models, "f", time, {32}), 0.3) << exponent << ' ' << seed;
+    }
+}
+
 TEST(Network, RunsInsideANodeDoNotSetItsCosts) {
   const auto with_memory_at = [](double seconds_a_byte) -> Function {
     return [=](const Point& at) { return surface(at) * (at[0] > 16 ? 1e-8 : seconds_a_byte); };
