@@ -143,8 +143,8 @@ void compare_passes(const CallPath& path, const PathReading& reading, double foo
                     ProbedLoop& loop) {
   // With few passes, the one in progress would seem to make them longer.
   constexpr double least_passes = 30;
- // What passes of twice or half the length may cost more or less, besides their pages.
- constexpr double other_passes_doubt = 0.4;
+  // What passes of twice or half the length may cost more or less, besides their pages.
+  constexpr double other_passes_doubt = 0.4;
   const Counter& counter = path.counters.at(loop.counter);
   const auto outer =
       std::find_if(reading.loops.begin(), reading.loops.end(),
@@ -167,7 +167,8 @@ void compare_passes(const CallPath& path, const PathReading& reading, double foo
                             .constant();
   if (const double ratio = 1 + change * trips / loop.seconds; ratio > 0)
     loop.early_cost = ratio;
-  loop.early_doubt = std::abs(std::log(loop.early_cost)) + other_passes_doubt * std::min(std::abs(std::log2(early_length / length)), 1.0);
+  loop.early_doubt = std::abs(std::log(loop.early_cost)) +
+                     other_passes_doubt * std::min(std::abs(std::log2(early_length / length)), 1.0);
 }
 
 /// A factor on a call path's time, and the places of the loops that it leaves unpriced.

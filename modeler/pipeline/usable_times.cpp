@@ -8,11 +8,11 @@ namespace {
 
 /// Whether a search on some of the points can find what one on all of them can.
 bool can_replace(const Design& some, const Design& all) {
-  return some.size() >= least_levels && has_enough_levels(some) && some.axes().size() == all.axes().size();
+  return some.size() >= least_levels && has_enough_levels(some) &&
+         some.axes().size() == all.axes().size();
 }
 
 } // namespace
-
 
 Series where_visited(const CallPath& path, Series times) {
   std::set<std::uint32_t> idle;
@@ -42,7 +42,7 @@ Times usable_times(const Experiment& experiment, const Design& design, const Ser
     return {Observations::of(series, options.measure), true};
   if (!has_prior) {
     const bool suffice = real.size() > 0 && can_replace(design.subset(real.points), design);
-return suffice ? Times{real} : Times{Observations::of(series, options.measure), true};
+    return suffice ? Times{real} : Times{Observations::of(series, options.measure), true};
   }
   if (real.size() > 0)
     return {real};
@@ -58,14 +58,16 @@ return suffice ? Times{real} : Times{Observations::of(series, options.measure), 
   return {those([&](const Sample& sample) { return ranks_of(sample) == fewest; }), true};
 }
 
-void prefer_several_nodes(const Nodes& nodes, const Design& design, bool has_prior, Observations& times) {
+void prefer_several_nodes(const Nodes& nodes, const Design& design, bool has_prior,
+                          Observations& times) {
   Observations across{{}, {}, times.may_be_disturbed};
   for (std::size_t i = 0; i < times.size(); ++i)
     if (nodes.load()(design.points()[times.points[i]]) > nodes.capacity().value_or(HUGE_VAL)) {
       across.points.push_back(times.points[i]);
       across.repetitions.push_back(times.repetitions[i]);
     }
-  if (across.size() > 0 && (has_prior || can_replace(design.subset(across.points), design.subset(times.points))))
+  if (across.size() > 0 &&
+      (has_prior || can_replace(design.subset(across.points), design.subset(times.points))))
     times = std::move(across);
 }
 

@@ -19,6 +19,7 @@ Times usable_times(const Experiment& experiment, const Design& design, const Ser
                    bool has_prior, const ModelOptions& options);
 
 /// Runs inside one node say nothing about a network, so they go where the others can give a model.
-void prefer_several_nodes(const Nodes& nodes, const Design& design, bool has_prior, Observations& times);
+void prefer_several_nodes(const Nodes& nodes, const Design& design, bool has_prior,
+                          Observations& times);
 
 } // namespace pm

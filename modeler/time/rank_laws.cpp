@@ -168,12 +168,20 @@ SearchedFit search_in_ranks(const Design& timed, const Observations& times, cons
   // every other takes linear time, and hardly any program that runs does worse.
   SearchedFit believed =
       fit_classic(timed, times, with_rivals, {nodes->ranks(), strong_odds, 4 * strong_odds});
-  if (believed.fit.noise.scatter <= 2 * least_error)
+  // Not the fit's scatter, which leaves out the runs that it takes for disturbed.
+  const auto misfit = [medians = times.medians()](const SearchedFit& searched) {
+    double squares = 0;
+    for (std::size_t i = 0; i < medians.size(); ++i)
+      if (medians[i] > 0 && searched.fit.fitted[i] > 0)
+        squares += std::pow(std::log(searched.fit.fitted[i] / medians[i]), 2);
+    return std::sqrt(squares / static_cast<double>(medians.size()));
+  };
+  if (misfit(believed) <= 2 * least_error)
     return believed;
   // A few points cannot outscore long odds, but they can refute what the odds favour: an F-test.
   constexpr double chance = 0.01;
   SearchedFit free = fit_classic(timed, times, with_rivals);
-  const double ratio = believed.fit.noise.scatter / std::max(free.fit.noise.scatter, least_error);
+  const double ratio = misfit(believed) / std::max(misfit(free), least_error);
   if (variance_ratio_tail(ratio * ratio, believed.fit.degrees_of_freedom,
                           free.fit.degrees_of_freedom) >= chance)
     return believed;
