@@ -51,6 +51,16 @@ double error_of_effects(const Axis& axis, const Design::Projection& others,
                                     : 0);
 }
 
+/// Not the fit's scatter, which leaves out the runs that it takes for disturbed.
+double misfit_of(const SearchedFit& searched, const Observations& times) {
+  const Column medians = times.medians();
+  double squares = 0;
+  for (std::size_t i = 0; i < medians.size(); ++i)
+    if (medians[i] > 0 && searched.fit.fitted[i] > 0)
+      squares += std::pow(std::log(searched.fit.fitted[i] / medians[i]), 2);
+  return std::sqrt(squares / static_cast<double>(medians.size()));
+}
+
 struct Law {
   CostKind kind = CostKind::searched;
   Expression scaling; ///< 1 in weak scaling, and 1/p in strong.
@@ -168,25 +178,24 @@ SearchedFit search_in_ranks(const Design& timed, const Observations& times, cons
   // every other takes linear time, and hardly any program that runs does worse.
   SearchedFit believed =
       fit_classic(timed, times, with_rivals, {nodes->ranks(), strong_odds, 4 * strong_odds});
-  // Not the fit's scatter, which leaves out the runs that it takes for disturbed.
-  const auto misfit = [medians = times.medians()](const SearchedFit& searched) {
-    double squares = 0;
-    for (std::size_t i = 0; i < medians.size(); ++i)
-      if (medians[i] > 0 && searched.fit.fitted[i] > 0)
-        squares += std::pow(std::log(searched.fit.fitted[i] / medians[i]), 2);
-    return std::sqrt(squares / static_cast<double>(medians.size()));
-  };
-  if (misfit(believed) <= 2 * least_error)
+  if (misfit_of(believed, times) <= 2 * least_error)
     return believed;
-  // A few points cannot outscore long odds, but they can refute what the odds favour: an F-test.
-  constexpr double chance = 0.01;
+  // A few points cannot outscore long odds, but they can refute what the odds favour.
   SearchedFit free = fit_classic(timed, times, with_rivals);
-  const double ratio = misfit(believed) / std::max(misfit(free), least_error);
-  if (variance_ratio_tail(ratio * ratio, believed.fit.degrees_of_freedom,
-                          free.fit.degrees_of_freedom) >= chance)
+  if (!refutes(free, believed, times))
     return believed;
   free.penalty += strong_odds;
   return free;
+}
+
+bool refutes(const SearchedFit& better, const SearchedFit& other, const Observations& times) {
+  constexpr double chance = 0.01;
+  const double ratio = misfit_of(other, times) / std::max(misfit_of(better, times), least_error);
+  const auto spare = [&](const SearchedFit& searched) {
+    return std::max(
+        static_cast<double>(times.size()) - static_cast<double>(searched.fit.costs.size()), 1.0);
+  };
+  return variance_ratio_tail(ratio * ratio, spare(other), spare(better)) < chance;
 }
 
 void bound_unseen_ranks(const Design& timed, std::size_t ranks, double error, FittedModel& time) {

@@ -16,6 +16,9 @@ Explanations fit_rank_laws(const Design& timed, const Observations& times, const
 SearchedFit search_in_ranks(const Design& timed, const Observations& times, const Nodes* nodes,
                             bool with_rivals);
 
+/// Whether one fit comes so much closer to the times that an F-test rejects the other.
+bool refutes(const SearchedFit& better, const SearchedFit& other, const Observations& times);
+
 /// Replaces a search's doubt about unseen terms in the ranks by what a cluster can hide: a term
 /// that is linear in them and no larger than the noise of the largest runs.
 void bound_unseen_ranks(const Design& timed, std::size_t ranks, double error, FittedModel& time);

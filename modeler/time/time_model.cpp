@@ -105,7 +105,8 @@ TimeModel search_terms(const Design& design, const Observations& values,
       free = *std::move(regimes);
     if (options.nodes != nullptr)
       for (Explanation& law : fit_rank_laws(design, values, *options.nodes, options.with_rivals))
-        all.push_back(std::move(law));
+        if (!refutes(all.front().fit, law.fit, values))
+          all.push_back(std::move(law));
   }
   sort_by_evidence(all);
   TimeModel model = summarise(all.front(), values);
