@@ -269,6 +269,21 @@ private:
     return options;
   }
 
+  /// Allows for fuller nodes, more nodes or a network than the timed runs had.
+  void allow_for_nodes(const CallPath& path, const Prior* prior, const Design& timed,
+                       FittedModel& time, CallPathModels& result) const {
+    if (!path.mpi)
+      nodes_->allow_for_filling(timed, time);
+    if (prior == nullptr || !is_wait(path))
+      return;
+    if (path.cost_row()->rounds != CostRow::Rounds::one)
+      nodes_->allow_for_more_nodes(timed, time);
+    if (nodes_->add_network(timed, *prior, time))
+      result.diagnostics.push_back(
+          {"network_assumed", "No timed run left its node, so a usual network is assumed beyond "
+                              "one. Time a run on two nodes."});
+  }
+
   std::optional<MetricModel> model_noisy(const CallPath& path, const PathState& state,
                                          const std::string& metric, const Series& series,
                                          CallPathModels& result) const {
@@ -316,18 +331,8 @@ private:
                         design_.subset(times.observations.points).range().high, model.fitted);
     if (follows_footprint(path, metric))
       bound_by_footprint(models_, path, state.counts, times.observations.points, model);
-    if (options.nodes != nullptr) {
-      const Design& timed = design_.subset(times.observations.points);
-      if (prior != nullptr && is_wait(path) && path.cost_row()->rounds != CostRow::Rounds::one)
-        nodes_->allow_for_more_nodes(timed, model.fitted);
-      if (!path.mpi)
-        nodes_->allow_for_filling(timed, model.fitted);
-      else if (prior != nullptr && is_wait(path) &&
-               nodes_->add_network(timed, *prior, model.fitted))
-        result.diagnostics.push_back(
-            {"network_assumed", "No timed run left its node, so a usual network is assumed beyond "
-                                "one. Time a run on two nodes."});
-    }
+    if (options.nodes != nullptr)
+      allow_for_nodes(path, prior, design_.subset(times.observations.points), model.fitted, result);
     return model;
   }
 
