@@ -350,7 +350,7 @@ std::pair<std::string, std::string> split_at_equals(const std::string& text, con
 
 std::size_t index_of_choice(const std::string& name, const std::string& value,
                             const Texts& choices) {
-  const auto found = std::find(choices.begin(), choices.end(), io::lower_case(value));
+  const auto found = std::find(choices.begin(), choices.end(), lower_case(value));
   if (found == choices.end())
     throw InputError(
         fmt::format("--{}: {} is not one of {}", name, io::quote(value), fmt::join(choices, ", ")));

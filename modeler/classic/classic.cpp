@@ -194,10 +194,6 @@ Estimate estimate_of(std::vector<Regressor> regressors, const CostFit& fit) {
   return {std::move(regressors), fit.costs, fit.covariance, fit.degrees_of_freedom};
 }
 
-SearchedFit fit_classic(const Design& design, const Observations& observations, bool with_rivals) {
-  return fit_classic(design, observations, with_rivals, {});
-}
-
 SearchedFit fit_classic(const Design& design, const Observations& observations, bool with_rivals,
                         const PowerOdds& odds) {
   const auto axes = static_cast<int>(design.axes().size());

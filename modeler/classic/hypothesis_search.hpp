@@ -1,6 +1,6 @@
 #pragma once
 
-#include "classic/power_odds.hpp"
+#include "classic/classic.hpp"
 #include "classic/small_fit.hpp"
 
 #include <unordered_set>

@@ -21,6 +21,12 @@ void renumber(std::vector<Record>& records, const PointMap& new_index) {
 
 } // namespace
 
+bool Counter::is_loop_at(const std::string& place) const {
+  const std::string path = "/" + location;
+  const std::string ending = "/" + place;
+  return loop && path.size() >= ending.size() && path.substr(path.size() - ending.size()) == ending;
+}
+
 void CallPath::renumber_points(const PointMap& new_index) {
   for_each_series([&](Series& series) { renumber(series, new_index); });
   renumber(spreads, new_index);

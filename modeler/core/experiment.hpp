@@ -70,6 +70,9 @@ struct Counter {
   std::optional<Loop> loop;
   /// The real numbers that a function rounded to integers; negative where it rounded up.
   std::vector<Series> conversions;
+
+  /// Whether it is a loop at `file:line`, where the file may lack folders.
+  [[nodiscard]] bool is_loop_at(const std::string& place) const;
 };
 
 /// For each old point its new index, or nothing if it is dropped.

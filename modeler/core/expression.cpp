@@ -19,9 +19,6 @@ using Kind = Expression::Kind;
 using Power = Expression::Power;
 using Product = Expression::Product;
 
-/// Sums that cancel this far are rounding error.
-constexpr double cancellation = 1e-12;
-
 std::uint64_t mixed(std::uint64_t hash, std::uint64_t word) {
   hash = (hash ^ word) * 0x9E3779B97F4A7C15U + 1;
   return hash ^ (hash >> 29U);

@@ -1,7 +1,8 @@
 #include "core/mpi_operation.hpp"
 
+#include "core/names.hpp"
+
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <set>
 #include <string>
@@ -52,9 +53,7 @@ bool starts_with_any(std::string_view name, std::initializer_list<std::string_vi
 }
 
 std::optional<std::string> bare_name(std::string_view region) {
-  std::string name(region.substr(0, region.find('(')));
-  std::transform(name.begin(), name.end(), name.begin(),
-                 [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  std::string name = lower_case(region.substr(0, region.find('(')));
   name.erase(name.find_last_not_of("_ ") + 1);
   for (const std::string_view prefix : {"mpi_", "pmpi_"})
     if (name.rfind(prefix, 0) == 0)

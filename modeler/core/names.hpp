@@ -16,6 +16,9 @@ std::string short_region_name(std::string_view region);
 /// Without spaces and tabs at either end.
 std::string_view trimmed(std::string_view text);
 
+/// Only ASCII letters change.
+std::string lower_case(std::string_view text);
+
 /// Three digits and a binary unit: `1.25 MiB`.
 std::string bytes_text(double bytes);
 

@@ -6,9 +6,6 @@
 namespace pm {
 namespace {
 
-/// Sums that cancel this far are rounding error.
-constexpr double cancelling_share = 1e-12;
-
 /// Values of one parameter from its smallest up to far beyond any machine.
 std::vector<double> probes(double low, double high, std::size_t parameters) {
   std::vector<double> values{low, high, 1e6 * std::abs(high), 1e18 * std::abs(high)};
@@ -31,7 +28,7 @@ bool is_non_negative_at(const NormalForm& formula, const Point& at) {
     sum += value;
     magnitude += std::abs(value);
   }
-  return !(sum < -cancelling_share * magnitude);
+  return !(sum < -cancellation * magnitude);
 }
 
 } // namespace
@@ -118,7 +115,7 @@ NormalForm& NormalForm::operator+=(const Term& term) {
     return *this;
   }
   place->coefficient += term.coefficient;
-  if (std::abs(place->coefficient) <= cancelling_share * std::abs(term.coefficient))
+  if (std::abs(place->coefficient) <= cancellation * std::abs(term.coefficient))
     terms_.erase(place);
   return *this;
 }

@@ -7,6 +7,9 @@
 
 namespace pm {
 
+/// Sums that cancel this far are rounding error.
+inline constexpr double cancellation = 1e-12;
+
 struct Term {
   double coefficient = 0;
   Monomial shape;

@@ -1,5 +1,7 @@
 #include "core/title.hpp"
 
+#include "core/names.hpp"
+
 #include <algorithm>
 #include <cctype>
 #include <cmath>
@@ -38,14 +40,6 @@ bool names_whole(std::string_view word) {
 bool names_aside(std::string_view word) {
   return is_one_of(word, {"min", "max", "std", "stddev", "stdev", "sd", "error", "cpu", "gpu",
                           "user", "sys", "system", "per", "ideal"});
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower)
-    if (c >= 'A' && c <= 'Z')
-      c = static_cast<char>(c - 'A' + 'a');
-  return lower;
 }
 
 bool is_letter(char c) {

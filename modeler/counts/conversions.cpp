@@ -125,8 +125,10 @@ void derive_conversions(Experiment& experiment) {
   for (const CallPath& path : experiment.call_paths)
     for (const auto& [metric, counter] : path.counters)
       for (const Series& series : counter.conversions)
-        if (const auto law = series.empty() ? std::nullopt : rounded_law(experiment, series, names);
-            law && experiment.derived.size() < limit && is_new(*law))
+        if (const auto law = series.empty() || experiment.derived.size() >= limit
+                                 ? std::nullopt
+                                 : rounded_law(experiment, series, names);
+            law && is_new(*law))
           experiment.derived.push_back({name_for(path, experiment, names), write(*law)});
 }
 

@@ -30,10 +30,8 @@ Column ranks_behind_means(const Experiment& experiment) {
 }
 
 bool is_at(const std::string& metric, const Counter& counter, const std::string& place) {
-  const std::string path = "/" + counter.location;
-  const std::string ending = "/" + place;
   return metric == place || metric.substr(metric::counter_prefix.size()) == place ||
-         (path.size() >= ending.size() && path.substr(path.size() - ending.size()) == ending);
+         counter.is_loop_at(place);
 }
 
 [[noreturn]] void fail_on_place(const Experiment& experiment, const std::string& place) {

@@ -62,14 +62,6 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower)
-    if (c >= 'A' && c <= 'Z')
-      c = static_cast<char>(c - 'A' + 'a');
-  return lower;
-}
-
 std::optional<double> parse_number(std::string_view text) {
   constexpr std::string_view typographic_minus = "\xE2\x88\x92";
   const bool negated = starts_with(text, typographic_minus);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/names.hpp"
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,8 +31,6 @@ std::string_view trim(std::string_view text);
 
 /// Removes the first word from `text` and returns it; empty at the end.
 std::string_view take_word(std::string_view& text);
-
-std::string lower_case(std::string_view text);
 
 /// The whole text as a number with a decimal point, `nan` and `inf` included.
 /// A magnitude that no double can hold is infinite, or 0.

@@ -40,6 +40,13 @@ double total_weight(const std::vector<Estimate>& estimates) {
   return total;
 }
 
+FittedModel operator+(FittedModel a, FittedModel b) {
+  FittedModel sum{a.model + b.model};
+  for (FittedModel* summand : {&a, &b})
+    sum.summands.push_back(std::make_shared<const FittedModel>(std::move(*summand)));
+  return sum;
+}
+
 FittedModel operator*(FittedModel fitted, const Expression& factor) {
   std::vector<Expression> terms;
   for (const Expression::Product& term : fitted.model.terms())

@@ -78,6 +78,9 @@ struct FittedModel {
   [[nodiscard]] Interval predict(const Point& at) const;
 };
 
+/// Keeps both as summands, so that their bounds add up.
+FittedModel operator+(FittedModel a, FittedModel b);
+
 /// The model times a factor that is certain.
 FittedModel operator*(FittedModel fitted, const Expression& factor);
 

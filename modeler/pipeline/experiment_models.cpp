@@ -35,16 +35,8 @@ const MetricModel* CallPathModels::find(const std::string& metric) const {
 
 std::map<std::string, double> CallPathModels::seconds_by_counter(const MetricModel& time,
                                                                  const Point& at) const {
-  std::map<std::string, double> seconds;
-  for (const CostShare& share : time.shares) {
-    Column blocks;
-    for (const std::string& counter : share.counters)
-      blocks.push_back(find(counter)->fitted.model(at));
-    const double all = std::accumulate(blocks.begin(), blocks.end(), 0.0);
-    for (std::size_t k = 0; k < blocks.size() && all > 0; ++k)
-      seconds[share.counters[k]] += share.seconds(at) * blocks[k] / all;
-  }
-  return seconds;
+  return split_by_blocks(
+      time.shares, at, [&](const std::string& counter) { return find(counter)->fitted.model(at); });
 }
 
 std::size_t ExperimentModels::subtree_end(std::size_t root) const {

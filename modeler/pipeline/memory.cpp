@@ -26,22 +26,20 @@ Sensitivity sensitivity_of(const CallPath& path, const PathCounts& counts, const
                     : Sensitivity();
 }
 
-/// As seconds_by_counter(), but the whole model's time, which may have more than the prior.
+/// What each counter takes of the whole model's time, which may have more than the prior.
 std::map<std::string, double> seconds_of(const PathCounts& counts, const MetricModel& time,
                                          const Point& at) {
   double by_prior = 0;
   for (const CostShare& share : time.shares)
     by_prior += share.seconds(at);
-  std::map<std::string, double> seconds;
-  for (const CostShare& share : time.shares) {
-    double blocks = 0;
-    for (const std::string& counter : share.counters)
-      blocks += counts.at(counter)->formula()(at);
-    for (const std::string& counter : share.counters)
-      if (blocks > 0 && by_prior > 0)
-        seconds[counter] += share.seconds(at) * counts.at(counter)->formula()(at) / blocks *
-                            time.fitted.model(at) / by_prior;
-  }
+  if (!(by_prior > 0))
+    return {};
+  auto seconds = split_by_blocks(time.shares, at, [&](const std::string& counter) {
+    return counts.at(counter)->formula()(at);
+  });
+  const double scale = time.fitted.model(at) / by_prior;
+  for (auto& [counter, own] : seconds)
+    own *= scale;
   return seconds;
 }
 
@@ -105,10 +103,7 @@ void keep_up_with_heap(const Expression& heap, const Point& largest, FittedModel
   FittedModel missed{max(0, heap - heap(largest) - own_growth)};
   // A program need not touch all that it allocates.
   missed.leeways.push_back({std::log(2.0), 1, 0});
-  FittedModel sum{resident.model + missed.model};
-  for (FittedModel* summand : {&resident, &missed})
-    sum.summands.push_back(std::make_shared<const FittedModel>(std::move(*summand)));
-  resident = std::move(sum);
+  resident = std::move(resident) + std::move(missed);
 }
 
 std::optional<Footprint> footprint_of(const ExperimentModels& models, const MetricModel* resident) {

@@ -74,6 +74,12 @@ public:
       if (const Series* visits = path.find(metric::visits))
         for (const Sample& sample : *visits)
           counted_[sample.point] = true;
+    Indices counted;
+    for (std::uint32_t i = 0; i < counted_.size(); ++i)
+      if (counted_[i])
+        counted.push_back(i);
+    if (!counted.empty() && counted.size() < counted_.size())
+      counted_corner_ = design_.subset(counted).range().high;
   }
 
   void run() {
@@ -226,15 +232,10 @@ private:
   }
 
   [[nodiscard]] bool exceeds_counts(const Observations& times) const {
-    Indices counted;
-    for (std::uint32_t i = 0; i < counted_.size(); ++i)
-      if (counted_[i])
-        counted.push_back(i);
-    if (counted.empty() || counted.size() == counted_.size())
+    if (!counted_corner_)
       return false;
     const Point& timed = design_.subset(times.points).range().high;
-    return !std::equal(timed.begin(), timed.end(), design_.subset(counted).range().high.begin(),
-                       std::less_equal<>());
+    return !std::equal(timed.begin(), timed.end(), counted_corner_->begin(), std::less_equal<>());
   }
 
   [[nodiscard]] bool is_time(const std::string& metric) const {
@@ -384,7 +385,8 @@ private:
   PriorBuilder priors_;
   std::vector<PathState> states_;
   std::vector<bool> counted_;
-  Column total_costs_; ///< Of all call paths, at each point.
+  std::optional<Point> counted_corner_; ///< The largest counted values, if some points lack counts.
+  Column total_costs_;                  ///< Of all call paths, at each point.
 
   std::map<std::pair<std::string, PriorKind>, double> usual_costs_;
   std::optional<Nodes> nodes_ = Nodes::of(experiment_);

@@ -115,10 +115,7 @@ bool Nodes::add_network(const Design& timed, const Prior& prior, FittedModel& ti
   FittedModel network{usual.model(), {usual}};
   network.leeways.push_back({std::log(network_factor)});
   network = network * CostCurve{load_, {{*capacity_, 0}, {*capacity_ + 1, 1}}}.expression();
-  FittedModel sum{time.model + network.model};
-  for (FittedModel* summand : {&time, &network})
-    sum.summands.push_back(std::make_shared<const FittedModel>(std::move(*summand)));
-  time = std::move(sum);
+  time = std::move(time) + std::move(network);
   return true;
 }
 

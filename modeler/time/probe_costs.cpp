@@ -9,6 +9,7 @@
 #include "time/probe_costs.hpp"
 
 #include "numerics/cost_fit.hpp"
+#include "numerics/interval_arithmetic.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -25,7 +26,8 @@ constexpr double loop_spread = 0.5;
 constexpr double least_share = 0.01;
 /// How far, as a logarithm, a complete run may lie from its beginning on a machine without noise.
 constexpr double least_leeway = 0.15;
-constexpr double normal_95 = 1.96;
+
+using intervals::normal_95;
 
 double expected_seconds(const Probe::Stretch& stretch, const ProbedLoop& loop) {
   return loop.blocks > 0

@@ -4,7 +4,6 @@
 
 #include "time/rank_laws.hpp"
 
-#include "classic/power_odds.hpp"
 #include <algorithm>
 #include <cmath>
 
@@ -45,7 +44,7 @@ Column rank_effects(const Axis& axis, const Design::Projection& others, const Co
 /// The standard error of a logarithm of those factors; 0 if the ranks alone vary.
 double error_of_effects(const Axis& axis, const Design::Projection& others,
                         const Observations& level_times) {
-  return pooled(level_times, others).relative_spread().value_or(0) *
+  return level_times.relative_spread().value_or(0) *
          (others.design->size() > 1 ? std::sqrt(static_cast<double>(axis.levels.size()) /
                                                 static_cast<double>(level_times.samples()))
                                     : 0);
@@ -139,7 +138,7 @@ Explanations fit_rank_laws(const Design& timed, const Observations& times, const
   const Design::Projection& others = timed.without(nodes.ranks());
   const Column effects = rank_effects(*axis, others, medians);
 
-  const Observations level_times = times.divided_by(pick(effects, axis->level_of));
+  const Observations level_times = pooled(times.divided_by(pick(effects, axis->level_of)), others);
   const double error = error_of_effects(*axis, others, level_times);
 
   const Expression p = Expression::parameter(nodes.ranks());
@@ -162,7 +161,7 @@ Explanations fit_rank_laws(const Design& timed, const Observations& times, const
     if (law.squares == HUGE_VAL)
       continue;
     if (!base)
-      base = fit_classic(*others.design, pooled(level_times, others), with_rivals);
+      base = fit_classic(*others.design, level_times, with_rivals);
     if (Explanation each = explanation_of(law, *base, timed, times);
         each.fit.fit.costs[0] > 0 && each.fit.fit.costs[1] > 0)
       found.push_back(std::move(each));

@@ -20,10 +20,6 @@
 namespace pm::io {
 namespace {
 
-bool is_at(const Counter& counter, const std::string& place) {
-  return counter.loop && ends_with("/" + counter.location, "/" + place);
-}
-
 class Matcher {
 public:
   Matcher(const Experiment& counts, const Experiment& times, const std::vector<double>& shares,
@@ -104,7 +100,7 @@ private:
     for (const CallPath& path : counted_) {
       is_function = is_function || function.distance(RegionName(path.region));
       for (const auto& [metric, counter] : path.counters) {
-        is_loop = is_loop || is_at(counter, code);
+        is_loop = is_loop || counter.is_loop_at(code);
         is_function = is_function || function.distance(RegionName(function_of_counter(metric)));
       }
     }
@@ -189,7 +185,7 @@ private:
       return entry->second;
     const Home site = home_of_sites(path, counter->second.sites);
     for (const auto& [place, regions] : loops_)
-      if (const Home found = is_at(counter->second, place) ? nearest(regions, site) : Home()) {
+      if (const Home found = counter->second.is_loop_at(place) ? nearest(regions, site) : Home()) {
         placement.named_loops.insert(metric);
         return entry->second = found;
       }
