@@ -1,8 +1,9 @@
 find_package(ZLIB REQUIRED)
 
 pm_add_modeler_library(output_file SOURCES output_file.cpp PUBLIC pm_core)
+pm_add_modeler_library(value_list SOURCES value_list.cpp PUBLIC pm_core)
 
-# What pm-model and the public API share.
+# Options by name, and saved models.
 pm_add_modeler_library(api
   SOURCES
     saved/format.cpp
@@ -17,16 +18,26 @@ set_source_files_properties(saved/writer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 # The work is done in the libraries below, and optimising this triples the time to compile it.
 target_compile_options(pm_api PRIVATE -O0)
 
-# The public API, for the shared library and the Python module.
+# The public API, for the shared library, the Python module and pm-model.
 add_library(pm_public OBJECT
+  public/advising.cpp
   public/answers.cpp
+  public/findings.cpp
   public/fitting.cpp
+  public/law_documents.cpp
+  public/laws.cpp
+  public/listings.cpp
+  public/measurements.cpp
   public/planning.cpp
-  public/support.cpp)
+  public/query.cpp
+  public/source.cpp
+  public/support.cpp
+  public/validating.cpp)
 target_include_directories(pm_public PUBLIC "${PROJECT_SOURCE_DIR}/modeler/include")
 target_compile_definitions(pm_public PRIVATE PM_VERSION="${PROJECT_VERSION}")
 target_compile_options(pm_public PRIVATE -O0)
-target_link_libraries(pm_public PRIVATE pm_api pm_law_report fmt::fmt TBB::tbb)
+target_link_libraries(pm_public
+  PRIVATE pm_api pm_html_report pm_law_report pm_report pm_value_list fmt::fmt TBB::tbb)
 pm_compile_as_one(pm_public)
 
 add_library(priormodel SHARED)

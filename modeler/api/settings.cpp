@@ -23,7 +23,6 @@ struct Option {
   std::function<void(Settings&, const std::string&)> set;
   /// The values that would set it as it is. Null for one that does not shape the models.
   std::function<Texts(const Settings&)> get;
-  Texts choices;
 };
 
 Texts split_at_commas(const std::string& text) {
@@ -45,8 +44,7 @@ Option choice(const std::string& name, Member member, const Texts& words,
           [=](const Settings& settings) {
             const auto found = std::find(values.begin(), values.end(), member(settings));
             return found == values.end() ? Texts() : Texts{words[found - values.begin()]};
-          },
-          words};
+          }};
 }
 
 template <typename Member>
@@ -73,22 +71,28 @@ Texts with_equals(const Pairs& pairs) {
   return all;
 }
 
+void add_to_join(Settings& settings, const std::string& name,
+                 void (JoinOptions::*add)(std::string_view), const std::string& text) {
+  try {
+    (settings.reading.join.*add)(text);
+  } catch (const InputError& error) {
+    throw InputError("--" + name, error.what());
+  }
+}
+
 template <typename Pairs>
 Option pairs(const std::string& name, Pairs JoinOptions::*member,
              void (JoinOptions::*add)(std::string_view)) {
   return {name,
           [=](Settings& settings, const std::string& value) {
             for (const std::string& part : split_at_commas(value))
-              (settings.reading.join.*add)(part);
+              add_to_join(settings, name, add, part);
           },
           [=](const Settings& settings) { return with_equals(settings.reading.join.*member); }};
 }
 
 void set_node_ranks(Settings& settings, const std::string& text) {
-  const double ranks = io::parse_number(text).value_or(0);
-  if (ranks < 1 || ranks > 1e6 || ranks != std::round(ranks))
-    throw InputError(fmt::format("--ranks-per-node: {} is not a number of ranks", io::quote(text)));
-  settings.reading.node_ranks = ranks;
+  settings.reading.node_ranks = whole_number("ranks-per-node", text, 1, Settings::most_places);
 }
 
 Option not_saved(Option option) {
@@ -150,16 +154,11 @@ Option scaling() {
             if (settings.reading.threads == ThreadReduction::active_threads)
               return {"weak_threaded"};
             return {settings.reading.ranks == RankReduction::sum ? "strong" : "weak"};
-          },
-          words};
+          }};
 }
 
 void set_threads(Settings& settings, const std::string& text) {
-  const double threads = io::parse_number(text).value_or(0);
-  if (threads < 1 || threads > Settings::most_threads || threads != std::round(threads))
-    throw InputError(fmt::format("--threads: {} is not a whole number from 1 to {}",
-                                 io::quote(text), Settings::most_threads));
-  settings.threads = static_cast<std::size_t>(threads);
+  settings.threads = whole_number("threads", text, 1, Settings::most_threads);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name of a member.
@@ -205,10 +204,14 @@ const std::vector<Option>& options() {
       pairs("rename", &JoinOptions::renamed, &JoinOptions::add_renaming),
       pairs("given", &JoinOptions::given, &JoinOptions::add_given),
       {"match",
-       [](Settings& settings, const std::string& text) { settings.reading.join.add_match(text); },
+       [](Settings& settings, const std::string& text) {
+         add_to_join(settings, "match", &JoinOptions::add_match, text);
+       },
        [](const Settings& settings) { return with_equals(settings.reading.join.matches); }},
       {"steps",
-       [](Settings& settings, const std::string& text) { settings.reading.join.set_steps(text); },
+       [](Settings& settings, const std::string& text) {
+         add_to_join(settings, "steps", &JoinOptions::set_steps, text);
+       },
        [](const Settings& settings) {
          const auto& steps = settings.reading.join.steps;
          return steps ? Texts{fmt::format("{}:{}", steps->counted, steps->timed)} : Texts();
@@ -289,12 +292,13 @@ void derive(const std::string& text, Experiment& experiment) {
 } // namespace
 
 void Settings::set(const std::string& name, const std::string& value) {
+  const InputFormat format = reading.format;
   option_named(name).set(*this, value);
+  if (format != InputFormat::detect && format != reading.format)
+    throw InputError("give one input format at most");
   stated.insert(name);
-}
-
-Texts Settings::choices(const std::string& name) {
-  return option_named(name).choices;
+  if (stated.count("ranks") > 0 && stated.count("scaling") > 0)
+    throw InputError("--ranks excludes --scaling");
 }
 
 Texts Settings::names() {
@@ -355,6 +359,16 @@ std::size_t index_of_choice(const std::string& name, const std::string& value,
     throw InputError(
         fmt::format("--{}: {} is not one of {}", name, io::quote(value), fmt::join(choices, ", ")));
   return found - choices.begin();
+}
+
+std::size_t whole_number(const std::string& name, const std::string& value, std::size_t least,
+                         std::size_t most) {
+  const double number = io::parse_number(value).value_or(-1);
+  if (number < static_cast<double>(least) || number > static_cast<double>(most) ||
+      number != std::round(number))
+    throw InputError(fmt::format("--{}: {} is not a whole number from {} to {}", name,
+                                 io::quote(value), least, most));
+  return static_cast<std::size_t>(number);
 }
 
 Experiment read_measurements(const Settings& settings,

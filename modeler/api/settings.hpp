@@ -16,13 +16,12 @@ struct Settings {
   std::size_t threads = 0;          ///< 0 is every core.
   std::set<std::string> stated;     ///< The names of those that the user gave.
 
-  static constexpr int most_threads = 4096;
+  static constexpr std::size_t most_threads = 4096;
+  static constexpr std::size_t most_places = 1000000; ///< Cores or ranks of a node.
 
   /// An option that holds a list grows by the value. Throws InputError.
   void set(const std::string& name, const std::string& value);
 
-  /// The words that an option takes; none if it takes other text.
-  static std::vector<std::string> choices(const std::string& name);
   static std::vector<std::string> names();
 
   /// Those that shape the models and differ from their defaults.
@@ -42,6 +41,10 @@ std::pair<std::string, std::string> split_at_equals(const std::string& text, con
 /// Which of the words an option's value is, in any letter case. Throws InputError.
 std::size_t index_of_choice(const std::string& name, const std::string& value,
                             const std::vector<std::string>& choices);
+
+/// An option's value, from `least` to `most`. Throws InputError.
+std::size_t whole_number(const std::string& name, const std::string& value, std::size_t least,
+                         std::size_t most);
 
 /// Reads with `read`, keeps the runs that `where` names, and adds the derived values. Warnings stay
 /// in the experiment.

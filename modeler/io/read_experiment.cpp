@@ -38,7 +38,7 @@ InputFormat choose_format(const InputFile& file, InputFormat wanted) {
     throw InputError(file.name(), "the file is empty");
   if (file.head().substr(0, 300).find("\"priormodel-models\"") != std::string_view::npos)
     throw InputError(file.name(), "this holds saved models, which are read only from a file given "
-                                  "by name, and cannot be exported or joined");
+                                  "by name, and cannot be joined");
   const std::optional<InputFormat> detected = detect_format(file.head());
   // Extra-P's --json stands for JSON Lines too.
   if (wanted == InputFormat::json && detected == InputFormat::json_lines)
@@ -204,15 +204,25 @@ std::pair<Paths, Paths> split_off_dumps(const Paths& paths) {
   return split;
 }
 
+template <typename Read>
+Joined join_with(const Paths& dumps, const std::string& name, const ReadOptions& options,
+                 const Read& read_times) {
+  Experiment counts = read_counts(dumps, options);
+  ReadOptions timed = options;
+  timed.expected_parameters = counts.parameters;
+  return join(std::move(counts), read_times(timed), options.join, name);
+}
+
 Joined read_and_join(const Paths& dumps, const Paths& others, const ReadOptions& options) {
   std::vector<std::string> names;
   for (const std::filesystem::path& path : others)
     names.push_back(path.string());
-  Experiment counts = read_counts(dumps, options);
-  ReadOptions timed = options;
-  timed.expected_parameters = counts.parameters;
-  return join(std::move(counts), read_alike(others, timed), options.join, list_some(names));
+  return join_with(dumps, list_some(names), options,
+                   [&](const ReadOptions& timed) { return read_alike(others, timed); });
 }
+
+constexpr const char* two_inputs =
+    "a join needs two inputs: dumps for the counts, and another for the times";
 
 } // namespace
 
@@ -226,7 +236,7 @@ Experiment read_experiments(const Paths& paths, const ReadOptions& options) {
 Joined read_joined(const Paths& paths, const ReadOptions& options) {
   const auto [dumps, others] = split_off_dumps(paths);
   if (dumps.empty() || others.empty())
-    throw InputError("a join needs two inputs: dumps for the counts, and another for the times");
+    throw InputError(two_inputs);
   return read_and_join(dumps, others, options);
 }
 
@@ -237,6 +247,15 @@ Experiment read_experiment(const std::filesystem::path& path, const ReadOptions&
 Experiment parse_experiment(const std::string& name, std::string contents,
                             const ReadOptions& options) {
   return read_any_file(InputFile(name, std::move(contents)), options);
+}
+
+Joined parse_joined(const std::string& name, std::string contents, const Paths& dumps,
+                    const ReadOptions& options) {
+  if (dumps.empty())
+    throw InputError(two_inputs);
+  return join_with(dumps, name, options, [&](const ReadOptions& timed) {
+    return parse_experiment(name, std::move(contents), timed);
+  });
 }
 
 } // namespace pm

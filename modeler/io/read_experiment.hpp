@@ -73,4 +73,8 @@ Joined read_joined(const std::vector<std::filesystem::path>& paths, const ReadOp
 Experiment parse_experiment(const std::string& name, std::string contents,
                             const ReadOptions& options = {});
 
+/// The counts of dumps, joined with the times in the contents of one file.
+Joined parse_joined(const std::string& name, std::string contents,
+                    const std::vector<std::filesystem::path>& dumps, const ReadOptions& options);
+
 } // namespace pm

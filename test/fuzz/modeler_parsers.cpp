@@ -1,7 +1,7 @@
 #include "parsers.hpp"
 
 #include "../unit/io/reader_contract.hpp"
-#include "common/value_list.hpp"
+#include "api/value_list.hpp"
 #include "core/expression_parser.hpp"
 #include "core/expression_writer.hpp"
 #include "io/cube/run_folder.hpp"

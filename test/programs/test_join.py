@@ -1,10 +1,14 @@
 """Counts of small runs joined with a site's Caliper profiles. Both are simulated."""
 
 import json
+import sys
 import unittest
 from pathlib import Path
 
-from harness import ProgramTest, json_lines
+from harness import BUILD, ProgramTest, json_lines
+
+sys.path.insert(0, str(BUILD / "python"))
+import priormodel  # noqa: E402
 
 
 def write_dump(n, steps=5):
@@ -50,6 +54,13 @@ class Join(ProgramTest):
         for n in [4, 6, 8, 10, 12]:
             write_dump(n)
             write_profile(100 * n)
+
+    def test_a_table_in_memory_is_joined_too(self):
+        times = [{"callpath": "main->step", "n": n, "time": 3e-6 * n * n}
+                 for n in range(400, 1201, 200)]
+        with self.assertWarnsRegex(priormodel.InputWarning, "counts to 1 of 1 timed"):
+            step = priormodel.fit(times, counts="dumps").model("step", metric="blocks")
+        self.assertEqual(step.predict(n=10000).value, 5 * 10000 * 10001)
 
     def predicted(self, *words):
         done = self.call("pm-model", *words, "--rename", "size=n", "--at", "n=10000",

@@ -26,7 +26,8 @@ class Library(ProgramTest):
         self.assertEqual(found, {
             "rows": "30", "parameter": "n", "points": "25", "cost": "time", "warnings": "0",
             "model": "blocks of solve 2*n^2/p", "blocks": "2e+06", "measured": "20000",
-            "method": "counts", "dearest": "solve", "advised": "0", "left_out": "18"})
+            "method": "counts", "dearest": "solve", "advised": "0", "left_out": "18",
+            "listed": "p"})
 
         output = self.call(prefix / "bin/pm-model", "saved", "--at=p=4,n=2000", "--format=json")
         self.assertAlmostEqual(json.loads(output.stdout)["forecasts"][0]["value"], 0.022, 4)

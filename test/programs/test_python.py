@@ -130,6 +130,48 @@ class Package(ProgramTest):
         self.assertLessEqual(sum(advice["core_hours"]), 1e-4)
         self.assertLessEqual(sum(advice["new_runs"]), 3)
 
+    def test_documents_are_what_pm_model_prints(self):
+        self.frame.to_csv("runs.csv", index=False)
+        Path("bounds").write_text("solve: O(n)\n")
+        models = priormodel.fit("runs.csv")
+        at = ["--at", "p=8,n=2000"]
+        for name, options, words in (
+                ("listing", {"at": TARGET, "by": "function"}, ["fit", *at, "--by", "function"]),
+                ("report", {"at": TARGET}, ["report", *at, "--out", "-"]),
+                ("explain", {"name": "solve"}, ["explain", "solve"]),
+                ("check", {"expect": "bounds"}, ["check", "bounds"]),
+                ("validate", {"format": "json"}, ["validate", "--format", "json"]),
+                ("plan", {"param": "p=1:64:x4"}, ["plan", "--param", "p=1:64:x4"]),
+                ("advise", {"at": TARGET, "budget": 1}, ["advise", *at, "--budget", "1"]),
+                ("amdahl", {}, ["amdahl"]),
+                ("measurements", {"format": "text"}, ["export", "--format", "text"])):
+            printed = self.call("pm-model", words[0], "runs.csv", *words[1:],
+                                status=1 if name == "check" else 0).stdout
+            for subject in ("runs.csv", models):
+                with self.subTest(name), warnings.catch_warnings():
+                    warnings.simplefilter("ignore", priormodel.InputWarning)
+                    document = getattr(priormodel.documents, name)(subject, **options)
+                    self.assertEqual(document.text, printed)
+                    self.assertEqual(document.passed, name != "check")
+
+    def test_a_document_goes_to_a_file_and_warns_before_it_fails(self):
+        page = priormodel.documents.report(self.models, title='"<b>')
+        page.write(Path("page.html"))
+        self.assertEqual(Path("page.html").read_text(), page.text)
+        self.assertEqual(page._repr_html_().count("<"), 2)
+        with self.assertRaisesRegex(priormodel.Error, "fitted with the default options"):
+            priormodel.documents.listing(self.models, method="classic")
+        with self.assertWarnsRegex(priormodel.InputWarning, "only 4 values"):
+            with self.assertRaisesRegex(priormodel.Error, "no parameter 'q'"):
+                priormodel.documents.listing(rows(sizes=(1, 2, 3, 4)), at={"q": 1})
+
+    def test_shown_bounds_are_rounded_outwards(self):
+        self.assertEqual(repr(priormodel.Prediction(1.5, 1.23459, 1.76541, False, ())),
+                         "1.5 (1.234 to 1.766)")
+        table = priormodel.Table(("time", "time_low", "time_high"),
+                                 ({"time": 1.5, "time_low": 1.23459, "time_high": 1.76541},), ())
+        self.assertEqual(repr(table).split()[-2:], ["1.234", "1.766"])
+
     def test_it_says_when_the_runs_cannot_tell(self):
         with self.assertWarnsRegex(priormodel.InputWarning, "only 3 values"):
             models = priormodel.fit({"n": [1, 2, 3], "time": [1.0, 3.1, 3.9]})

@@ -3,12 +3,8 @@
 #include <functional>
 #include <iosfwd>
 #include <string>
-#include <vector>
 
 namespace pm {
-
-/// Prints the warnings from `first` on to standard error.
-void print_warnings(const std::vector<std::string>& warnings, std::size_t first = 0);
 
 /// Writes to the file, or to standard output for an empty name or `-`. A file is replaced only
 /// once all of it is written. Throws InputError.

@@ -1,3 +1,4 @@
+#include "command.hpp"
 #include "commands.hpp"
 
 #include <CLI/Config.hpp>
@@ -37,21 +38,7 @@ int main(int argc, char** argv) {
              "  pm-model data.txt --method classic  terms searched on the times alone\n"
              "  pm-model dumps --ranks max          the busiest rank instead of the mean\n"
              "Exit status: 0 done, 1 a check failed, 2 bad usage or input.");
-  pm::add_fit_command(app);
-  pm::add_report_command(app);
-  pm::add_plan_command(app);
-  pm::add_amdahl_command(app);
-  pm::add_roofline_command(app);
-  pm::add_loggp_command(app);
-  pm::add_validate_command(app);
-  pm::add_explain_command(app);
-  pm::add_check_command(app);
-  pm::add_compare_command(app);
-  pm::add_advise_command(app);
-  pm::add_dear_loops_command(app);
-  pm::add_join_command(app);
-  pm::add_export_command(app);
-  pm::add_filter_command(app);
+  pm::add_commands(app);
   for (CLI::App* command : app.get_subcommands({}))
     if (command->get_footer() == app.get_footer())
       command->footer("");

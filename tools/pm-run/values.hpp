@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/value_list.hpp"
+#include "api/value_list.hpp"
 #include "plan.hpp"
 
 /// Points, durations and commands as users type them. The parsers throw InputError.

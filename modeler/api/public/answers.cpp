@@ -1,5 +1,6 @@
 // Formulas and predictions, of the whole program and of its parts.
 
+#include "api/public/query.hpp"
 #include "api/public/support.hpp"
 #include "core/names.hpp"
 #include "queries/grouping.hpp"
@@ -21,17 +22,10 @@ struct Model::Data {
   pm::Group group; ///< For the whole program, it has every call path and no name.
   pm::MetricModel model;
 
-  [[nodiscard]] const pm::ExperimentModels& models() const { return Access::data(all).models; }
+  [[nodiscard]] const pm::ExperimentModels& models() const { return models_in(all); }
 };
 
 namespace {
-
-pm::Grouping grouping_of(const Query& query, pm::GroupBy usual = pm::GroupBy::call_path) {
-  const std::vector<pm::GroupBy> ways{pm::GroupBy::call_path, pm::GroupBy::function,
-                                      pm::GroupBy::loop};
-  const auto by = query.choice("by", {"callpath", "function", "loop"});
-  return {by ? ways[*by] : usual, query.choice("inclusive", {"false", "true"}) == 1U};
-}
 
 void require_metric(const pm::ExperimentModels& models, const std::string& metric) {
   std::set<std::string> modelled;

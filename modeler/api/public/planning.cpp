@@ -1,20 +1,18 @@
-// Which run to ask for, and which runs to measure next.
+// Which run to ask for, as a table and as a document.
 
-#include "api/public/support.hpp"
-#include "api/settings.hpp"
-#include "queries/advice.hpp"
-#include "report/forecast_notes.hpp"
-#include "report/laws/sections.hpp"
+#include "api/public/laws.hpp"
+#include "api/value_list.hpp"
+#include "core/names.hpp"
+#include "io/duration.hpp"
 
 #include <fmt/format.h>
 
 #include <array>
 #include <cmath>
+#include <regex>
 
 namespace priormodel {
 namespace {
-
-constexpr double most_runs = 1000;
 
 constexpr std::pair<const char*, std::optional<pm::Interval> pm::PlanRow::*> amounts[] = {
     {"time", &pm::PlanRow::time},
@@ -24,15 +22,102 @@ constexpr std::pair<const char*, std::optional<pm::Interval> pm::PlanRow::*> amo
     {"rank_memory", &pm::PlanRow::rank_memory},
     {"node_memory", &pm::PlanRow::node_memory}};
 
-void set_goal(const Query& query, pm::PlanOptions& wanted) {
+std::optional<double> as_number(std::string_view text) {
+  try {
+    return pm::parse_number(std::string(text));
+  } catch (const pm::InputError&) {
+    return std::nullopt;
+  }
+}
+
+/// Splits at the commas outside brackets, so that `n=min(p,8)` stays whole.
+std::vector<std::string> assignments_in(const std::string& text) {
+  std::vector<std::string> parts(1);
+  int depth = 0;
+  for (const char c : text) {
+    depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
+    if (c == ',' && depth == 0)
+      parts.emplace_back();
+    else
+      parts.back() += c;
+  }
+  return parts;
+}
+
+void set_values(const std::string& text, pm::PlanOptions& options) {
+  for (const std::string& part : assignments_in(text)) {
+    const auto [name, rest] = pm::parse_assignment(part);
+    const std::string value(pm::trimmed(rest));
+    if (options.at.count(name) + options.formulas.count(name) > 0)
+      throw pm::InputError(name + " is given twice; --param takes the list of ranks");
+    if (const std::optional<double> number = as_number(value))
+      options.at[name] = *number;
+    else
+      options.formulas[name] = value;
+  }
+}
+
+double parse_deadline(const std::string& text) {
+  // Slurm reads `1:30` as minutes and seconds, and people often mean hours and minutes.
+  if (std::count(text.begin(), text.end(), ':') == 1)
+    throw pm::InputError("that could be hours or minutes; write 1:30:00 or 90min");
+  const std::optional<double> bare = as_number(text);
+  if (const auto seconds = bare ? bare : pm::io::parse_duration(text, as_number))
+    return *seconds;
+  throw pm::InputError("write seconds, or a time such as 30min, 2h or 1-12:00:00");
+}
+
+/// Prefixes are binary, as they are for Slurm.
+double parse_memory(const std::string& text) {
+  std::smatch match;
+  const std::regex size(R"(\s*([0-9.e+]+)\s*(b|[kmgt](i?b)?)\s*)", std::regex::icase);
+  if (!std::regex_match(text, match, size) || as_number(match.str(1)).value_or(0) <= 0)
+    throw pm::InputError("write a size with its unit, such as 256G");
+  const auto prefix = std::string_view("bkmgt").find(pm::lower_case(match.str(2)).front());
+  return pm::parse_number(match.str(1)) * std::pow(1024, prefix);
+}
+
+double parse_efficiency(const std::string& text) {
+  const bool has_sign = text.back() == '%';
+  const double value = pm::parse_number(text.substr(0, text.size() - (has_sign ? 1 : 0)));
+  return has_sign || value > 1 ? value / 100 : value;
+}
+
+Query::Names plan_options(Query::Names more) {
+  more.insert(more.end(), {"at", "scaling", "deadline", "budget", "efficiency", "node-cores",
+                           "node-memory", "node-ranks", "times-from"});
+  return more;
+}
+
+/// Adds the query's options to what is wanted.
+std::pair<Models, pm::Plan> make_plan(Source& source, const Query& query, pm::PlanOptions wanted) {
+  const auto parsed = [&](const std::string& name, double (*parse)(const std::string&)) {
+    std::optional<double> value;
+    if (const std::string text = query.text(name).value_or(""); !text.empty())
+      parse_option(("--" + name).c_str(), text, [&] { value = parse(text); });
+    return value;
+  };
   for (const std::string& text : query.all("at"))
-    if (!wanted.formulas.insert(pm::split_at_equals(text, "--at", "n=1000*p")).second)
-      throw pm::InputError(fmt::format("--at {}: that parameter is given twice", text));
-  if (const auto scaling = query.choice("scaling", {"strong", "weak"}))
-    wanted.scaling = *scaling == 0 ? pm::Scaling::strong : pm::Scaling::weak;
-  wanted.goal = {query.number("deadline"), query.number("budget"), query.number("efficiency")};
-  wanted.node = {query.number("node-cores").value_or(0), query.number("node-memory").value_or(0),
-                 query.number("node-ranks").value_or(0)};
+    parse_option("--at", text, [&] { set_values(text, wanted); });
+  wanted.scaling = take_scaling(source, query);
+  wanted.goal = {parsed("deadline", parse_deadline), parsed("budget", pm::parse_number),
+                 parsed("efficiency", parse_efficiency)};
+  wanted.node = {query.places("node-cores").value_or(0),
+                 parsed("node-memory", parse_memory).value_or(0),
+                 query.places("node-ranks").value_or(0)};
+
+  Models models = source.models();
+  std::optional<Models> timed;
+  if (const std::optional<std::string> path = query.text("times-from")) {
+    // What selects or steers the counts, such as --where and --assume, is not about these runs.
+    Source plain = source;
+    plain.settings().where.clear();
+    plain.settings().derived.clear();
+    plain.settings().model.assumptions.clear();
+    wanted.times_from = &models_in(timed.emplace(plain.beside(*path).models()));
+  }
+  pm::Plan plan = pm::plan(models_in(models), wanted);
+  return {std::move(models), std::move(plan)};
 }
 
 Table table_of(const pm::Parameters& parameters, const pm::Plan& plan) {
@@ -67,20 +152,12 @@ Table table_of(const pm::Parameters& parameters, const pm::Plan& plan) {
 
 Table Models::plan(const std::string& parameter, const std::vector<double>& values, const Point& at,
                    const Options& options) const {
-  return guarded([&] {
+  return answer(*this, options, {}, plan_options({}), [&](Source& source, const Query& query) {
     const pm::ExperimentModels& models = data_->models;
-    const Query query(options, {"at", "scaling", "deadline", "budget", "efficiency", "node-cores",
-                                "node-memory", "node-ranks", "times-from"});
     for (const double value : values)
       require_finite({{parameter, value}});
     require_finite(at);
-    pm::PlanOptions wanted{parameter, values, at};
-    set_goal(query, wanted);
-    std::optional<Models> timed;
-    if (const auto input = query.text("times-from"))
-      wanted.times_from = &timed.emplace(fit(*input)).data_->models;
-
-    const pm::Plan plan = pm::plan(models, wanted);
+    const pm::Plan plan = make_plan(source, query, {parameter, values, at}).second;
     Table table = table_of(models.experiment.parameters, plan);
     std::vector<std::string> notes = pm::doubt_text(models, plan, data_->origin.input);
     for (const pm::ReportSection& section : pm::sections_of(models, plan))
@@ -91,52 +168,20 @@ Table Models::plan(const std::string& parameter, const std::vector<double>& valu
   });
 }
 
-Table Models::advise(const Point& at, double core_hours,
-                     const std::map<std::string, std::vector<double>>& allowed,
-                     const Options& options) const {
-  return guarded([&] {
-    const pm::ExperimentModels& models = data_->models;
-    const pm::Parameters& parameters = models.experiment.parameters;
-    pm::AdviceOptions wanted{point_of(models, at), core_hours};
-    if (!std::isfinite(core_hours) || core_hours <= 0)
-      throw pm::InputError("--budget must be a number of core hours above 0");
-    const Query query(options, {"runs", "node-cores"});
-    wanted.node.cores = query.number("node-cores").value_or(0);
-    const double runs = query.number("runs").value_or(wanted.most_runs);
-    if (runs > most_runs || runs != std::round(runs))
-      throw pm::InputError(fmt::format("--runs must be a whole number up to {}", most_runs));
-    wanted.most_runs = static_cast<std::size_t>(runs);
-    wanted.more_values.resize(parameters.size());
-    for (const auto& [name, values] : allowed) {
-      const std::size_t index = parameters.require(name);
-      for (const double value : values) {
-        if (index == parameters.ranks() && value != std::round(value))
-          throw pm::InputError(fmt::format("{} is no number of ranks", value));
-        wanted.more_values[index].push_back(point_of(models, {{name, value}})[index]);
-      }
-    }
-
-    const pm::Advice advice = pm::advise(models, wanted);
-    Table table =
-        table_with(parameters, {"new_runs", "repetitions", "core_hours", "settles_counts"});
-    for (const pm::AdvisedPoint& point : advice.points)
-      add_row(table, point.at,
-              {1.0 * point.new_runs, 1.0 * (point.new_runs + point.earlier_runs), point.core_hours,
-               point.settles_counts});
-    if (!advice.points.empty())
-      table.notes.push_back(fmt::format(
-          "These runs should leave {:.0f}% of the doubt, for {:.3g} core hours (at most {:.3g}).",
-          100 * advice.remaining_doubt, advice.core_hours, advice.most_core_hours));
-    else if (advice.cheapest_run > core_hours)
-      table.notes.push_back(
-          fmt::format("The cheapest run takes {:.3g} core hours.", advice.cheapest_run));
-    else
-      table.notes.emplace_back("No run within the budget would narrow the prediction.");
-    if (advice.probe)
-      table.notes.push_back(pm::io::to_utf8(
-          fmt::format("{} A probe prices that: {}", pm::footprint_text(*advice.probe),
-                      pm::probe_command(models, *advice.probe, data_->origin.input))));
-    return table;
+documents::Document documents::plan(const Input& input, const Options& options,
+                                    const Listener& listener) {
+  const Query::Names own = plan_options({"param", "format"});
+  return answer(input, options, listener, own, [](Source& source, const Query& query) {
+    const bool as_json = query.wants_json();
+    pm::PlanOptions wanted;
+    if (const std::optional<std::string> text = query.text("param"))
+      parse_option("--param", *text, [&] {
+        const auto [name, values] = pm::parse_assignment(*text);
+        wanted.parameter = name;
+        wanted.values = pm::parse_list(values);
+      });
+    const auto [models, plan] = make_plan(source, query, std::move(wanted));
+    return law_document(source, as_json, models_in(models), plan);
   });
 }
 

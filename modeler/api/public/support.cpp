@@ -1,6 +1,5 @@
 #include "api/public/support.hpp"
 
-#include "api/settings.hpp"
 #include "queries/prediction.hpp"
 
 #include <fmt/format.h>
@@ -10,10 +9,6 @@
 
 namespace priormodel {
 namespace {
-
-bool contains(const std::vector<std::string>& texts, const std::string& text) {
-  return std::find(texts.begin(), texts.end(), text) != texts.end();
-}
 
 const Table::Cell& cell_at(const Table& table, std::size_t row, const std::string& column) {
   const auto found = std::find(table.columns.begin(), table.columns.end(), column);
@@ -55,41 +50,16 @@ std::vector<std::string> as_utf8(std::vector<std::string> texts) {
   return texts;
 }
 
-Query::Query(Options options, const std::vector<std::string>& known)
-    : options_(std::move(options)) {
-  for (const auto& [name, value] : options_)
-    if (!contains(known, name))
-      throw pm::InputError(fmt::format("there is no option {} here; there are {}",
-                                       pm::io::quote(name), fmt::join(known, ", ")));
+bool contains(const std::vector<std::string>& texts, const std::string& text) {
+  return std::find(texts.begin(), texts.end(), text) != texts.end();
 }
 
-std::vector<std::string> Query::all(const std::string& name) const {
-  std::vector<std::string> values;
-  for (const auto& [key, value] : options_)
-    if (key == name)
-      values.push_back(value);
-  return values;
-}
-
-std::optional<std::string> Query::text(const std::string& name) const {
-  const std::vector<std::string> values = all(name);
-  return values.empty() ? std::nullopt : std::optional(values.back());
-}
-
-std::optional<double> Query::number(const std::string& name) const {
-  const std::optional<std::string> given = text(name);
-  if (!given)
-    return std::nullopt;
-  const double value = pm::io::parse_number(*given).value_or(0);
-  if (!std::isfinite(value) || value <= 0)
-    throw pm::InputError(fmt::format("--{}: {} is no number above 0", name, pm::io::quote(*given)));
-  return value;
-}
-
-std::optional<std::size_t> Query::choice(const std::string& name,
-                                         const std::vector<std::string>& words) const {
-  const std::optional<std::string> given = text(name);
-  return given ? std::optional(pm::index_of_choice(name, *given, words)) : std::nullopt;
+void parse_option(const char* option, const std::string& text, const std::function<void()>& parse) {
+  try {
+    parse();
+  } catch (const pm::InputError& error) {
+    throw pm::InputError(fmt::format("{} {}", option, text), error.what());
+  }
 }
 
 void require_finite(const Point& at) {

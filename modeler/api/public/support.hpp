@@ -36,23 +36,14 @@ auto guarded(const Work& work) {
 /// The names of files need not be valid UTF-8, and messages hold them.
 std::vector<std::string> as_utf8(std::vector<std::string> texts);
 
-/// The options of one query. Throws InputError for a name that it does not take, and a bad value.
-class Query {
-public:
-  Query(Options options, const std::vector<std::string>& known);
+inline const pm::ExperimentModels& models_in(const Models& models) {
+  return Access::data(models).models;
+}
 
-  [[nodiscard]] std::vector<std::string> all(const std::string& name) const;
-  /// The last one given.
-  [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
-  /// Finite and above 0.
-  [[nodiscard]] std::optional<double> number(const std::string& name) const;
-  /// The index of the word given.
-  [[nodiscard]] std::optional<std::size_t> choice(const std::string& name,
-                                                  const std::vector<std::string>& words) const;
+bool contains(const std::vector<std::string>& texts, const std::string& text);
 
-private:
-  Options options_;
-};
+/// Puts the option and its text before an error of `parse`.
+void parse_option(const char* option, const std::string& text, const std::function<void()>& parse);
 
 /// Throws InputError for infinity and NaN, which no command line can hold.
 void require_finite(const Point& at);

@@ -1,6 +1,7 @@
 #pragma once
 
-// PriorModel's C++ API: link the CMake target PriorModel::priormodel. library.md is its manual.
+// PriorModel's C++ API: link the CMake target PriorModel::priormodel. library.md is its manual,
+// and documents.hpp has the whole answers that pm-model prints.
 //
 // It only ever grows, by new functions, new options and new columns of tables. The structs keep
 // their members. The classes are cheap to copy, never change, and may be shared by threads.
@@ -63,6 +64,8 @@ struct Validation {
   Table call_paths; ///< The same for each call path, the worst first.
 };
 
+class Models;
+
 /// Anything that pm-model reads, saved models included.
 class PRIORMODEL_API Input {
 public:
@@ -70,6 +73,8 @@ public:
   Input(const char* path);
   Input(const std::string& path);
   Input(const std::filesystem::path& path);
+  /// Like saved models, these are not fitted again.
+  Input(const Models& models);
   // NOLINTEND(google-explicit-constructor)
 
   /// Dumps or profiles of one experiment, in several places.

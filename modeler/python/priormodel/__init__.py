@@ -8,10 +8,11 @@ Options are those of pm-model, with `_` for `-`: `method="classic"`, `where={"p"
 `assume={"solver.c:41": 2000}`, `noise_free=["iterations"]`.
 """
 
+from . import documents
 from ._core import Error, version as _version
 from ._models import InputWarning, Model, Models, fit, load, read, validate
 from ._results import Prediction, Table, Validation
 
-__all__ = ["Error", "InputWarning", "Model", "Models", "Prediction", "Table", "Validation", "fit",
-           "load", "read", "validate"]
+__all__ = ["Error", "InputWarning", "Model", "Models", "Prediction", "Table", "Validation",
+           "documents", "fit", "load", "read", "validate"]
 __version__ = _version()

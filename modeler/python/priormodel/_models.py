@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, Optional, Union
 
 from . import _core, _plots
-from ._arguments import Option, Path, Source, Target, input_of, number_of, options_of, point_of
+from ._arguments import (Option, Path, Source, Target, input_of, number_of, options_of, point_of,
+                         text_of)
 from ._results import (Prediction, Table, Validation, in_notebook, notes_html, notes_text,
                        prediction_of, table_of, validation_of)
 
@@ -21,9 +22,9 @@ class InputWarning(UserWarning):
     """Something was left out of the input, or is doubtful about it."""
 
 
-def _warn(messages: Iterable[str]) -> None:
+def warn_of(messages: Iterable[str], stacklevel: int = 3) -> None:
     for message in messages:
-        warnings.warn(message, InputWarning, stacklevel=3)
+        warnings.warn(message, InputWarning, stacklevel=stacklevel)
 
 
 class Model:
@@ -145,7 +146,8 @@ class Models:
         parameter = next(iter(lists), "")
         plan = self._models.plan(parameter, lists.get(parameter, []), fixed, options_of(
             {"at": formulas, "scaling": scaling, "deadline": deadline, "budget": budget,
-             "efficiency": efficiency, "node_cores": node_cores, "node_memory": node_memory,
+             "efficiency": efficiency, "node_cores": node_cores,
+             "node_memory": None if node_memory is None else f"{text_of(node_memory)}B",
              "node_ranks": node_ranks, "times_from": times_from}))
         cost = "time" if any(table_of(plan)["time"]) else "work"
         return table_of(plan, (*plan.columns[:len(self.parameters)], "nodes", cost, f"{cost}_low",
@@ -199,6 +201,10 @@ class Models:
                            + notes_html(self.warnings))
 
 
+def as_input(models: Models) -> _core.Input:
+    return _core.Input.models(models._models)
+
+
 def fit(source: Source, /, **options: Option) -> Models:
     """Reads and models anything that pm-model reads, a DataFrame, columns or rows.
 
@@ -206,21 +212,21 @@ def fit(source: Source, /, **options: Option) -> Models:
     and so on. Saved models are loaded as they are.
     """
     models = Models(_core.fit(input_of(source), options_of(options)))
-    _warn(models.warnings)
+    warn_of(models.warnings)
     return models
 
 
 def load(file: Path) -> Models:
     """Loads models that `Models.save` or `pm-model --save` wrote, without fitting again."""
     models = Models(_core.load(file))
-    _warn(models.warnings)
+    warn_of(models.warnings)
     return models
 
 
 def read(source: Source, /, **options: Option) -> Table:
     """The measurements, a row for each repetition."""
     table = table_of(_core.read(input_of(source), options_of(options)))
-    _warn(table.notes)
+    warn_of(table.notes)
     return table
 
 

@@ -1,9 +1,11 @@
 """What queries give, and how it shows in a terminal and in a notebook."""
 
 import html
+import math
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import TYPE_CHECKING, Any, Optional
 
 from . import _core
@@ -13,12 +15,31 @@ if TYPE_CHECKING:
 
 SHOWN_ROWS = 20
 SHOWN_CHARACTERS = 60
+DIGITS = 4
+WHOLE_BELOW = 1e7
 
 
 def cell_text(value: object) -> str:
     if isinstance(value, float):
-        return f"{value:.0f}" if value.is_integer() and abs(value) < 1e7 else f"{value:.4g}"
+        is_whole = value.is_integer() and abs(value) < WHOLE_BELOW
+        return f"{value:.0f}" if is_whole else f"{value:.{DIGITS}g}"
     return "" if value is None else str(value)
+
+
+def bound_text(value: float, rounding: str) -> str:
+    """Rounded outwards, so that the interval shown holds the true one."""
+    if math.isfinite(value) and not (value.is_integer() and abs(value) < WHOLE_BELOW):
+        value = float(Context(prec=DIGITS, rounding=rounding).create_decimal(repr(value)))
+    return cell_text(value)
+
+
+def column_text(row: dict[str, Any], column: str) -> str:
+    name, _, end = column.rpartition("_")
+    rounding = {"low": ROUND_FLOOR, "high": ROUND_CEILING}.get(end)
+    value = row[column]
+    if rounding and isinstance(value, float) and value != row.get(name or "value", value):
+        return bound_text(value, rounding)
+    return cell_text(value)
 
 
 def notes_text(notes: Iterable[str]) -> str:
@@ -50,7 +71,7 @@ class Prediction:
     """What to know before trusting it, and what to run."""
 
     def _headline(self) -> str:
-        bounds = f"{cell_text(self.low)} to {cell_text(self.high)}"
+        bounds = f"{bound_text(self.low, ROUND_FLOOR)} to {bound_text(self.high, ROUND_CEILING)}"
         if self.cannot_tell:
             return f"Cannot tell: anything from {bounds}"
         return cell_text(self.value) + ("" if self.low == self.high else f" ({bounds})")
@@ -96,7 +117,7 @@ class Table:
         """For each column with anything to show: whether it holds text, and its cells."""
         rows = self.rows[:SHOWN_ROWS]
         return [(any(isinstance(row[column], str) for row in rows),
-                 [column, *(cell_text(row[column]) for row in rows)])
+                 [column, *(column_text(row, column) for row in rows)])
                 for column in self._shown or self.columns
                 if not rows or any(row[column] is not None for row in rows)]
 

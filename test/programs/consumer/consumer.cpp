@@ -1,6 +1,6 @@
 // Uses every part of the public API on simulated times, and prints what it gets.
 
-#include <priormodel/priormodel.hpp>
+#include <priormodel/documents.hpp>
 
 #include <iostream>
 #include <sstream>
@@ -53,6 +53,7 @@ int main() {
   show("advised", models.advise(target, 1e-12).rows.size());
   show("left_out", priormodel::validate(input).totals.rows.size());
   show("error", models.validate(runs({1000})).totals.number(0, "error"));
+  show("listed", priormodel::documents::listing(models, {{"print", "parameters"}}).text.front());
   try {
     show("refused", models.predict({{"q", 1}}).value);
   } catch (const priormodel::Error& error) {

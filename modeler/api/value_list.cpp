@@ -1,4 +1,4 @@
-#include "common/value_list.hpp"
+#include "api/value_list.hpp"
 
 #include "core/input_error.hpp"
 #include "core/names.hpp"
