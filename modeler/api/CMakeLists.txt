@@ -39,6 +39,11 @@ target_compile_options(pm_public PRIVATE -O0)
 target_link_libraries(pm_public
   PRIVATE pm_api pm_html_report pm_law_report pm_report pm_value_list fmt::fmt TBB::tbb)
 pm_compile_as_one(pm_public)
+# The linker keeps the first copy of a template that it meets, which must be an optimised one.
+set(optimised core numerics classic counts time pipeline queries report io)
+list(TRANSFORM optimised REPLACE ".+" "$<TARGET_FILE:pm_\\0>")
+target_link_options(pm_public
+  INTERFACE LINKER:--whole-archive ${optimised} LINKER:--no-whole-archive)
 
 add_library(priormodel SHARED)
 add_library(PriorModel::priormodel ALIAS priormodel)

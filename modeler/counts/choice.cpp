@@ -154,9 +154,15 @@ std::optional<Chooser::Ratio> Chooser::divided(const Ratio& count, const CountMo
   return Ratio{points, Counts::of(design_.subset(points), std::move(values), steps)};
 }
 
-double Chooser::information(const Observations& observations, const CountModel* base) const {
-  const std::optional<Ratio> ratio = divided(measured(observations), base);
-  return ratio ? ratio->counts.without_idle_parameters().information() : HUGE_VAL;
+Column Chooser::information(const Observations& observations,
+                            const std::vector<const CountModel*>& bases) const {
+  const Ratio count = measured(observations);
+  Column nats;
+  for (const CountModel* base : bases) {
+    const std::optional<Ratio> ratio = divided(count, base);
+    nats.push_back(ratio ? ratio->counts.without_idle_parameters().information() : HUGE_VAL);
+  }
+  return nats;
 }
 
 Dictionary Chooser::dictionary_of(const std::vector<Known>& all, const Indices& points) const {

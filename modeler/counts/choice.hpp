@@ -40,8 +40,10 @@ public:
   [[nodiscard]] std::optional<CountModel> operator()(const Observations& observations,
                                                      const Surroundings& surroundings = {}) const;
 
-  /// The nats that the count takes to state, given the base; infinite if it is no multiple of that.
-  [[nodiscard]] double information(const Observations& observations, const CountModel* base) const;
+  /// The nats that the count takes to state, given each base; infinite if it is no multiple of
+  /// that.
+  [[nodiscard]] Column information(const Observations& observations,
+                                   const std::vector<const CountModel*>& bases) const;
 
   [[nodiscard]] const Design& design() const { return design_; }
   [[nodiscard]] const Decomposition& decomposition() const { return search_.decomposition(); }

@@ -129,11 +129,18 @@ const Nest::Level* Nest::joined(const std::vector<const Level*>& sites) {
 
 Surroundings Nest::beside(const std::vector<const Level*>& others,
                           const Observations& observations) const {
-  std::vector<std::pair<double, Base>> ranked{{choose_.information(observations, nullptr), {}}};
-  for (const Level* level : others) {
-    if (level == nullptr || level->count->formula().is_constant() || level->count->is_unsteady)
-      continue;
-    const double information = choose_.information(observations, level->count.get());
+  std::vector<const Level*> levels{nullptr};
+  std::vector<const CountModel*> counts{nullptr};
+  for (const Level* level : others)
+    if (level != nullptr && !level->count->formula().is_constant() && !level->count->is_unsteady) {
+      levels.push_back(level);
+      counts.push_back(level->count.get());
+    }
+  const Column nats = choose_.information(observations, counts);
+  std::vector<std::pair<double, Base>> ranked{{nats.front(), {}}};
+  for (std::size_t i = 1; i < levels.size(); ++i) {
+    const Level* level = levels[i];
+    const double information = nats[i];
     const auto is_twin = [&](const auto& entry) {
       return entry.second.count != nullptr &&
              level->count->formula().ratio_to(entry.second.count->formula());
@@ -155,7 +162,8 @@ Surroundings Nest::beside(const std::vector<const Level*>& others,
 Surroundings Nest::inside(const Level* level, const Observations& observations) const {
   const CountModel& nearest = *level->count;
   const Base first{&nearest, level->name};
-  if (choose_.information(observations, &nearest) == 0 && nearest.meets() && !nearest.is_unsteady)
+  if (choose_.information(observations, {&nearest}).front() == 0 && nearest.meets() &&
+      !nearest.is_unsteady)
     return {{first}};
   std::vector<const Level*> further;
   std::vector<Known> factors;

@@ -14,6 +14,8 @@
 namespace pm {
 namespace {
 
+constexpr std::size_t most_members = 24;
+
 class JsonWriter {
 public:
   explicit JsonWriter(const Listing& listing)
@@ -41,7 +43,9 @@ public:
     const Grouping grouping = listing_.options.grouping;
     std::string lines;
     for (const MetricModel& metric : listing_.metrics_of(group)) {
-      Json json;
+      Json json = Json::object();
+      // The keys are const, so growing would copy every member.
+      json.get_ref<Json::object_t&>().reserve(most_members);
       json["callpath"] = group.name;
       add_model(metric, json);
       if (!group.location.empty())
