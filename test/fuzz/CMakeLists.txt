@@ -7,7 +7,7 @@ if(NOT PM_BUILD_FUZZER)
               fuzzer.cpp modeler_parsers.cpp runtime_calls.c runtime_parsers.cpp)
   target_include_directories(fuzz_sources PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
   target_compile_definitions(fuzz_sources PRIVATE _GNU_SOURCE)
-  target_link_libraries(fuzz_sources PRIVATE pm_io pm_queries pm_run)
+  target_link_libraries(fuzz_sources PRIVATE pm_api pm_run)
   if(PM_BUILD_PASS)
     add_library(fuzz_filter_source OBJECT EXCLUDE_FROM_ALL filter_parser.cpp)
     target_link_libraries(fuzz_filter_source PRIVATE pm_pass_settings)
@@ -32,11 +32,11 @@ target_include_directories(fuzz_filter SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(fuzz_filter PRIVATE LLVM)
 
 add_executable(fuzzer fuzzer.cpp modeler_parsers.cpp runtime_parsers.cpp)
-target_link_libraries(fuzzer PRIVATE fuzz_filter fuzz_runtime pm_io pm_queries pm_run
+target_link_libraries(fuzzer PRIVATE fuzz_filter fuzz_runtime pm_api pm_run
                                      nlohmann_json::nlohmann_json -fsanitize=fuzzer)
 
 # Tracing comparisons finds keywords, but would slow the unit tests of the modeler's own loops.
-foreach(library fuzz_filter fuzz_runtime pm_common pm_io pm_run)
+foreach(library fuzz_filter fuzz_runtime pm_api pm_io pm_run pm_value_list)
   target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 foreach(library pm_core pm_queries)

@@ -21,7 +21,8 @@ std::size_t accepted = 0;
 
 Parser find_parser(const char* name) {
   const std::map<std::string, Parser> parsers = {{"readers", readers},
-                                                 {"run_folders", run_folders},
+                                                 {"saved_models", saved_models},
+{"run_folders", run_folders},
                                                  {"expressions", expressions},
                                                  {"expectations", expectations},
                                                  {"machine_files", machine_files},

@@ -1,6 +1,7 @@
 #include "parsers.hpp"
 
 #include "../unit/io/reader_contract.hpp"
+#include "api/saved/saved_models.hpp"
 #include "api/value_list.hpp"
 #include "core/expression_parser.hpp"
 #include "core/expression_writer.hpp"
@@ -36,6 +37,12 @@ bool readers(const std::string& text) {
   require(!is_read || test::can_be_passed_on(parse_experiment("in", text)),
           "it can be joined, and written as profiles");
   return is_read;
+}
+
+bool saved_models(const std::string& text) {
+  const auto saved = attempt([&] { return parse_saved("in", text); });
+  require(!saved || is_saved(saved_text(saved->models, saved->origin)), "it can be saved again");
+  return saved.has_value();
 }
 
 bool run_folders(const std::string& text) {

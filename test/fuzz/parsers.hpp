@@ -8,6 +8,7 @@
 namespace pm::fuzz {
 
 bool readers(const std::string& text);
+bool saved_models(const std::string& text);
 bool run_folders(const std::string& text);
 bool expressions(const std::string& text);
 bool expectations(const std::string& text);

@@ -13,6 +13,7 @@ seconds=${1:-}
 # the seeds' folder has one a line.
 declare -A parsers=(
   [readers]="2000 14000 test/unit/io/fixtures test/fuzz/seeds/part.pm.json test/fuzz/seeds/mpi.cubex"
+  [saved_models]="1000 26000 test/programs/data/simulated-grid-v1.pm-models"
   [run_folders]="10000 60"
   [expressions]="4000 100"
   [expectations]="4000 150"
