@@ -141,7 +141,7 @@ double Scorer::length_of_residuals(double error) const {
 }
 
 /// Each but the largest is stated to the precision that matters, or as a short multiple of that
-/// one.
+/// one. A minus sign takes a bit: counts are sums, and only a curve forced through them alternates.
 double Scorer::length_of_coefficients(const Columns& columns, const Column& coefficients,
                                       double error) const {
   Column sizes(columns.size());
@@ -153,9 +153,12 @@ double Scorer::length_of_coefficients(const Columns& columns, const Column& coef
   const std::size_t largest = std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
   double length = 0;
   for (std::size_t j = 0; j < columns.size(); ++j) {
-    const double ratio = std::abs(coefficients[j] / coefficients[largest]);
+    const double ratio = coefficients[j] / coefficients[largest];
     if (j != largest)
-      length += std::min(std::log1p(sizes[j]), error > 0 ? HUGE_VAL : length_as_fraction(ratio));
+      length += std::min(std::log1p(sizes[j]),
+                         error > 0 ? HUGE_VAL : length_as_fraction(std::abs(ratio)));
+    if (ratio < 0)
+      length += std::log(2.0);
   }
   return length;
 }
@@ -273,7 +276,10 @@ void Scorer::add_nearest(const Dictionary& dictionary, const Indices& chosen, So
     return;
   const Columns columns = columns_of(dictionary, chosen);
   LinearSolution solution = solve_least_squares({columns, counts_.values, trusted_weights_});
-  if (solution.rank < chosen.size() || !(solution.largest_residual > exact_tolerance))
+  // These weights are lighter, so what meets the counts under them may yet be no exact formula.
+  if (solution.rank < chosen.size() || std::isnan(solution.largest_residual) ||
+      (solution.largest_residual <= exact_tolerance &&
+       (chosen.size() >= distinct_ || exact(dictionary, chosen, source))))
     return;
   // Errors relative to the counts favour the low ones, which would turn the scatter of few ranks
   // into growth. So they are made relative to the formula, as in a gamma regression.

@@ -32,7 +32,7 @@ std::vector<Candidate> Search::ask_sources(const Counts& counts, Runs runs) cons
   return scorer.shortlist().candidates();
 }
 
-std::vector<Candidate> Search::operator()(const Counts& counts, Runs runs) const {
+std::vector<Candidate> Search::search(const Counts& counts, Runs runs, bool knows_scale) const {
   if (counts.is_constant()) {
     Candidate constant{counts.values.front()};
     constant.is_checked = counts.size() >= least_levels && counts.design->separates_parameters();
@@ -79,7 +79,10 @@ std::vector<Candidate> Search::operator()(const Counts& counts, Runs runs) const
   Shortlist scaled(options_.window);
   for (Candidate& candidate : found) {
     // A rounded number of trips is seldom multiplied by much, so a large scale speaks against it.
-    if (candidate.source == Source::rounding || (may_hide_blocks && is_blocks(candidate)))
+    const bool rounds_trips =
+        candidate.source == Source::rounding ||
+        (candidate.source == Source::product && is_rounded(candidate.formula));
+    if ((knows_scale && rounds_trips) || (may_hide_blocks && is_blocks(candidate)))
       candidate.score +=
           std::abs(std::log(std::abs(candidate.formula.terms().back().coefficient))) / 2;
     scaled.add(std::move(candidate));

@@ -35,9 +35,17 @@ public:
 
   /// The best formulas, best first. None if there are too few points for any.
   [[nodiscard]] std::vector<Candidate> operator()(const Counts& counts,
-                                                  Runs runs = Runs::some_may_differ) const;
+                                                  Runs runs = Runs::some_may_differ) const {
+    return search(counts, runs, true);
+  }
+  /// The same for one line of counts in several parameters, whose scale holds the others' factors.
+  [[nodiscard]] std::vector<Candidate> along(const Counts& counts, const Indices& line) const {
+    return search(counts.subset(line), Runs::all, false);
+  }
 
 private:
+  [[nodiscard]] std::vector<Candidate> search(const Counts& counts, Runs runs,
+                                              bool knows_scale) const;
   [[nodiscard]] std::vector<Candidate> ask_sources(const Counts& counts, Runs runs) const;
 
   CountOptions options_;

@@ -14,7 +14,11 @@ double roundest_between(double low, double high) {
   for (const double radix : {10.0, 2.0})
     for (const bool divides : {true, false}) {
       const double most = divides ? 1 / low : high;
-      const double power = std::pow(radix, std::floor(std::log(most) / std::log(radix)));
+      const double least = divides ? 1 / high : low;
+      // The largest power of the radix that has a multiple in there.
+      double power = std::pow(radix, std::floor(std::log(most) / std::log(radix)));
+      while (power > 1 && power * std::floor(most / power) <= least)
+        power /= radix;
       const double round = power * std::floor(most / power);
       if (const double value = divides ? 1 / round : round;
           value > low && value < high && length_as_fraction(value) < length_as_fraction(best))

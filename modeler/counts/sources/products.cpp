@@ -88,7 +88,7 @@ std::optional<std::vector<Summand>> basis_of(const Counts& counts, const Axis& a
                                              const Search& search) {
   std::vector<Summand> basis{{1}};
   for (const Indices* line : telling_lines(counts, axis)) {
-    const Candidates found = search(counts.subset(*line), Search::Runs::all);
+    const Candidates found = search.along(counts, *line);
     const auto exact = std::find_if(found.begin(), found.end(), [](auto& c) { return c.meets; });
     if (exact == found.end() && line->size() > least_levels + 1)
       return std::nullopt;
@@ -162,7 +162,7 @@ bool propose_products(Scorer& scorer, const Search& search) {
   for (const Axis& axis : design.axes())
     if (const auto telling = telling_lines(counts, axis); !telling.empty()) {
       lines.push_back(telling.front());
-      by_axis.push_back(search(counts.subset(*lines.back()), Search::Runs::all));
+      by_axis.push_back(search.along(counts, *lines.back()));
     }
   if (lines.size() == design.axes().size()) {
     const bool separates = is_separable(counts, lines);

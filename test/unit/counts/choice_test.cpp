@@ -85,6 +85,30 @@ TEST(ExactCounts, ARoundDivisorDecidesBetweenLookalikes) {
             "2*n*floor(n^(9/4)/5000)/5");
 }
 
+// These five counts also lie on 5*x^3 - 8*x^2 + 10*x - 5, with x = n/10.
+TEST(ExactCounts, ACubicThatAlternatesIsNoSurerThanADivisorOfTwoDigits) {
+  EXPECT_EQ(along({10, 20, 30, 40, 50}, [](double n) { return floor(pow(n, 3) * log2(n) / 1500); }),
+            "floor(n^3*log2(n)/1500) unchecked");
+}
+
+TEST(ExactCounts, AnotherParametersFactorDoesNotSpeakAgainstARounding) {
+  const auto rounded = [](double n) { return floor(pow(n, 0.75) * pow(log2(n), 2) / 300); };
+  const auto points = grid({{32, 64, 128, 256, 512}, {1000, 2000, 3000, 4000, 5000}});
+  EXPECT_THAT(
+      recover({"p", "n"}, points, [&](const Point& at) { return pow(at[0], 3) * rounded(at[1]); }),
+      testing::StartsWith("p^3*floor(n^(3/4)*log2(n)^2/300)"));
+}
+
+// The rounding of such counts is about as large as the error of a double.
+TEST(ExactCounts, AFormulaThatNearlyMeetsHugeCountsIsNeverLost) {
+  for (double scale = std::exp(23); scale < 1e12; scale *= 1.07) {
+    const std::string found = recover({"n"}, grid({{1000, 2000, 3000, 4000, 5000}}),
+                                      [&](const Point& at) { return floor(scale * log2(at[0])); });
+    EXPECT_THAT(found, testing::ContainsRegex("^(floor\\()?[0-9.e+]+\\*log2\\(n\\)")) << scale;
+    EXPECT_THAT(found, testing::Not(testing::HasSubstr("^"))) << scale;
+  }
+}
+
 TEST(ExactCounts, SeveralParametersOnAGrid) {
   const auto points = grid({ranks, sizes});
   EXPECT_EQ(over(points, [](double p, double n) { return p + n * log2(n * p); }),
