@@ -6,7 +6,8 @@ set(core_sources
     dump/collect.c dump/merge.c dump/profile.c dump/publish.c dump/team_time.c dump/write.c
     libc/strings.c libc/system.c
     memory/blocks.c memory/cache.c memory/fortran.c memory/heap.c
-    probe/probe.c probe/ranks.c probe/safe_points.c probe/slices.c probe/steady.c probe/watchdog.c
+    probe/first_touches.c probe/probe.c probe/ranks.c probe/safe_points.c probe/slices.c
+    probe/steady.c probe/watchdog.c
     run/derived.c run/host.c run/launch.c run/lifetime.c run/parameters.c
     run/control_groups.c run/cores.c run/loads.c run/processes.c
     support/arena.c support/clock.c support/files.c support/floats.c support/text.c

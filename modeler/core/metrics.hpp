@@ -24,6 +24,9 @@ inline constexpr const char* communicator_size = "comm_size";
 inline constexpr const char* partners = "partners";
 /// Messages that a point-to-point call path posts, or that a wait completes.
 inline constexpr const char* messages = "messages";
+/// In a probe: the memory that became resident, and the kernel's time for that.
+inline constexpr const char* touched_bytes = "touched_bytes";
+inline constexpr const char* touch_time = "touch_time";
 /// Seconds from the posting of requests to the wait that completes them.
 inline constexpr const char* overlap_time = "overlap_time";
 

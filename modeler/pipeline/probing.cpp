@@ -171,6 +171,27 @@ void compare_passes(const CallPath& path, const PathReading& reading, double foo
                      other_passes_doubt * std::min(std::abs(std::log2(early_length / length)), 1.0);
 }
 
+/// The resident bytes that a complete run has beyond the probe's; infinite where that is unknown.
+double untouched_bytes(const ExperimentModels& models, const Probe& probe, const Point& at) {
+  for (std::size_t i = 0; i < models.call_paths.size(); ++i)
+    if (const MetricModel* resident = models.call_paths[i].find(metric::peak_rss))
+      if (const auto probed = probe.paths.find(models.experiment.call_paths[i].name);
+          probed != probe.paths.end())
+        return std::max(resident->fitted.model(at) - probed->second.whole.count(metric::peak_rss),
+                        0.0);
+  return HUGE_VAL;
+}
+
+/// Brief disturbances average out in a probe that is longer than the runs that showed them.
+double noise_over(double seconds, const CallPath& path, const MetricModel& time) {
+  Column logarithms;
+  for (const Sample& run : *path.find(metric::time))
+    if (run.value > 0)
+      logarithms.push_back(std::log(run.value));
+  const double usual = logarithms.empty() ? HUGE_VAL : std::exp(mean(logarithms));
+  return time.noise.value_or(0) * std::sqrt(std::min(usual / seconds, 1.0));
+}
+
 /// A factor on a call path's time, and the places of the loops that it leaves unpriced.
 struct Verdict {
   Interval factor;
@@ -232,6 +253,7 @@ private:
   void judge(const Probe& probe, const Point& at, std::size_t site) {
     std::vector<PathReading> paths(verdicts_.size());
     std::map<std::string, LoopReading> pooled;
+    const double untouched = untouched_bytes(models_, probe, at);
     const auto key = [&](std::size_t i, const ProbedLoop& loop) {
       return loop.counter == metric::visits ? models_.experiment.call_paths[i].region
                                             : loop.counter;
@@ -248,7 +270,7 @@ private:
       reading.by_runs = time->fitted.predict(at);
       find_loops(path, models_.call_paths[i], *time, at, reading);
       bound_unprobed(path, at, reading);
-      reading.readings = read_loops(probed, reading.loops);
+      reading.readings = read_loops(probed, reading.loops, untouched);
       for (std::size_t k = 0; k < reading.loops.size(); ++k)
         pooled[key(i, reading.loops[k])] += reading.readings[k];
     }
@@ -277,8 +299,9 @@ private:
       seconds = {least, least * by_runs.low / whole, least * by_runs.high / whole};
       verdict.replaces_counts = true;
     } else {
-      const ProbedTime time = complete_probe(reading.done, reading.loops, reading.readings,
-                                             elsewhere, model.noise.value_or(0));
+      const ProbedTime time =
+          complete_probe(reading.done, reading.loops, reading.readings, elsewhere,
+                         noise_over(reading.done.seconds, path, model));
       seconds = time.seconds;
       if (const std::optional<double> doubt = reading.doubt_of_calls; doubt && seconds.low > 0) {
         seconds.low =

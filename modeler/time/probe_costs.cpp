@@ -8,6 +8,7 @@
 
 #include "time/probe_costs.hpp"
 
+#include "core/metrics.hpp"
 #include "numerics/cost_fit.hpp"
 #include "numerics/interval_arithmetic.hpp"
 
@@ -26,6 +27,14 @@ constexpr double loop_spread = 0.5;
 constexpr double least_share = 0.01;
 /// How far, as a logarithm, a complete run may lie from its beginning on a machine without noise.
 constexpr double least_leeway = 0.15;
+/// While the last cache still holds what ran before, for about so long, a loop may be that much
+/// slower.
+constexpr double cold_seconds = 3e-3;
+constexpr double coldest = 1.5;
+/// The kernel samples its own time in steps of up to this.
+constexpr double kernel_tick_seconds = 4e-3;
+/// So that sampling error leaves a loop some cost of its own.
+constexpr double most_touching = 0.9;
 
 using intervals::normal_95;
 
@@ -118,6 +127,32 @@ void fit_slices(const Probe::Path& probed, const std::vector<ProbedLoop>& loops,
     }
 }
 
+/// First touches of pages go on at the probe's rate only until all are resident. The rest of the
+/// run saves their time, as far as the slices have not shown that already.
+void discount_first_touches(const Probe::Stretch& done, const std::vector<ProbedLoop>& loops,
+                            double untouched_bytes, std::vector<LoopReading>& readings) {
+  double expected = 0;
+  double read = 0;
+  double all = 0;
+  for (std::size_t k = 0; k < loops.size(); ++k) {
+    expected += expected_seconds(done, loops[k]);
+    read += readings[k].factor * expected_seconds(done, loops[k]);
+    all += loops[k].seconds;
+  }
+  const double at_this_rate = done.count(metric::touched_bytes) * (all / expected - 1);
+  if (!(at_this_rate > untouched_bytes))
+    return;
+  const double saved = std::min(done.count(metric::touch_time), most_touching * done.seconds) *
+                       (1 - untouched_bytes / at_this_rate);
+  const double scale = std::clamp((done.seconds - saved) / read, 1 - saved / done.seconds, 1.0);
+  // The error of a binomial sample, for the part of the saving that the slices did not show.
+  const double error = std::sqrt((1 - scale) * kernel_tick_seconds / (scale * done.seconds));
+  for (LoopReading& reading : readings) {
+    reading.factor *= scale;
+    reading.deviation = std::hypot(reading.deviation, error);
+  }
+}
+
 double trust_in(const LoopReading& reading) {
   return reading.seconds / (reading.seconds + trusted_seconds);
 }
@@ -139,8 +174,8 @@ LoopReading& LoopReading::operator+=(const LoopReading& other) {
   return *this;
 }
 
-std::vector<LoopReading> read_loops(const Probe::Path& probed,
-                                    const std::vector<ProbedLoop>& loops) {
+std::vector<LoopReading> read_loops(const Probe::Path& probed, const std::vector<ProbedLoop>& loops,
+                                    double untouched_bytes) {
   double expected = 0;
   for (const ProbedLoop& loop : loops)
     expected += expected_seconds(probed.whole, loop);
@@ -153,6 +188,7 @@ std::vector<LoopReading> read_loops(const Probe::Path& probed,
     readings[k] = {factor, 0, std::min(factor, 1.0) * expected_seconds(probed.whole, loops[k])};
   if (!probed.slices.empty())
     fit_slices(probed, loops, readings);
+  discount_first_touches(probed.whole, loops, untouched_bytes, readings);
   return readings;
 }
 
@@ -160,6 +196,7 @@ ProbedTime complete_probe(const Probe::Stretch& done, const std::vector<ProbedLo
                           const std::vector<LoopReading>& own,
                           const std::vector<LoopReading>& elsewhere, double noise) {
   const double run_leeway = std::hypot(least_leeway, normal_95 * noise);
+  const double cold = std::pow(coldest, cold_seconds / std::max(done.seconds, cold_seconds));
   LoopReading neighbours;
   for (const LoopReading& reading : own)
     neighbours += reading;
@@ -178,7 +215,8 @@ ProbedTime complete_probe(const Probe::Stretch& done, const std::vector<ProbedLo
     const double factor = between(guess, read, trust);
 
     const Interval& unprobed = loops[k].unprobed;
-    const double low = between(std::min(unprobed.low, factor / leeway), read / leeway, trust);
+    const double low =
+        between(std::min(unprobed.low, factor / leeway), read / (leeway * cold), trust);
     const double high = between(std::max(unprobed.high, factor * leeway), read * leeway, trust);
     result.seconds +=
         {remaining * factor, remaining * std::min(low, factor), remaining * std::max(high, factor)};

@@ -28,9 +28,9 @@ struct LoopReading {
   LoopReading& operator+=(const LoopReading& other);
 };
 
-/// A reading for each of the loops.
-std::vector<LoopReading> read_loops(const Probe::Path& probed,
-                                    const std::vector<ProbedLoop>& loops);
+/// A reading for each of the loops. A complete run touches `untouched_bytes` more than the probe.
+std::vector<LoopReading> read_loops(const Probe::Path& probed, const std::vector<ProbedLoop>& loops,
+                                    double untouched_bytes);
 
 struct ProbedTime {
   Interval seconds; ///< Of the call path in a complete run.
@@ -39,7 +39,8 @@ struct ProbedTime {
 };
 
 /// The time so far, and the blocks that remain at their loops' costs. `own` and `elsewhere` are the
-/// readings of each loop in this call path and in all; `noise` is the relative scatter of a run.
+/// readings of each loop in this call path and in all; `noise` is the relative scatter of a run
+/// as long as the probe.
 ProbedTime complete_probe(const Probe::Stretch& done, const std::vector<ProbedLoop>& loops,
                           const std::vector<LoopReading>& own,
                           const std::vector<LoopReading>& elsewhere, double noise);

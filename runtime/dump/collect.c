@@ -204,6 +204,11 @@ static void add_slices(const Collector* collector, PmPath* path, PmNode* node) {
     return;
   pm_close_slices(collector->thread, node);
   path->sliced_ticks = history->ticks[history->slices];
+  if (history->touched_bytes) {
+    path->metrics |= 1U << pm_metric_touched_bytes | 1U << pm_metric_touch_time;
+    path->values[pm_metric_touched_bytes].sum = history->touched_bytes;
+    path->values[pm_metric_touch_time].sum = history->touch_nanoseconds;
+  }
   PmSlice** link = &path->slices;
   for (uint32_t i = 0; i < history->slices; ++i, link = &(*link)->next) {
     *link = pm_allocate(&collector->profile->arena, sizeof(PmSlice));

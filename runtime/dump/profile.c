@@ -3,9 +3,10 @@
 enum { bucket_count = 1024 };
 
 const char* const pm_metric_names[pm_metric_count] = {
-    "time",       "sync_time", "overlap_time",  "simulated_time", "comm_size", "visits",
-    "blocks",     "bytes",     "messages",      "partners",       "flops",     "memory_bytes",
-    "heap_bytes", "peak_rss",  "thread_blocks", "misses:L1",      "misses:L2", "misses:L3"};
+    "time",          "sync_time",     "touch_time",   "overlap_time", "simulated_time",
+    "comm_size",     "visits",        "blocks",       "bytes",        "messages",
+    "partners",      "flops",         "memory_bytes", "heap_bytes",   "peak_rss",
+    "touched_bytes", "thread_blocks", "misses:L1",    "misses:L2",    "misses:L3"};
 
 const char* const pm_times_names[pm_times_count] = {"real", "oversubscribed", "simulated",
                                                     "requirements"};

@@ -13,6 +13,7 @@
 typedef enum PmMetric {
   pm_metric_time,
   pm_metric_sync_time,
+  pm_metric_touch_time,
   pm_metric_overlap_time, ///< The last that needs real times.
   pm_metric_simulated_time,
   pm_metric_communicator_size,
@@ -25,6 +26,7 @@ typedef enum PmMetric {
   pm_metric_memory_bytes,
   pm_metric_heap_bytes,
   pm_metric_peak_rss,
+  pm_metric_touched_bytes,
   pm_metric_thread_blocks,
   pm_metric_misses, ///< One for each simulated level.
   pm_metric_count = pm_metric_misses + pm_simulated_levels,

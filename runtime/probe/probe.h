@@ -83,7 +83,9 @@ enum { pm_most_slices = 32 };
 /// node has rows in step with its caller's.
 typedef struct PmHistory {
   uint32_t slices;
-  uint64_t least_ticks; ///< Of a slice.
+  uint64_t least_ticks;   ///< Of a slice.
+  uint64_t touched_bytes; ///< These two over all slices; see first_touches.c.
+  uint64_t touch_nanoseconds;
   uint64_t ticks[pm_most_slices + 1];
   uint64_t counters[];
 } PmHistory;
@@ -102,6 +104,10 @@ static inline PmNode* pm_next_owner(const PmNode* node, const PmNode* owner) {
     next = next->next_sibling;
   return next;
 }
+
+// first_touches.c
+
+void pm_note_first_touches(PmThread* thread, uint64_t now);
 
 // steady.c
 

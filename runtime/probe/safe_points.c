@@ -46,6 +46,7 @@ void pm_safe_point(PmThread* thread, uint64_t now) {
     pm_judge_loops(thread->charged);
     pm_discount(thread, now);
   }
+  pm_note_first_touches(thread, now);
   errno = saved_errno;
 }
 

@@ -83,6 +83,14 @@ enum { pm_known_child_bits = 11 };
 /// How far a probe has come in stopping a thread.
 enum PmHalt { pm_halt_none, pm_halt_begun, pm_halt_done };
 
+/// What the kernel has counted for a thread.
+typedef struct PmUsage {
+  uint64_t ticks; ///< When it was asked; 0 for never.
+  uint64_t faults;
+  uint64_t peak; ///< Resident bytes of the process.
+  uint64_t kernel_nanoseconds;
+} PmUsage;
+
 typedef struct PmThread {
   PmNode* current;
   PmNode* charged; ///< Gets the time that passes: `current`, or its caller during unclocked calls.
@@ -104,6 +112,7 @@ typedef struct PmThread {
   struct PmThread* next;
   PmArena arena;
   PmPending pending;
+  PmUsage usage;                                     ///< In a probe.
   struct PmTotals* totals;                           ///< At its last poll in a probe.
   struct PmStack* stack;                             ///< Of the lines in its simulated caches.
   PmNode* known_children[1U << pm_known_child_bits]; ///< A cache, by parent and region.

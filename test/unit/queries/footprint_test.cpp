@@ -203,6 +203,35 @@ TEST(Probes, NameTheLoopsThatTheyDidNotReach) {
   EXPECT_THAT(path_of(models, "main").probings.at(0).unreached, ElementsAre("second.c:1"));
 }
 
+TEST(Probes, ChargeTheFirstTouchesOfPagesOnlyUntilAllAreResident) {
+  const auto predicted = [](double touched_bytes, double resident) {
+    Experiment experiment = two_loops(small_runs);
+    Probe probe = probe_of(std::vector<std::pair<double, double>>(16, {4e6, 4e6}));
+    Probe::Stretch& whole = probe.paths["main"].whole;
+    whole.counts.insert({{"touched_bytes", touched_bytes},
+                         {"touch_time", 0.75 * whole.seconds},
+                         {"peak_rss", resident}});
+    experiment.probes.push_back(probe);
+    return forecast(models_of(experiment), target).total.value / (sweeps(target) * nanosecond);
+  };
+  // The probe has done 4 % of the work, at 8 ns of which 6 were the kernel's.
+  const double all = 2e6 + 6 * cells(target);
+  EXPECT_NEAR(predicted(all, 1.1 * all), 0.04 * 8 + 0.96 * 2, 0.05);
+  EXPECT_NEAR(predicted(0.03 * all, 0.03 * all), 8, 0.1);
+}
+
+TEST(Probes, ThatEndWhileTheCachesAreColdLeaveRoomBelow) {
+  const auto room_below = [](double blocks) {
+    Experiment experiment = two_loops(small_runs);
+    experiment.probes.push_back(
+        probe_of(std::vector<std::pair<double, double>>(16, {blocks, blocks})));
+    const Interval time = forecast(models_of(experiment), target).total;
+    return time.value / time.low;
+  };
+  EXPECT_LT(room_below(4e6), 1.25);
+  EXPECT_GT(room_below(2e4), 1.6);
+}
+
 TEST(Probes, OfAnotherConfigurationAreLeftOutWithAWarning) {
   Experiment experiment = two_loops(grid({sizes, {10}}));
   experiment.probes.push_back(probe_of({{4e6, 4e6}}));
