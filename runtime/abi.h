@@ -65,6 +65,7 @@ struct PmFunction {
   uint32_t line;
   uint32_t kind;
   uint32_t counts_in_memory; ///< It can be left at any point without a loss.
+  uint32_t shortcut; ///< Where a call path keeps the way to its node. The runtime chooses it.
 };
 
 /// Lives on the stack of an instrumented function. With it the runtime needs no stack of its own,
@@ -128,9 +129,8 @@ void pm_rt_leave(const struct PmFrame* frame);
 /// The counters of an untimed function in the current call path.
 uint64_t* pm_rt_counters(struct PmFunction* function);
 /// The slow ways of these three where they are in line. The first two note a shortcut to the node.
-uint64_t* pm_rt_enter_and_note(struct PmFunction* function, struct PmFrame* frame,
-                               uint32_t shortcut);
-uint64_t* pm_rt_counters_and_note(struct PmFunction* function, uint32_t shortcut);
+uint64_t* pm_rt_enter_and_note(struct PmFunction* function, struct PmFrame* frame);
+uint64_t* pm_rt_counters_and_note(struct PmFunction* function);
 /// `previous` is the caller's node if the entry was in line and left the frame empty, or else null.
 void pm_rt_return_to(const struct PmFrame* frame, struct PmNode* previous);
 /// The current call path's floating-point operations and memory bytes.

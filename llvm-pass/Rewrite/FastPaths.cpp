@@ -1,7 +1,9 @@
 /// Inline caching: each call path remembers some of its children, and code
-/// finds its own at an index that is fixed here. An entry becomes
+/// finds its own at an index that the runtime gives its function. An entry
+/// becomes
 ///
-///     previous = thread->current, node = previous->shortcuts[index]
+///     previous = thread->current
+///     node = previous->shortcuts[function->shortcut]
 ///     if (!function->region || node->region != function->region ||
 ///         (++node->overdue >= 0 && previous == thread->charged))
 ///       pm_rt_enter_and_note(...)
@@ -22,7 +24,6 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/xxhash.h"
 
 #include <optional>
 
@@ -188,9 +189,6 @@ public:
 
   void rewrite(Function &F) {
     const std::vector<CallBase *> Calls = callsIn(F);
-    for (const CallBase *Call : Calls)
-      if (callsHook(Call, "enter") || callsHook(Call, "counters"))
-        assignShortcut(*Call);
     Rarely.emplace(F);
     Frames.clear();
     for (AllocaInst *Local : raiseAllocas(F))
@@ -243,15 +241,6 @@ private:
       Frames[Hook] = Frame;
   }
 
-  /// Neighbours in a file get different shortcuts, and files start at random.
-  void assignShortcut(const CallBase &Hook) {
-    if (Shortcuts.empty())
-      FirstShortcut = xxHash64(Hook.getFunction()->getName());
-    Shortcuts.try_emplace(Hook.getArgOperand(0),
-                          (FirstShortcut + Shortcuts.size()) %
-                              pm_node_shortcuts);
-  }
-
   Value *thread(FastPath &B) {
     if (!ThisThread)
       ThisThread = new GlobalVariable(
@@ -273,9 +262,14 @@ private:
     B.require(B.CreateIsNotNull(Own));
     Value *Thread = thread(B);
     Value *Parent = B.load(Thread, offsetof(PmThreadView, current));
-    Value *Counters =
-        B.load(Parent, offsetof(PmNodeView, shortcuts) +
-                           Shortcuts.lookup(Described) * sizeof(void *));
+    LoadInst *Shortcut = B.CreateLoad(
+        B.getInt32Ty(),
+        B.member(Described, offsetof(PmFunction, shortcut), B.getInt32Ty()),
+        true);
+    Shortcut->setAtomic(AtomicOrdering::Monotonic);
+    Value *Counters = B.load(B.CreateGEP(
+        B.Pointer, B.member(Parent, offsetof(PmNodeView, shortcuts), B.Pointer),
+        B.CreateZExt(Shortcut, B.getInt64Ty())));
     // A node's region never changes, and this load can join the comparison.
     Value *Region = B.CreateLoad(
         B.Pointer, B.ofNode(Counters, offsetof(PmNodeView, region), B.Pointer));
@@ -287,8 +281,7 @@ private:
     FastPath B(Hook);
     Value *Described = Hook.getArgOperand(0);
     B.otherwise(requireChild(B, Described).Counters);
-    B.finishWith(*Rarely, "counters_and_note",
-                 {Described, B.getInt32(Shortcuts.lookup(Described))});
+    B.finishWith(*Rarely, "counters_and_note", {Described});
   }
 
   void enter(CallInst &Hook, FrameVariables Frame) {
@@ -321,9 +314,7 @@ private:
 
     B.otherwise(Found.Counters);
     B.CreateStore(ConstantPointerNull::get(B.Pointer), Frame.Previous);
-    B.finishWith(*Rarely, "enter_and_note",
-                 {Described, Hook.getArgOperand(1),
-                  B.getInt32(Shortcuts.lookup(Described))});
+    B.finishWith(*Rarely, "enter_and_note", {Described, Hook.getArgOperand(1)});
   }
 
   void leave(CallInst &Hook, FrameVariables Frame) {
@@ -345,8 +336,6 @@ private:
 
   Module &M;
   GlobalVariable *ThisThread = nullptr;
-  uint64_t FirstShortcut = 0;
-  DenseMap<const Value *, unsigned> Shortcuts;
   DenseMap<const CallBase *, FrameVariables> Frames; ///< By their hooks.
   std::optional<RareCalls> Rarely;
 };

@@ -112,7 +112,8 @@ Constant *Hooks::describe(const Description &Region) {
                         Number(Region.Slots),
                         Number(Region.Line),
                         Number(Region.Kind),
-                        Number(Region.CountsInMemory)};
+                        Number(Region.CountsInMemory),
+                        Number(0)};
   return global(ConstantStruct::getAnon(Fields), false, alignof(PmFunction));
 }
 

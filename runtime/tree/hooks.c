@@ -48,11 +48,28 @@ uint64_t* pm_rt_enter(PmFunction* function, PmFrame* frame) {
   return node->counters;
 }
 
-uint64_t* pm_rt_enter_and_note(PmFunction* function, PmFrame* frame, uint32_t shortcut) {
+/// Two children with one shortcut evict each other on every call. So now and then the evicting
+/// function moves on, to a free place if there is one. That holds in all call paths and threads.
+static __attribute__((noinline)) void note_shortcut(PmFunction* function, PmNode* node) {
+  enum { evictions_a_move = 251 };
+  PmThread* thread = pm_this_thread;
+  uint64_t** places = node->parent->shortcuts;
+  uint32_t place = __atomic_load_n(&function->shortcut, __ATOMIC_RELAXED);
+  if (places[place] != node->counters && ++thread->evictions % evictions_a_move == 0) {
+    uint32_t step = pm_node_shortcuts - 1;
+    while (step > 1 && places[(place + step) % pm_node_shortcuts] != thread->root->counters)
+      --step;
+    place = (place + step) % pm_node_shortcuts;
+    __atomic_store_n(&function->shortcut, place, __ATOMIC_RELAXED);
+  }
+  places[place] = node->counters;
+}
+
+uint64_t* pm_rt_enter_and_note(PmFunction* function, PmFrame* frame) {
   uint64_t* counters = pm_rt_enter(function, frame);
   PmNode* node = frame->node;
   if (node && node->parent == frame->previous && !node->always_clocked)
-    node->parent->shortcuts[shortcut] = counters;
+    note_shortcut(function, node);
   return counters;
 }
 
@@ -102,11 +119,11 @@ uint64_t* pm_rt_counters(PmFunction* function) {
   return node ? node->counters : function->spare;
 }
 
-uint64_t* pm_rt_counters_and_note(PmFunction* function, uint32_t shortcut) {
+uint64_t* pm_rt_counters_and_note(PmFunction* function) {
   PmNode* node = counted_node(function);
   if (!node)
     return function->spare;
-  node->parent->shortcuts[shortcut] = node->counters;
+  note_shortcut(function, node);
   return node->counters;
 }
 

@@ -103,7 +103,8 @@ typedef struct PmThread {
   PmNode* adopted;
   PmNode* interrupted; ///< By the signal handler that is running, or null.
   uint32_t node_count;
-  uint32_t team; ///< The largest that it has led.
+  uint32_t evictions; ///< Of shortcuts.
+  uint32_t team;      ///< The largest that it has led.
   atomic_int halt;
   uint64_t progress;     ///< The watchdog's note of its counts.
   volatile bool waiting; ///< For its team.

@@ -203,10 +203,17 @@ TEST(Probes, NameTheLoopsThatTheyDidNotReach) {
   EXPECT_THAT(path_of(models, "main").probings.at(0).unreached, ElementsAre("second.c:1"));
 }
 
+std::vector<std::pair<double, double>> in_turns(double blocks) {
+  std::vector<std::pair<double, double>> slices;
+  for (int turn = 0; turn < 8; ++turn)
+    slices.insert(slices.end(), {{blocks, 0}, {0, blocks}});
+  return slices;
+}
+
 TEST(Probes, ChargeTheFirstTouchesOfPagesOnlyUntilAllAreResident) {
   const auto predicted = [](double touched_bytes, double resident) {
     Experiment experiment = two_loops(small_runs);
-    Probe probe = probe_of(std::vector<std::pair<double, double>>(16, {4e6, 4e6}));
+    Probe probe = probe_of(in_turns(8e6));
     Probe::Stretch& whole = probe.paths["main"].whole;
     whole.counts.insert({{"touched_bytes", touched_bytes},
                          {"touch_time", 0.75 * whole.seconds},
@@ -223,13 +230,12 @@ TEST(Probes, ChargeTheFirstTouchesOfPagesOnlyUntilAllAreResident) {
 TEST(Probes, ThatEndWhileTheCachesAreColdLeaveRoomBelow) {
   const auto room_below = [](double blocks) {
     Experiment experiment = two_loops(small_runs);
-    experiment.probes.push_back(
-        probe_of(std::vector<std::pair<double, double>>(16, {blocks, blocks})));
+    experiment.probes.push_back(probe_of(in_turns(blocks)));
     const Interval time = forecast(models_of(experiment), target).total;
     return time.value / time.low;
   };
   EXPECT_LT(room_below(4e6), 1.25);
-  EXPECT_GT(room_below(2e4), 1.6);
+  EXPECT_GT(room_below(4e4), 1.6);
 }
 
 TEST(Probes, OfAnotherConfigurationAreLeftOutWithAWarning) {
