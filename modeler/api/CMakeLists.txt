@@ -10,7 +10,7 @@ pm_add_modeler_library(api
     saved/reader.cpp
     saved/writer.cpp
     settings.cpp
-  PUBLIC pm_io pm_output_file pm_queries
+  PUBLIC pm_io pm_output_file pm_queries pm_value_list
   PRIVATE ZLIB::ZLIB)
 target_include_directories(pm_api SYSTEM PRIVATE "${RAPIDJSON_INCLUDE_DIR}")
 # Its functions have the names of the reader's.
@@ -37,7 +37,7 @@ target_include_directories(pm_public PUBLIC "${PROJECT_SOURCE_DIR}/modeler/inclu
 target_compile_definitions(pm_public PRIVATE PM_VERSION="${PROJECT_VERSION}")
 target_compile_options(pm_public PRIVATE -O0)
 target_link_libraries(pm_public
-  PRIVATE pm_api pm_html_report pm_law_report pm_report pm_value_list fmt::fmt TBB::tbb)
+  PRIVATE pm_api pm_html_report pm_law_report pm_report fmt::fmt TBB::tbb)
 pm_compile_as_one(pm_public)
 # The linker keeps the first copy of a template that it meets, which must be an optimised one.
 set(optimised core numerics classic counts time pipeline queries report io)

@@ -1,5 +1,6 @@
 #include "api/settings.hpp"
 
+#include "api/value_list.hpp"
 #include "core/input_error.hpp"
 #include "core/names.hpp"
 #include "counts/decomposition.hpp"
@@ -11,7 +12,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 
 namespace pm {
 namespace {
@@ -26,10 +26,8 @@ struct Option {
 };
 
 Texts split_at_commas(const std::string& text) {
-  Texts parts;
-  std::istringstream stream(text);
-  for (std::string part; std::getline(stream, part, ',');)
-    parts.emplace_back(trimmed(part));
+  Texts parts = split(text, ',');
+  parts.erase(std::remove(parts.begin(), parts.end(), ""), parts.end());
   return parts;
 }
 

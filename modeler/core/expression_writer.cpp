@@ -277,21 +277,25 @@ ExpressionWriter::Text ExpressionWriter::product(const Product& term, bool in_fr
                                 : only;
   }
   std::vector<std::string> factors;
-  std::string divisors;
+  std::vector<std::string> divisors;
   for (const auto& [base, exponent] : term.powers) {
     const Text text = atom(*base);
     if (exponent > 0 || notation_ == Notation::latex)
       factors.push_back(raised(text, exponent));
     else
-      divisors += "/" + raised({within(text, Text::Binding::atom)}, -exponent);
+      divisors.push_back(raised({within(text, Text::Binding::atom)}, -exponent));
   }
   if (fraction.denominator != 1)
-    divisors += "/" + number(fraction.denominator);
+    divisors.insert(is_for_people() ? divisors.begin() : divisors.end(),
+                    number(fraction.denominator));
+  if (is_for_people() && divisors.size() > 1)
+    divisors = {fmt::format("({})", fmt::join(divisors, times()))};
   if (const std::string text = number(fraction.numerator); text != "1" || factors.empty())
     factors.insert(factors.begin(), text);
   const bool is_plain_number =
       term.powers.empty() && divisors.empty() && factors[0].find(' ') == std::string::npos;
-  return {fmt::format("{}{}", fmt::join(factors, times()), divisors),
+  divisors.insert(divisors.begin(), fmt::format("{}", fmt::join(factors, times())));
+  return {fmt::format("{}", fmt::join(divisors, "/")),
           is_plain_number ? Text::Binding::atom : Text::Binding::product};
 }
 

@@ -7,5 +7,6 @@ pm_add_modeler_library(pipeline
     preparation.cpp
     probing.cpp
     usable_times.cpp
+    warnings.cpp
   PUBLIC pm_time
   PRIVATE TBB::tbb pm_dnn)

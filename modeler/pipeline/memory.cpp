@@ -113,7 +113,7 @@ std::optional<Footprint> footprint_of(const ExperimentModels& models, const Metr
   // Data on the stack or in mappings of the program's own shows as resident memory alone.
   if (resident != nullptr && (!models.heap || resident->exceeds_prior))
     bytes = max(bytes, resident->fitted.model - resident->fitted.model.constant());
-  return Footprint(bytes, models.experiment.host.caches);
+  return Footprint(bytes, models.experiment);
 }
 
 void bound_by_footprint(const ExperimentModels& models, const CallPath& path,

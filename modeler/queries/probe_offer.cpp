@@ -49,7 +49,8 @@ MeasuredFootprint nearest_footprint(const ExperimentModels& models, const Point&
 }
 
 std::optional<ProbeOffer> offer_probe(const ExperimentModels& models, const Point& at) {
-  if (!models.footprint || models.cost_metric != metric::time)
+  // Only dumps tell of their host. A probe says nothing about the machine of joined times.
+  if (!models.footprint || models.cost_metric != metric::time || models.experiment.host.memory <= 0)
     return std::nullopt;
   const Footprint& footprint = *models.footprint;
   const double size = footprint.size()(at);

@@ -42,9 +42,12 @@ std::string peak_text(const ExperimentModels& models, const MemoryForecast& memo
     text += fit_text(memory);
   if (memory.fastest) {
     const ExpressionWriter write(models.experiment.parameters, Notation::readable);
-    text += fmt::format(" The allocations that grow most are in {}, as {}.",
+    const NormalForm& growth = models.call_paths[*memory.fastest].find(metric::heap_bytes)->growth;
+    // A halo grows with the ranks, but only towards a limit.
+    const bool is_unbounded = growth.growth().order() > Monomial().order();
+    text += fmt::format(" The allocations that grow most are in {}{}.",
                         located_call_path(models.experiment, *memory.fastest),
-                        write(models.call_paths[*memory.fastest].find(metric::heap_bytes)->growth));
+                        is_unbounded ? ", as " + write(growth) : "");
   }
   return text;
 }
@@ -71,8 +74,8 @@ std::optional<std::string> probed_text(const ExperimentModels& models, const For
       "Costs come from the probe at {}, where they are {:.2f} times those of the runs.",
       point_text(models.experiment.parameters, *probe), without > 0 ? with / without : 1);
   if (!unreached.empty())
-    text += fmt::format(" It did not reach the loops at {}, which keep their wide interval; a "
-                        "longer --probe-time would.",
+    text += fmt::format(" It did not reach the loops at {}, which keep their wide interval. A "
+                        "longer --probe-time would, or --probe-after FUNCTION to skip the set-up.",
                         fmt::join(unreached, ", "));
   return text;
 }

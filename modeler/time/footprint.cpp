@@ -5,6 +5,8 @@
 
 #include "time/footprint.hpp"
 
+#include "core/metrics.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -18,6 +20,10 @@ constexpr double doubling_exposure = 0.01;
 constexpr double doubling_exposure_without_caches = 0.2;
 /// A cache is felt from this many doublings below a core's share to as many above its size.
 constexpr double cache_margin = 2;
+
+/// An unknown last cache holds at most this, and runs of many ranks put at least so many on it.
+constexpr double largest_cache = 256 << 20U;
+constexpr double usual_sharers = 32;
 
 /// Standard deviation of the walk at an exposure of 1.
 constexpr double walk_spread = 0.6;
@@ -38,6 +44,19 @@ std::pair<double, double> reach_of(const Cache& cache) {
           std::log2(cache.bytes) + cache_margin};
 }
 
+/// The ranks that share a last cache in the largest timed run.
+double sharers_of(const Experiment& experiment) {
+  double most = 1;
+  for (const Sample& node : experiment.node_ranks)
+    most = std::max(most, node.value);
+  for (const CallPath& path : experiment.call_paths)
+    if (const Series* times = experiment.node_ranks.empty() ? path.find(metric::time) : nullptr)
+      for (const Sample& run : *times)
+        if (!run.oversubscribed)
+          most = std::max(most, experiment.ranks_at(experiment.points[run.point]).value_or(1));
+  return std::min(most, usual_sharers);
+}
+
 Expression root_of_excess(const Expression& excess) {
   // Rounding error must not count as distance.
   return pow(max(0, excess - 1e-9), 0.5);
@@ -45,12 +64,15 @@ Expression root_of_excess(const Expression& excess) {
 
 } // namespace
 
-Footprint::Footprint(const Expression& bytes, std::vector<Cache> caches)
-    : bytes_(bytes), size_(log2(max(2, bytes))), caches_(std::move(caches)),
+Footprint::Footprint(const Expression& bytes, const Experiment& experiment)
+    : bytes_(bytes), size_(log2(max(2, bytes))), caches_(experiment.host.caches),
+      last_reach_(std::log2(largest_cache / sharers_of(experiment)) + cache_margin),
       exposure_(exposure(size_)) {}
 
 Expression Footprint::exposure(const Expression& size) const {
-  Expression sum = size * (caches_.empty() ? doubling_exposure_without_caches : doubling_exposure);
+  Expression sum = size * doubling_exposure;
+  if (caches_.empty())
+    sum += min(last_reach_, size) * (doubling_exposure_without_caches - doubling_exposure);
   for (const Cache& cache : caches_) {
     const auto [from, to] = reach_of(cache);
     sum += min(to, max(from, size)) *

@@ -16,7 +16,7 @@ struct Sensitivity {
 /// A rank's bytes in use, and how far costs can change with them. Sizes are log2 of bytes.
 class Footprint {
 public:
-  Footprint(const Expression& bytes, std::vector<Cache> caches);
+  Footprint(const Expression& bytes, const Experiment& experiment);
 
   [[nodiscard]] const Expression& size() const { return size_; }
   [[nodiscard]] const Expression& bytes() const { return bytes_; }
@@ -43,6 +43,7 @@ private:
   Expression bytes_;
   Expression size_;
   std::vector<Cache> caches_;
+  double last_reach_; ///< Without known caches, the size beyond which none can matter.
   Expression exposure_;
 };
 

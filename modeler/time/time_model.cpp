@@ -62,9 +62,10 @@ std::pair<const Design*, Observations> pool_sparse_parameters(const Design& star
   return {design, std::move(values)};
 }
 
+/// Rounding error leaves equals in their order.
 void sort_by_evidence(Explanations& all) {
   std::stable_sort(all.begin(), all.end(), [](const Explanation& a, const Explanation& b) {
-    return a.fit.evidence() > b.fit.evidence() + 1e-6;
+    return std::round(1e6 * a.fit.evidence()) > std::round(1e6 * b.fit.evidence());
   });
 }
 

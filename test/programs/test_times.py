@@ -81,6 +81,11 @@ class TimesTest(ProgramTest):
         self.assertIn("there are no times of 1 run: fibers", self.fit()["warnings"])
         self.assertEqual(self.fit("--include-partial")["largest_point"], {"n": 200})
         [probe] = Path("dumps").glob("*.probe-*.pm.json")
+        touched = [path["metrics"].get("touched_bytes", [0])[0]
+                   for path in json.loads(probe.read_text())["paths"]]
+        self.assertGreater(sum(touched), 0)
+        self.assertLess(sum(touched), 1.1 * 8 * 4000 ** 2)
+        self.assertNotIn("touched_bytes", run.read_text())
         self.assertIn("only probes", self.call("pm-model", str(probe), status=2).stderr)
         probe.write_text(probe.read_text().replace('"slices":[[', '"slices":[[1,'))
         self.assertIn("a slice needs", self.call("pm-model", "dumps", status=2).stderr)

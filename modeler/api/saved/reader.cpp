@@ -196,7 +196,7 @@ public:
     if (const auto heap = contents.find("heap"))
       models_.heap = model(*heap);
     if (const auto bytes = contents.find("footprint"))
-      models_.footprint.emplace(formula(*bytes), experiment_.host.caches);
+      models_.footprint.emplace(formula(*bytes), experiment_);
     const Values sizes = tuple(contents.at("timed_sizes"), 2);
     models_.timed_sizes = {sizes[0].number(), sizes[1].number()};
     return {std::move(models_), {text(contents, "input"), text_pairs(list(contents, "options"))}};

@@ -103,6 +103,11 @@ TEST(Pieces, AreFoundAgainInTheirOrder) {
   EXPECT_EQ(readable(pieces[1].expression()), "3*max(0, n - 40)");
 }
 
+TEST(ExpressionWriter, DividesOnceForPeople) {
+  EXPECT_EQ(readable(read("29/p^(2/3)/507")), "29/(507*p^(2/3))");
+  EXPECT_EQ(readable(read("4/p/n")), "4/(p*n)");
+}
+
 TEST(ExpressionWriter, PythonKeepsEveryDigitAndValidNames) {
   const ExpressionWriter odd({"mesh size", "lambda"}, Notation::python);
   EXPECT_EQ(odd(read("p^(2/3)*log2(p)^2/n/3")),

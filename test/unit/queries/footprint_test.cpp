@@ -143,6 +143,21 @@ TEST(Footprint, AHaloNeedNotBeResident) {
   EXPECT_NEAR(resident.model(target) / (2e6 + 6 * cells(target)), 1, 0.1);
 }
 
+TEST(Footprint, UnknownCachesEndWithARanksShareAndGetNoProbe) {
+  const auto rise = [](double node_ranks) {
+    Experiment experiment = two_loops(grid({{1000, 1500, 2000, 2500, 3000}, {10, 20, 30}}));
+    experiment.host = {};
+    experiment.node_ranks = {{0, false, node_ranks}};
+    const Forecast far = forecast(models_of(experiment), {9000, 30});
+    EXPECT_FALSE(far.probe);
+    return far.total.high / far.total.value;
+  };
+  // From 69 to 618 MiB: one rank may still lose a large cache, and one of 64 has long lost its
+  // share.
+  EXPECT_GT(rise(1), 1.5);
+  EXPECT_LT(rise(64), 1.25);
+}
+
 TEST(Footprint, StridedLoopsGetMoreRoom) {
   Experiment strided = two_loops(small_runs);
   strided.call_paths[0].counters.at("blocks:first").loop->accesses.strided = 2;
