@@ -169,19 +169,29 @@ Explanations fit_rank_laws(const Design& timed, const Observations& times, const
   return found;
 }
 
+bool outgrows_ranks(const Expression& model, std::size_t ranks) {
+  const NormalForm form = model.normal_form();
+  return std::any_of(form.terms().begin(), form.terms().end(), [&](const Term& term) {
+    const Factor factor = term.shape.factors[ranks];
+    return term.coefficient > 0 && std::pair(factor.power(), +factor.log) > std::pair(1.0, 1);
+  });
+}
+
 SearchedFit search_in_ranks(const Design& timed, const Observations& times, const Nodes* nodes,
                             bool with_rivals) {
   if (nodes == nullptr)
     return fit_classic(timed, times, with_rivals);
   // What no count explains may be a wait, which has no reason to be a power. A rank that visits
-  // every other takes linear time, and hardly any program that runs does worse.
+  // every other takes linear time, and few programs that run do worse.
   SearchedFit believed =
-      fit_classic(timed, times, with_rivals, {nodes->ranks(), strong_odds, 4 * strong_odds});
-  if (misfit_of(believed, times) <= 2 * least_error)
+      fit_classic(timed, times, with_rivals, {nodes->ranks(), strong_odds, strong_odds});
+  const bool is_overruled = outgrows_ranks(believed.fitted.model, nodes->ranks());
+  if (!is_overruled && misfit_of(believed, times) <= 2 * least_error)
     return believed;
-  // A few points cannot outscore long odds, but they can refute what the odds favour.
+  // Odds that the times overrule have no say in the rivals either. And a few points that cannot
+  // outscore long odds can still refute what those favour.
   SearchedFit free = fit_classic(timed, times, with_rivals);
-  if (!refutes(free, believed, times))
+  if (!is_overruled && !refutes(free, believed, times))
     return believed;
   free.penalty += strong_odds;
   return free;

@@ -12,6 +12,9 @@ Observations pooled(Observations values, const Design::Projection& projection);
 Explanations fit_rank_laws(const Design& timed, const Observations& times, const Nodes& nodes,
                            bool with_rivals);
 
+/// Whether it grows faster than p log p in the ranks, which no machine causes by itself.
+bool outgrows_ranks(const Expression& model, std::size_t ranks);
+
 /// The classic search. With `nodes`, a power of the ranks needs strong evidence.
 SearchedFit search_in_ranks(const Design& timed, const Observations& times, const Nodes* nodes,
                             bool with_rivals);

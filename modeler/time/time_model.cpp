@@ -120,7 +120,7 @@ TimeModel search_terms(const Design& design, const Observations& values,
         model.fitted.estimates.emplace_back(estimate).weight *=
             weight / total_weight(estimates) * std::exp(-behind);
   }
-  if (options.nodes != nullptr) {
+  if (options.nodes != nullptr && !outgrows_ranks(model.fitted.model, options.nodes->ranks())) {
     drop_refuted_rivals(design, values, model.fitted);
     bound_in_ranks(design, values, options.nodes->ranks(), model);
   }
@@ -356,7 +356,8 @@ TimeModel fit_prior(const Design& design, const Observations& times, const Prior
   if (options.exceeds_counts)
     restart_doubts(timed, model.fitted);
   if (options.nodes != nullptr &&
-      (chosen.kind == CostKind::searched || chosen.kind == CostKind::waiting))
+      (chosen.kind == CostKind::searched || chosen.kind == CostKind::waiting) &&
+      !outgrows_ranks(model.fitted.model, options.nodes->ranks()))
     bound_in_ranks(timed, times, options.nodes->ranks(), model);
   return model;
 }

@@ -151,6 +151,27 @@ TEST(Waiting, NoOddsKeepAModelThatTheTimesRefute) {
     }
 }
 
+TEST(Waiting, TheIntervalHoldsWhatGrowsFasterThanTheRanks) {
+  for (const double exponent : {1.25, 1.5, 2.25}) {
+    const Function time = [=](const Point& at) { return 2e3 + std::pow(at[0], exponent) * at[1]; };
+    const Point far{2048, 5};
+    int held = 0;
+    for (unsigned seed = 0; seed < 20; ++seed) {
+      Dice dice(seed);
+      ModelOptions options;
+      options.for_predictions = true;
+      const Interval predicted =
+          model_of(Simulation({"p", "n"}, grid({{32, 64, 128, 256, 512}, {1, 2, 3, 4, 5}}))
+                       .add("f", "time", dice.noisy(time, 0.3))
+                       .models(options),
+                   "f", "time")
+              .fitted.predict(far);
+      held += predicted.low <= time(far) && time(far) <= predicted.high ? 1 : 0;
+    }
+    EXPECT_GE(held, 18) << exponent;
+  }
+}
+
 TEST(Network, RunsInsideANodeDoNotSetItsCosts) {
   const auto with_memory_at = [](double seconds_a_byte) -> Function {
     return [=](const Point& at) { return surface(at) * (at[0] > 16 ? 1e-8 : seconds_a_byte); };
