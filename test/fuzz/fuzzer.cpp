@@ -22,7 +22,7 @@ std::size_t accepted = 0;
 Parser find_parser(const char* name) {
   const std::map<std::string, Parser> parsers = {{"readers", readers},
                                                  {"saved_models", saved_models},
-{"run_folders", run_folders},
+                                                 {"run_folders", run_folders},
                                                  {"expressions", expressions},
                                                  {"expectations", expectations},
                                                  {"machine_files", machine_files},

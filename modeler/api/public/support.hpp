@@ -8,6 +8,8 @@
 
 #include <priormodel/priormodel.hpp>
 
+#include <functional>
+
 namespace priormodel {
 
 struct Models::Data : pm::SavedModels {};

@@ -101,7 +101,8 @@ TEST(ExactCounts, AnotherParametersFactorDoesNotSpeakAgainstARounding) {
 
 // The rounding of such counts is about as large as the error of a double.
 TEST(ExactCounts, AFormulaThatNearlyMeetsHugeCountsIsNeverLost) {
-  for (double scale = std::exp(23); scale < 1e12; scale *= 1.07) {
+  for (int step = 0; step < 68; ++step) {
+    const double scale = std::exp(23) * pow(1.07, step);
     const std::string found = recover({"n"}, grid({{1000, 2000, 3000, 4000, 5000}}),
                                       [&](const Point& at) { return floor(scale * log2(at[0])); });
     EXPECT_THAT(found, testing::ContainsRegex("^(floor\\()?[0-9.e+]+\\*log2\\(n\\)")) << scale;
