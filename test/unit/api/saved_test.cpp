@@ -91,7 +91,7 @@ TEST(SavedModels, KeepEveryKindOfFormulaAndInfiniteNumbers) {
   FittedModel& fitted = changed.call_paths[0].metrics[0].fitted;
   fitted = {formula};
   fitted.leeways = {{log2(n), 0.1, HUGE_VAL}};
-  changed.footprint.emplace(n * n * 8, std::vector<Cache>());
+  changed.footprint.emplace(n * n * 8, changed.experiment);
 
   const ExperimentModels loaded = parse_saved("file", saved_text(changed, {})).models;
   const FittedModel& other = loaded.call_paths[0].metrics[0].fitted;
