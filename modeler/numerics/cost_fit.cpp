@@ -12,6 +12,8 @@
 
 #include "numerics/cost_fit.hpp"
 
+#include "numerics/statistics.hpp"
+
 #include <Eigen/Core>
 
 #include <algorithm>
@@ -35,6 +37,8 @@ constexpr double belief_dof = 4;
 constexpr double belief_skew = 2;
 /// Log-likelihood by which disturbed runs must explain the data better than even scatter.
 constexpr double busy_margin = 1.5;
+/// With fewer spare runs, the noise is partly assumed.
+constexpr double least_freedom = 2;
 
 double student_precision(double deviation, double spread) {
   return (belief_dof + 1) / (belief_dof * spread * spread + deviation * deviation);
@@ -180,8 +184,8 @@ Quadratic likelihood_at(const Columns& columns, const Drift& drift, const CostFi
   return times;
 }
 
-/// Of a positive definite matrix, by the sweep operator (Goodnight, 1979). For a few rows, Eigen's
-/// solvers take five times as long, and every step of every fit needs this.
+/// Of a positive definite matrix, by the sweep operator (Goodnight, 1979). It works in place, as
+/// every step of every fit needs this for a few rows.
 MatrixXd inverse(MatrixXd matrix) {
   const Index size = matrix.rows();
   for (Index k = 0; k < size; ++k) {
@@ -250,7 +254,7 @@ CostFit iterate(const Problem<Step>& problem, CostFit fit) {
         std::abs(fit.noise.scatter / scatter - 1) < 0.02)
       most_rounds = round + 1;
   }
-  fit.degrees_of_freedom = std::max(fit.cleaned.total_runs - parameters, 2.0);
+  fit.degrees_of_freedom = std::max(fit.cleaned.total_runs - parameters, least_freedom);
   fit.evidence = fit.cleaned.log_likelihood + parameters * std::log(fit.noise.scatter) -
                  drift_penalty(problem.drift, fit.factors);
   return fit;
@@ -317,6 +321,10 @@ std::optional<CostFit> fit_without_noise(const Columns& columns, const Observati
   return fit;
 }
 
+double noise_reach(const CostFit& fit) {
+  return student_95(fit.degrees_of_freedom) * fit.noise.scatter;
+}
+
 Columns cost_covariance(const Columns& columns, const Beliefs& beliefs, const Drift& drift,
                         CostFit fit) {
   for (std::size_t j = 0; j < columns.size(); ++j)
@@ -343,9 +351,19 @@ CostFit fit_costs(const Columns& columns, const std::vector<CostBelief>& beliefs
     exact->covariance = cost_covariance(columns, belief, {}, *exact);
     return *std::move(exact);
   }
-  const auto step = [&](CostFit& fit) { return positive_step(columns, belief, drift, fit); };
-  CostFit fit = fit_under_noise(Problem<decltype(step)>{columns, times, drift, step, 40},
-                                belief.start(columns, typical));
+  const auto fit_under = [&](const Drift& levels) {
+    const auto step = [&](CostFit& fit) { return positive_step(columns, belief, levels, fit); };
+    return fit_under_noise(Problem<decltype(step)>{columns, times, levels, step, 40},
+                           belief.start(columns, typical));
+  };
+  CostFit fit = fit_under(drift);
+  // A drift can use up the runs that would tell the noise. Their scatter without it still bounds
+  // that.
+  if (!drift.spreads.empty() && fit.degrees_of_freedom <= least_freedom)
+    if (const CostFit level = fit_under({}); noise_reach(level) < noise_reach(fit)) {
+      fit.noise.scatter = level.noise.scatter;
+      fit.degrees_of_freedom = level.degrees_of_freedom;
+    }
   fit.covariance = cost_covariance(columns, belief, drift, fit);
   return fit;
 }

@@ -144,7 +144,10 @@ void compare_passes(const CallPath& path, const PathReading& reading, double foo
   // With few passes, the one in progress would seem to make them longer.
   constexpr double least_passes = 30;
   // What passes of twice or half the length may cost more or less, besides their pages.
-  constexpr double other_passes_doubt = 0.4;
+  constexpr double other_passes_doubt = 0.2;
+  // How far the walks' change may be wrong. The longest passes may lie beyond a cliff that few
+  // reach.
+  const auto other_walks_doubt = [](double early_cost) { return early_cost > 1 ? 1 : 0.5; };
   const Counter& counter = path.counters.at(loop.counter);
   const auto outer =
       std::find_if(reading.loops.begin(), reading.loops.end(),
@@ -167,8 +170,9 @@ void compare_passes(const CallPath& path, const PathReading& reading, double foo
                             .constant();
   if (const double ratio = 1 + change * trips / loop.seconds; ratio > 0)
     loop.early_cost = ratio;
-  loop.early_doubt = std::abs(std::log(loop.early_cost)) +
-                     other_passes_doubt * std::min(std::abs(std::log2(early_length / length)), 1.0);
+  loop.early_doubt =
+      std::hypot(other_walks_doubt(loop.early_cost) * std::log(loop.early_cost),
+                 other_passes_doubt * std::min(std::abs(std::log2(early_length / length)), 1.0));
 }
 
 /// The resident bytes that a complete run has beyond the probe's; infinite where that is unknown.
@@ -238,6 +242,7 @@ private:
       if (counter == path.counters.end() || !counter->second.loop || !(each.blocks > 0))
         continue;
       const Loop& loop = *counter->second.loop;
+      each.accesses = loop.accesses;
       if (loop.accesses.is_triangular && counter->second.sites.size() == 1)
         compare_passes(path, reading, models_.footprint->bytes()(at), each);
       if (loop.accesses.strided > 0 && !loop.accesses.is_whole) {

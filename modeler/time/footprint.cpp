@@ -32,12 +32,17 @@ constexpr double least_level_width = 0.25;
 constexpr double most_levels = 8;
 
 // What a block's cost may do at an exposure of 1: fall or rise by a factor, and wait for memory.
-constexpr double most_fall = 1.35;
-constexpr double most_rise = 1.3;
+constexpr double most_fall = 1.1;
+constexpr double most_rise = 1.2;
 constexpr double streaming_seconds = 0.8e-9;
 constexpr double strided_seconds = 10e-9;
 /// The rise where blocks are not counted.
 constexpr double unknown_rise = 3;
+
+// A block this cheap is bound by the core's throughput. In small runs it may cost so much more, as
+// vector loops hardly get going and another hardware thread may share the core all the while.
+constexpr double throughput_seconds = 0.15e-9;
+constexpr double most_small_excess = 0.9;
 
 std::pair<double, double> reach_of(const Cache& cache) {
   return {std::log2(cache.bytes / cache.cpus) - cache_margin,
@@ -133,9 +138,16 @@ std::vector<Leeway> Footprint::leeways(double smallest, double largest,
                           ? most_rise + wait / sensitivity.seconds_a_block
                           : unknown_rise;
   // What a larger footprint can lose, a smaller one can gain.
-  return {{root_of_excess(exposure_ - exposure(largest)), std::log(most_fall), std::log(rise)},
-          {root_of_excess(exposure(smallest) - exposure_), std::log(unknown_rise),
-           std::log(most_fall)}};
+  std::vector<Leeway> all{
+      {root_of_excess(exposure_ - exposure(largest)), std::log(most_fall), std::log(rise)},
+      {root_of_excess(exposure(smallest) - exposure_), std::log(unknown_rise),
+       std::log(most_fall)}};
+  if (sensitivity.seconds_a_block > 0)
+    all.push_back({min(1, root_of_excess(size_ - largest)),
+                   std::log1p(most_small_excess *
+                              std::min(throughput_seconds / sensitivity.seconds_a_block, 1.0)),
+                   0});
+  return all;
 }
 
 } // namespace pm

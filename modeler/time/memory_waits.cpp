@@ -14,8 +14,8 @@ namespace pm {
 namespace {
 
 // One core's share of the memory's bandwidth, and what other machines may make of it.
-constexpr double byte_seconds = 1e-10;
-constexpr double fastest_stream = 0.4;
+constexpr double byte_seconds = 8e-11;
+constexpr double fastest_stream = 0.5;
 constexpr double slowest_stream = 1.5;
 
 constexpr double page_bytes = 4096;
@@ -23,7 +23,7 @@ constexpr double page_bytes = 4096;
 constexpr double thrashing_pages = 4096;
 constexpr double page_walk_seconds = 8e-9;
 /// Huge pages make walks free, and conflicts in the caches make them dearer.
-constexpr double slowest_walk = 3;
+constexpr double slowest_walk = 2;
 
 /// Loops with less of the time are not worth a longer formula.
 constexpr double least_waiting_share = 0.01;

@@ -4,7 +4,8 @@
 //   the probe's time + sum over loops of (blocks that remain) * (cost of a block in the probe)
 //
 // Each loop's cost is fitted to the probe's slices. A short reading is shrunk towards that of the
-// same loop in other call paths, and then towards the call path's other loops.
+// same loop in other call paths, and then towards the call path's other loops. It then updates what
+// the runs said, by empirical Bayes.
 
 #include "time/probe_costs.hpp"
 
@@ -30,7 +31,7 @@ constexpr double least_leeway = 0.15;
 /// While the last cache still holds what ran before, for about so long, a loop may be that much
 /// slower.
 constexpr double cold_seconds = 3e-3;
-constexpr double coldest = 1.5;
+constexpr double coldest = 1.8;
 /// The kernel samples its own time in steps of up to this.
 constexpr double kernel_tick_seconds = 4e-3;
 /// So that sampling error leaves a loop some cost of its own.
@@ -162,6 +163,43 @@ double between(double a, double b, double share_of_b) {
   return std::pow(a, 1 - share_of_b) * std::pow(b, share_of_b);
 }
 
+/// What a loop without a reading may learn from those that move through memory as it does.
+double borrowed_factor(const std::vector<ProbedLoop>& loops,
+                       const std::vector<LoopReading>& readings, const Accesses& accesses) {
+  LoopReading alike;
+  for (std::size_t k = 0; k < loops.size(); ++k)
+    if (loops[k].accesses.columns == accesses.columns &&
+        loops[k].accesses.streams == accesses.streams)
+      alike += readings[k];
+  return between(1, alike.factor, trust_in(alike));
+}
+
+/// A factor's logarithm, and how far its 95 % interval reaches.
+struct Belief {
+  double centre = 0;
+  double down = 0;
+  double up = 0;
+
+  [[nodiscard]] Interval factor() const {
+    return {std::exp(centre), std::exp(centre - down), std::exp(centre + up)};
+  }
+};
+
+/// Weights each by its precision. A prior that the reading contradicts is taken to be as much wider
+/// as that needs, so a clear reading is never held back.
+Belief updated(const Belief& prior, const Belief& reading) {
+  const double gap = reading.centre - prior.centre;
+  const double towards_prior = gap > 0 ? reading.down : reading.up;
+  const double needed =
+      std::sqrt(std::max(std::pow(normal_95 * gap, 2) - std::pow(towards_prior, 2), 0.0));
+  const double down = std::max(prior.down, needed);
+  const double up = std::max(prior.up, needed);
+  const auto jointly = [](double a, double b) { return a * b / std::hypot(a, b); };
+  const double prior_share =
+      std::pow(towards_prior / std::hypot(towards_prior, gap > 0 ? up : down), 2);
+  return {reading.centre - prior_share * gap, jointly(down, reading.down), jointly(up, reading.up)};
+}
+
 } // namespace
 
 LoopReading& LoopReading::operator+=(const LoopReading& other) {
@@ -196,11 +234,7 @@ ProbedTime complete_probe(const Probe::Stretch& done, const std::vector<ProbedLo
                           const std::vector<LoopReading>& own,
                           const std::vector<LoopReading>& elsewhere, double noise) {
   const double run_leeway = std::hypot(least_leeway, normal_95 * noise);
-  const double cold = std::pow(coldest, cold_seconds / std::max(done.seconds, cold_seconds));
-  LoopReading neighbours;
-  for (const LoopReading& reading : own)
-    neighbours += reading;
-  const double guess = between(1, neighbours.factor, trust_in(neighbours));
+  const double cold = std::log(coldest) * cold_seconds / std::max(done.seconds, cold_seconds);
 
   ProbedTime result{
       {done.seconds, done.seconds * std::exp(-run_leeway), done.seconds * std::exp(run_leeway)},
@@ -208,16 +242,21 @@ ProbedTime complete_probe(const Probe::Stretch& done, const std::vector<ProbedLo
   for (std::size_t k = 0; k < loops.size(); ++k) {
     const double remaining = std::max(loops[k].seconds - expected_seconds(done, loops[k]), 0.0);
     const double trust = trust_in(elsewhere[k]);
-    const double read = between(elsewhere[k].factor, own[k].factor, trust_in(own[k]));
     const double deviation = (own[k].seconds > 0 ? own[k] : elsewhere[k]).deviation;
-    const double leeway =
-        std::exp(std::hypot(run_leeway, normal_95 * deviation, loops[k].early_doubt));
-    const double factor = between(guess, read, trust);
-
+    const double leeway = std::hypot(run_leeway, normal_95 * deviation, loops[k].early_doubt);
     const Interval& unprobed = loops[k].unprobed;
-    const double low =
-        between(std::min(unprobed.low, factor / leeway), read / (leeway * cold), trust);
-    const double high = between(std::max(unprobed.high, factor * leeway), read * leeway, trust);
+    const Interval read =
+        updated({0, std::max(-std::log(unprobed.low), least_leeway),
+                 std::max(std::log(unprobed.high), least_leeway)},
+                {std::log(between(elsewhere[k].factor, own[k].factor, trust_in(own[k]))),
+                 std::hypot(leeway, cold), leeway})
+            .factor();
+
+    const double factor =
+        between(borrowed_factor(loops, own, loops[k].accesses), read.value, trust);
+    const double low = between(std::min(unprobed.low, factor / std::exp(leeway)), read.low, trust);
+    const double high =
+        between(std::max(unprobed.high, factor * std::exp(leeway)), read.high, trust);
     result.seconds +=
         {remaining * factor, remaining * std::min(low, factor), remaining * std::max(high, factor)};
     result.unknown.push_back(remaining * factor * (1 - trust));

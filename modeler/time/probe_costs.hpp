@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/experiment.hpp"
 #include "core/probe.hpp"
 #include "numerics/fitted_model.hpp"
 
@@ -16,6 +17,7 @@ struct ProbedLoop {
   double early_cost = 1;
   /// How far that may be wrong, as a logarithm.
   double early_doubt = 0;
+  Accesses accesses;
 };
 
 /// What a probe saw of one loop's cost.

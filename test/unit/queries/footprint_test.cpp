@@ -122,8 +122,8 @@ TEST(Footprint, OnlyASweepBeyondTheCachesIsBoundByBandwidth) {
   Experiment swept = with_accesses({});
   swept.call_paths[0].counters.at("blocks:second").loop->accesses = {0, 0, {40, 0, 0}, true};
   EXPECT_EQ(added_nanoseconds_a_trip(swept, {500, 100}), 0);
-  // 40 bytes at 10 GB/s take 4 ns, in place of 1.
-  EXPECT_NEAR(added_nanoseconds_a_trip(swept, {8000, 100}), 3, 0.2);
+  // 40 bytes at 12.5 GB/s take 3.2 ns, in place of 1.
+  EXPECT_NEAR(added_nanoseconds_a_trip(swept, {8000, 100}), 2.2, 0.2);
 }
 
 TEST(Footprint, ResidentMemoryKeepsUpWithAHeapThatHardlyShowed) {
@@ -156,6 +156,21 @@ TEST(Footprint, UnknownCachesEndWithARanksShareAndGetNoProbe) {
   // share.
   EXPECT_GT(rise(1), 1.5);
   EXPECT_LT(rise(64), 1.25);
+}
+
+TEST(Footprint, OnlyCheapBlocksMayBecomeMuchCheaper) {
+  const auto room_below = [](double cost) {
+    const Interval time = forecast(models_of(two_loops(small_runs, constant(cost))), target).total;
+    return time.value / time.low;
+  };
+  EXPECT_GT(room_below(0.1 * nanosecond), 1.6);
+  EXPECT_LT(room_below(5 * nanosecond), 1.15);
+}
+
+TEST(Footprint, FiveRunsThatAgreeAreNotTakenForNoisy) {
+  const ExperimentModels models = models_of(two_loops(grid({{400, 800, 1200, 1600, 2000}, {10}})));
+  const Interval time = forecast(models, {2000, 10}).total;
+  EXPECT_LT(time.high / time.low, 1.25);
 }
 
 TEST(Footprint, StridedLoopsGetMoreRoom) {
@@ -251,6 +266,32 @@ TEST(Probes, ThatEndWhileTheCachesAreColdLeaveRoomBelow) {
   };
   EXPECT_LT(room_below(4e6), 1.25);
   EXPECT_GT(room_below(4e4), 1.6);
+}
+
+TEST(Probes, NarrowWhatTheRunsSayAndOverruleItWhereTheyDisagree) {
+  const auto predicted = [](double slowdown, double blocks) {
+    Experiment experiment = two_loops(small_runs, constant(4 * nanosecond / slowdown));
+    if (blocks > 0)
+      experiment.probes.push_back(probe_of(in_turns(blocks)));
+    return forecast(models_of(experiment), target).total;
+  };
+  const Interval by_runs = predicted(1, 0);
+  const Interval brief = predicted(1, 4e4);
+  EXPECT_LT(brief.high / brief.low, by_runs.high / by_runs.low);
+  for (const double slowdown : {0.3, 3.0, 10.0})
+    EXPECT_NEAR(predicted(slowdown, 4e6).value / (8 * sweeps(target) * nanosecond), 1, 0.03)
+        << slowdown;
+}
+
+TEST(Probes, LendACostOnlyToLoopsThatMoveThroughMemoryAlike) {
+  const auto second_cost = [](const Accesses& accesses) {
+    Experiment experiment = two_loops(small_runs);
+    experiment.call_paths[0].counters.at("blocks:second").loop->accesses = accesses;
+    experiment.probes.push_back(probe_of(std::vector<std::pair<double, double>>(16, {4e6, 0})));
+    return forecast(models_of(experiment), target).total.value / (sweeps(target) * nanosecond) - 3;
+  };
+  EXPECT_NEAR(second_cost({}), 3, 0.2);
+  EXPECT_NEAR(second_cost({0, 0, {8, 0, 0}}), 1, 0.2);
 }
 
 TEST(Probes, OfAnotherConfigurationAreLeftOutWithAWarning) {
