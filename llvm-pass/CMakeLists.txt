@@ -3,7 +3,7 @@ set(sources
     Analysis/Filter.cpp Analysis/LoopPlan.cpp Analysis/Memory.cpp Analysis/Names.cpp
     Analysis/Requirements.cpp Analysis/Selection.cpp Analysis/Shape.cpp Analysis/SsaView.cpp
     Analysis/Promotion.cpp Analysis/Strides.cpp Rewrite/FastPaths.cpp Rewrite/RareCalls.cpp
-    Analysis/MpiFamily.cpp Analysis/Variance.cpp
+    Analysis/Accessors.cpp Analysis/Bisection.cpp Analysis/MpiFamily.cpp Analysis/Variance.cpp
     Analysis/Conversions.cpp Analysis/PollPlan.cpp
     Analysis/Suspension.cpp Rewrite/EarlyCode.cpp Rewrite/UntiedTasks.cpp
     Rewrite/Accesses.cpp Rewrite/Allocations.cpp Rewrite/Polls.cpp Rewrite/Strips.cpp Rewrite/Waits.cpp

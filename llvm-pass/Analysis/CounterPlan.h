@@ -58,6 +58,7 @@ struct CounterNote {
   TripKind Trips = TripKind::Unknown;
   std::string Bound = {};
   uint32_t ConstantTrips = 0; ///< 0 unless every entry makes as many.
+  bool IsBisection = false;   ///< Its trips are counted as it starts.
   std::vector<std::string> Calls = {};
   Strides Accesses = {0, 0, {}, false};
   std::vector<MpiSite> MpiSites = {}; ///< Of the MPI functions among Calls.

@@ -1,5 +1,6 @@
 #include "Analysis/LoopPlan.h"
 
+#include "Analysis/Bisection.h"
 #include "Analysis/Bound.h"
 #include "Analysis/CounterPlan.h"
 #include "Analysis/Selection.h"
@@ -131,6 +132,21 @@ void planLeaf(CounterPlan &Plan, const Leaf &Number, const Loop &L,
   Plan.Samples.push_back(Step);
 }
 
+/// False if the loop's trips must be counted one by one after all.
+bool planBisection(CounterPlan &Plan, unsigned Counter) {
+  CounterNote &Note = Plan.Notes[Counter];
+  Value *Trips = expandHalvings(*Note.Within);
+  if (!Trips)
+    return false;
+  Note.IsBisection = true;
+  Note.Trips = TripKind::Fixed;
+  erase_if(Plan.Increments,
+           [&](const Increment &Step) { return Step.Counter == Counter; });
+  Plan.Increments.push_back(
+      {Note.Within->getLoopPreheader()->getTerminator(), Counter, 1, Trips});
+  return true;
+}
+
 /// `L` is a loop of `View`, and `InNest` is of the outermost loop around it.
 void planTrips(CounterPlan &Plan, unsigned Counter, const Loop &L,
                SsaView &View, const Shape &Flow, Variance &InLoop,
@@ -169,6 +185,7 @@ void planLoops(CounterPlan &Plan, const Shape &Flow, const Selection &Chosen,
     return;
 
   SsaView View(Flow.Body, Library);
+  const bool FindsStrides = !Flow.hasManyLoops();
   for (Loop *Nest : View.Loops) {
     Variance InNest(*Nest, View, Flow, Known);
     for (const Loop *L : Nest->getLoopsInPreorder()) {
@@ -176,9 +193,11 @@ void planLoops(CounterPlan &Plan, const Shape &Flow, const Selection &Chosen,
       if (Found == CountersByHeader.end())
         continue;
       Variance InLoop(*L, View, Flow, Known);
-      planTrips(Plan, Found->second, *L, View, Flow, InLoop, InNest);
-      Plan.Notes[Found->second].Accesses =
-          findStrides(*L, View, InLoop, InNest);
+      if (!halvesLength(*L) || !planBisection(Plan, Found->second))
+        planTrips(Plan, Found->second, *L, View, Flow, InLoop, InNest);
+      if (FindsStrides)
+        Plan.Notes[Found->second].Accesses =
+            findStrides(*L, View, InLoop, InNest);
     }
   }
   Known.forgetPlaces();

@@ -57,16 +57,10 @@ void planPolls(CounterPlan &Plan, const FunctionFacts &Facts,
   if (!Facts.Timed && Facts.Region.empty())
     return;
   const LoopSet WithOtherCounts = loopsWithOtherCounts(Plan, Flow);
-  // In generated code no one of these is likely to be long, and their polls
-  // would take as long to compile as the loops themselves.
-  constexpr int MostInnermost = 128;
-  const bool PollsInnermost =
-      count_if(Flow.Loops.getLoopsInPreorder(), [&](const Loop *L) {
-        return !Flow.fixedTrips(L) && heightOf(*L, Flow) == 0;
-      }) <= MostInnermost;
+  const bool PollsInnermost = !Flow.hasManyLoops();
   for (unsigned I = 0; I < Plan.Counters.size(); ++I) {
     const Loop *L = Plan.loopCountedBy(I);
-    if (!L)
+    if (!L || Plan.Notes[I].IsBisection)
       continue;
     // Deep in a nest trips are short, and a loop further out polls soon enough.
     const unsigned Height = heightOf(*L, Flow);

@@ -1,5 +1,6 @@
 #include "Analysis/Shape.h"
 
+#include "Analysis/Accessors.h"
 #include "Analysis/SsaView.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -27,7 +28,7 @@ static bool comparesWith(const BasicBlock &Block, ValuePredicate IsWanted) {
 }
 
 static bool isConstantLimit(const Value *V) {
-  return isa<Constant, GetElementPtrInst>(V);
+  return isa<Constant, GetElementPtrInst>(V) || isFixedAccessor(*V);
 }
 
 /// Tells without an SsaView, which is dear, whether one could find a constant.
@@ -60,6 +61,9 @@ static TripsByHeader constantTrips(Function &F, TargetLibraryInfo &Library) {
   SsaView View(F, Library);
   TripsByHeader Trips;
   for (const Loop *L : View.Loops.getLoopsInPreorder()) {
+    if (const uint64_t Known = tripsToAccessor(*L);
+        Known && Known <= LongestFixedNest)
+      Trips[View.original(L->getHeader())] = Known;
     for (const BasicBlock *Test : {L->getHeader(), L->getLoopLatch()}) {
       if (!Test || !L->isLoopExiting(Test) ||
           !comparesWith(*Test, isConstantLimit))
@@ -153,6 +157,14 @@ void Shape::findFixedLoops(TargetLibraryInfo &Library) {
     if (Own && Own * Inner <= LongestFixedNest)
       FixedTrips[L] = Own;
   }
+}
+
+bool Shape::hasManyLoops() const {
+  constexpr int MostInnermost = 128;
+  const auto IsFixed = [&](const Loop *L) { return fixedTrips(L) > 0; };
+  return count_if(Loops.getLoopsInPreorder(), [&](const Loop *L) {
+           return !IsFixed(L) && all_of(*L, IsFixed);
+         }) > MostInnermost;
 }
 
 const Loop *Shape::countedLoopOf(const BasicBlock &Block) const {

@@ -35,6 +35,11 @@ public:
     return FixedTrips.lookup(L);
   }
 
+  /// Whether it has so many innermost loops, as generated code may, that no one
+  /// of them is likely to matter. Polls and strides for each would then take as
+  /// long to compile as the loops themselves.
+  [[nodiscard]] bool hasManyLoops() const;
+
   /// The innermost loop around the block that is not as good as straight code.
   [[nodiscard]] const llvm::Loop *
   countedLoopOf(const llvm::BasicBlock &Block) const;

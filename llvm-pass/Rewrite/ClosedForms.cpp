@@ -33,6 +33,24 @@ static const SCEV *finalValue(StoreInst &Store, const LoopInfo &Loops,
   return IsCostly ? nullptr : Final;
 }
 
+/// The read of the same counter that a sum starts from, if that lies in an
+/// earlier block of the same loop; else null.
+static LoadInst *distantStart(const SCEV *Count, const StoreInst &Store,
+                              const LoopInfo &Loops) {
+  const auto *Sum = dyn_cast<SCEVAddExpr>(Count);
+  if (!Sum)
+    return nullptr;
+  for (const SCEV *Term : Sum->operands())
+    if (const auto *Leaf = dyn_cast<SCEVUnknown>(Term))
+      if (auto *Read = dyn_cast<LoadInst>(Leaf->getValue());
+          Read && Read->getPointerOperand() == Store.getPointerOperand() &&
+          Read->getParent() != Store.getParent() &&
+          Loops.getLoopFor(Read->getParent()) ==
+              Loops.getLoopFor(Store.getParent()))
+        return Read;
+  return nullptr;
+}
+
 bool closeCounts(Function &F, FunctionAnalysisManager &Analyses) {
   SmallVector<StoreInst *> Stores;
   for (Instruction &I : instructions(F))
@@ -42,13 +60,33 @@ bool closeCounts(Function &F, FunctionAnalysisManager &Analyses) {
     return false;
   const auto &Loops = Analyses.getResult<LoopAnalysis>(F);
   auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
-  bool Changed = false;
+  DenseMap<const SCEV *, unsigned> Writers;
   for (StoreInst *Store : Stores)
-    if (const SCEV *Final = finalValue(*Store, Loops, Evolution))
-      if (Value *Count = expandBefore(Final, Store, Evolution)) {
-        Store->setOperand(0, Count);
-        Changed = true;
-      }
+    ++Writers[Evolution.getSCEV(Store->getPointerOperand())];
+  bool Changed = false;
+  for (StoreInst *Store : Stores) {
+    const SCEV *Final = finalValue(*Store, Loops, Evolution);
+    if (!Evolution.isSCEVable(Store->getValueOperand()->getType()))
+      continue;
+    const SCEV *Count =
+        Final ? Final : Evolution.getSCEV(Store->getValueOperand());
+    // A counter that nothing else writes can wait in memory, and leave its
+    // register to the loop.
+    LoadInst *Start =
+        Writers[Evolution.getSCEV(Store->getPointerOperand())] == 1
+            ? distantStart(Count, *Store, Loops)
+            : nullptr;
+    if (Start)
+      Count = Evolution.getMinusSCEV(Count, Evolution.getSCEV(Start));
+    Value *Closed =
+        Final || Start ? expandBefore(Count, Store, Evolution) : nullptr;
+    if (!Closed)
+      continue;
+    Builder B(Store);
+    Store->setOperand(0, Start ? B.CreateAdd(B.Insert(Start->clone()), Closed)
+                               : Closed);
+    Changed = true;
+  }
   return Changed;
 }
 

@@ -3,7 +3,7 @@
 
     compile_time.py build/lib/PMPass.so --sizes 1250 5000
 
-Prints the compiler's CPU time without and with the plugin. The plugin's time is linear in the
+Prints the compiler's least CPU time without and with the plugin. The plugin's time is linear in the
 function's size if the ratio does not grow with it.
 """
 
@@ -75,6 +75,7 @@ def main() -> None:
     parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
     parser.add_argument("--sizes", nargs="+", type=int, default=[5000])
     parser.add_argument("--levels", nargs="+", choices=list("0123s"), default=["0", "2"])
+    parser.add_argument("--runs", type=int, default=3, help="of each compilation, in turns")
     arguments = parser.parse_args()
     plugin = f"-fpass-plugin={arguments.plugin.resolve()}"
     print("| Function | Size | Level | Plain | With the plugin | Ratio |")
@@ -87,8 +88,9 @@ def main() -> None:
                     source.write_text(SHAPES[shape](size))
                     command = [arguments.clang, f"-O{level}", "-c", str(source)]
                     command += ["-o", str(source.with_suffix(".o"))]
-                    plain = cpu_seconds(command)
-                    counted = cpu_seconds([*command, plugin])
+                    turns = [(cpu_seconds(command), cpu_seconds([*command, plugin]))
+                             for _ in range(arguments.runs)]
+                    plain, counted = map(min, zip(*turns))
                     print(
                         f"| {shape} | {size} | -O{level} | {plain:.2f} s | {counted:.2f} s "
                         f"| {counted / plain:.2f} |",
