@@ -10,7 +10,7 @@ set(sources
     Rewrite/CallSites.cpp Rewrite/Counters.cpp Rewrite/Exits.cpp Rewrite/Hooks.cpp
     Rewrite/Lookups.cpp Rewrite/Instrument.cpp Rewrite/RuntimeLinker.cpp Rewrite/Structure.cpp
     Analysis/CurrentPath.cpp Rewrite/ClosedForms.cpp Rewrite/Embedding.cpp Rewrite/InlineCost.cpp
-    Host.cpp Options.cpp Plugin.cpp)
+    Rewrite/ShortCounts.cpp Host.cpp Options.cpp Plugin.cpp)
 
 add_library(pm_pass_settings INTERFACE)
 target_include_directories(pm_pass_settings INTERFACE .)

@@ -13,6 +13,7 @@
 #include "Rewrite/Lookups.h"
 #include "Rewrite/Polls.h"
 #include "Rewrite/RuntimeLinker.h"
+#include "Rewrite/ShortCounts.h"
 #include "abi.h"
 
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -129,9 +130,10 @@ struct HoistLookupsPass : PassInfoMixin<HoistLookupsPass> {
 
 struct PrepareLoopsPass : PassInfoMixin<PrepareLoopsPass> {
   static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
-    const bool Closed = closeCounts(F, Analyses);
-    return preparePolls(F, Analyses) || Closed ? PreservedAnalyses::none()
-                                               : PreservedAnalyses::all();
+    bool Changed = closeCounts(F, Analyses);
+    Changed |= dropShortCounts(F, Analyses);
+    Changed |= preparePolls(F, Analyses);
+    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };
 

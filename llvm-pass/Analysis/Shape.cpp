@@ -12,9 +12,6 @@ using namespace llvm;
 
 namespace pm {
 
-/// Covers loops over the corners of a cell or over a small matrix.
-static constexpr unsigned LongestFixedNest = 64;
-
 using TripsByHeader = DenseMap<const BasicBlock *, unsigned>;
 
 using ValuePredicate = function_ref<bool(const Value *)>;
@@ -62,7 +59,7 @@ static TripsByHeader constantTrips(Function &F, TargetLibraryInfo &Library) {
   TripsByHeader Trips;
   for (const Loop *L : View.Loops.getLoopsInPreorder()) {
     if (const uint64_t Known = tripsToAccessor(*L);
-        Known && Known <= LongestFixedNest)
+        Known && Known <= Shape::LongestFixedNest)
       Trips[View.original(L->getHeader())] = Known;
     for (const BasicBlock *Test : {L->getHeader(), L->getLoopLatch()}) {
       if (!Test || !L->isLoopExiting(Test) ||

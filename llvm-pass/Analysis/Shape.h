@@ -14,6 +14,9 @@ class Shape {
 public:
   using CallPredicate = llvm::function_ref<bool(const llvm::CallBase &)>;
 
+  /// Covers loops over the corners of a cell or over a small matrix.
+  static constexpr unsigned LongestFixedNest = 64;
+
   /// Gives each loop a preheader and exits of its own, which changes no
   /// behaviour, and then analyses the function.
   Shape(llvm::Function &F, llvm::TargetLibraryInfo &Library,

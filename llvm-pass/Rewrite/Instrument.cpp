@@ -13,6 +13,7 @@
 #include "Rewrite/Counters.h"
 #include "Rewrite/EarlyCode.h"
 #include "Rewrite/Exits.h"
+#include "Rewrite/ShortCounts.h"
 #include "Rewrite/Structure.h"
 #include "Rewrite/UntiedTasks.h"
 #include "Rewrite/Waits.h"
@@ -96,7 +97,12 @@ static void instrumentFunction(const FunctionFacts &Facts, bool Suspends,
       Facts, Chosen, beforeSuspension(Plan.Increments, F), Plan.Samples,
       Plan.Polls,
       [&](Builder &B) {
-        return Shares ? Runtime.counters(B, Shares) : Counters;
+        if (!Shares)
+          return Counters;
+        Value *Lookup = Runtime.counters(B, Shares);
+        if (Facts.IsLibrary && KeepsPath && !Facts.countsCalls())
+          allowDropping(*Lookup);
+        return Lookup;
       },
       KeepsPath, /*AreOwn=*/true);
   insertCounters(

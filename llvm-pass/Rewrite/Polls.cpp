@@ -89,13 +89,11 @@ bool isTight(const Loop &L) {
          });
 }
 
-/// As over a `std::array`. Had that shown before inlining, the loop would
-/// count as straight code.
+/// Had that shown before inlining, the loop would count as straight code.
 bool isShort(const Loop &L, ScalarEvolution &Evolution) {
-  constexpr unsigned MostTrips = 64;
   const unsigned Trips =
       L.isInnermost() ? Evolution.getSmallConstantMaxTripCount(&L) : 0;
-  return Trips && Trips <= MostTrips;
+  return Trips && Trips <= Shape::LongestFixedNest;
 }
 
 /// Inlining and unrolling may have made a tight or short loop of one that
