@@ -37,8 +37,8 @@ constexpr double belief_dof = 4;
 constexpr double belief_skew = 2;
 /// Log-likelihood by which disturbed runs must explain the data better than even scatter.
 constexpr double busy_margin = 1.5;
-/// With fewer spare runs, the noise is partly assumed.
-constexpr double least_freedom = 2;
+/// The spare runs from which a fit with a drift knows its noise.
+constexpr double drifting_freedom = 6;
 
 double student_precision(double deviation, double spread) {
   return (belief_dof + 1) / (belief_dof * spread * spread + deviation * deviation);
@@ -254,7 +254,7 @@ CostFit iterate(const Problem<Step>& problem, CostFit fit) {
         std::abs(fit.noise.scatter / scatter - 1) < 0.02)
       most_rounds = round + 1;
   }
-  fit.degrees_of_freedom = std::max(fit.cleaned.total_runs - parameters, least_freedom);
+  fit.degrees_of_freedom = std::max(fit.cleaned.total_runs - parameters, 2.0);
   fit.evidence = fit.cleaned.log_likelihood + parameters * std::log(fit.noise.scatter) -
                  drift_penalty(problem.drift, fit.factors);
   return fit;
@@ -321,8 +321,20 @@ std::optional<CostFit> fit_without_noise(const Columns& columns, const Observati
   return fit;
 }
 
-double noise_reach(const CostFit& fit) {
-  return student_95(fit.degrees_of_freedom) * fit.noise.scatter;
+/// A drift uses up the runs that would tell the noise. Ordinary noise stands in for them, unless
+/// the runs scatter less even around the `level` fit, which has no drift.
+void complete_noise(const CostFit& level, CostFit& fit) {
+  const double known = fit.degrees_of_freedom / drifting_freedom;
+  fit.noise.scatter = std::sqrt(known * std::pow(fit.noise.scatter, 2) +
+                                (1 - known) * std::pow(Noise{}.scatter, 2));
+  fit.degrees_of_freedom = drifting_freedom;
+  const auto reach = [](const CostFit& each) {
+    return student_95(each.degrees_of_freedom) * each.noise.scatter;
+  };
+  if (reach(level) < reach(fit)) {
+    fit.noise.scatter = level.noise.scatter;
+    fit.degrees_of_freedom = level.degrees_of_freedom;
+  }
 }
 
 Columns cost_covariance(const Columns& columns, const Beliefs& beliefs, const Drift& drift,
@@ -357,13 +369,8 @@ CostFit fit_costs(const Columns& columns, const std::vector<CostBelief>& beliefs
                            belief.start(columns, typical));
   };
   CostFit fit = fit_under(drift);
-  // A drift can use up the runs that would tell the noise. Their scatter without it still bounds
-  // that.
-  if (!drift.spreads.empty() && fit.degrees_of_freedom <= least_freedom)
-    if (const CostFit level = fit_under({}); noise_reach(level) < noise_reach(fit)) {
-      fit.noise.scatter = level.noise.scatter;
-      fit.degrees_of_freedom = level.degrees_of_freedom;
-    }
+  if (!drift.spreads.empty() && fit.degrees_of_freedom < drifting_freedom)
+    complete_noise(fit_under({}), fit);
   fit.covariance = cost_covariance(columns, belief, drift, fit);
   return fit;
 }

@@ -43,16 +43,22 @@ std::map<std::string, double> seconds_of(const PathCounts& counts, const MetricM
   return seconds;
 }
 
-void add_waits(const MemoryWaits& waits, MetricModel& time) {
+/// `leeways` are those of the time without the waits.
+void add_waits(const MemoryWaits& waits, std::vector<Leeway> leeways, MetricModel& time) {
   Expression expected;
   for (const CostShare& share : waits.expected) {
     expected += share.seconds;
     time.shares.push_back(share);
   }
-  if (waits.most.is_zero())
-    return;
   FittedModel& fitted = time.fitted;
   const Expression base = max(fitted.model, std::numeric_limits<double>::min());
+  for (Leeway& leeway : leeways) {
+    if (!expected.is_zero())
+      leeway.extent = leeway.extent * base / (base + expected);
+    fitted.leeways.push_back(std::move(leeway));
+  }
+  if (waits.most.is_zero())
+    return;
   const auto log_ratio = [&](const Expression& a, const Expression& b) {
     return log2(max(1, (base + a) / (base + b))) * std::log(2.0);
   };
@@ -130,9 +136,7 @@ void bound_by_footprint(const ExperimentModels& models, const CallPath& path,
                                 : memory_waits(models.experiment, path, counts, *models.footprint,
                                                top, seconds_of(counts, time, points[top]));
   time.sensitivity = sensitivity_of(path, counts, time.fitted, points[top], waits.priced);
-  add_waits(waits, time);
-  for (Leeway& leeway : models.footprint->leeways(*smallest, *largest, *time.sensitivity))
-    time.fitted.leeways.push_back(std::move(leeway));
+  add_waits(waits, models.footprint->leeways(*smallest, *largest, *time.sensitivity), time);
 }
 
 } // namespace pm

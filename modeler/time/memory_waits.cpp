@@ -24,6 +24,8 @@ constexpr double thrashing_pages = 4096;
 constexpr double page_walk_seconds = 8e-9;
 /// Huge pages make walks free, and conflicts in the caches make them dearer.
 constexpr double slowest_walk = 2;
+/// Two columns of one array may lie on different pages, and then count as so many.
+constexpr double columns_apart = 1.25;
 
 /// Loops with less of the time are not worth a longer formula.
 constexpr double least_waiting_share = 0.01;
@@ -136,8 +138,14 @@ MemoryWaits memory_waits(const Experiment& experiment, const CallPath& path,
       return max(0, now - then * (1 + 1e-9));
     };
 
-    const Expression walks = walk_seconds(accesses, trips / max(*entries, 1), footprint.bytes());
-    const Expression walk = beyond_runs(walks, walks(at));
+    const auto walk_of = [&](const Accesses& walked) {
+      const Expression walks = walk_seconds(walked, trips / max(*entries, 1), footprint.bytes());
+      return beyond_runs(walks, walks(at));
+    };
+    const Expression walk = walk_of(accesses);
+    Accesses apart = accesses;
+    if (accesses.is_whole)
+      apart.columns = std::min(accesses.strided, accesses.columns * columns_apart);
     const Traffic traffic = traffic_of(nests, counter, accesses, trips, footprint);
     // A run that beat the floor shows a faster memory.
     const auto stream = [&](const Expression& bytes, double factor) {
@@ -147,8 +155,11 @@ MemoryWaits memory_waits(const Experiment& experiment, const CallPath& path,
     if (const Expression wait = walk + stream(traffic.likely, 1); !wait.is_zero())
       waits.expected.push_back({work * cost_factor(wait), {counter}});
     waits.least += work * stream(traffic.likely, fastest_stream);
-    waits.most += work * (walk * slowest_walk + stream(traffic.most, slowest_stream));
-    if (accesses.is_whole)
+    waits.most += work * (walk_of(apart) * slowest_walk + stream(traffic.most, slowest_stream));
+    // The passes of a tile stay short, and say nothing of the pages that the nest goes through.
+    const bool is_tiled = accesses.columns > 0 &&
+                          trips.normal_form().leading().ratio_to(entries->normal_form().leading());
+    if (accesses.is_whole && !is_tiled)
       waits.priced.insert(counter);
   }
   return waits;

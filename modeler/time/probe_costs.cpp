@@ -32,6 +32,8 @@ constexpr double least_leeway = 0.15;
 /// slower.
 constexpr double cold_seconds = 3e-3;
 constexpr double coldest = 1.8;
+/// The share of that, in logarithms, by which it usually is.
+constexpr double usual_cold = 0.3;
 /// The kernel samples its own time in steps of up to this.
 constexpr double kernel_tick_seconds = 4e-3;
 /// So that sampling error leaves a loop some cost of its own.
@@ -234,7 +236,6 @@ ProbedTime complete_probe(const Probe::Stretch& done, const std::vector<ProbedLo
                           const std::vector<LoopReading>& own,
                           const std::vector<LoopReading>& elsewhere, double noise) {
   const double run_leeway = std::hypot(least_leeway, normal_95 * noise);
-  const double cold = std::log(coldest) * cold_seconds / std::max(done.seconds, cold_seconds);
 
   ProbedTime result{
       {done.seconds, done.seconds * std::exp(-run_leeway), done.seconds * std::exp(run_leeway)},
@@ -245,12 +246,14 @@ ProbedTime complete_probe(const Probe::Stretch& done, const std::vector<ProbedLo
     const double deviation = (own[k].seconds > 0 ? own[k] : elsewhere[k]).deviation;
     const double leeway = std::hypot(run_leeway, normal_95 * deviation, loops[k].early_doubt);
     const Interval& unprobed = loops[k].unprobed;
-    const Interval read =
-        updated({0, std::max(-std::log(unprobed.low), least_leeway),
-                 std::max(std::log(unprobed.high), least_leeway)},
-                {std::log(between(elsewhere[k].factor, own[k].factor, trust_in(own[k]))),
-                 std::hypot(leeway, cold), leeway})
-            .factor();
+    const Belief by_runs{0, std::max(-std::log(unprobed.low), least_leeway),
+                         std::max(std::log(unprobed.high), least_leeway)};
+    const double seen = between(elsewhere[k].factor, own[k].factor, trust_in(own[k]));
+    const double cold = std::log(coldest) * cold_seconds /
+                        std::max({done.seconds, elsewhere[k].seconds, cold_seconds});
+    const Belief by_probe{std::log(seen) - usual_cold * cold,
+                          std::hypot(leeway, (1 - usual_cold) * cold), leeway};
+    const Interval read = updated(by_runs, by_probe).factor();
 
     const double factor =
         between(borrowed_factor(loops, own, loops[k].accesses), read.value, trust);

@@ -117,6 +117,21 @@ TEST(Footprint, AColumnWalkWaitsOnceAPassHasManyPages) {
   EXPECT_LT(forecast(models_of(columns), target).total.low, 2 * sweeps(target) * nanosecond);
 }
 
+TEST(Footprint, AColumnWalkInTilesKeepsItsRoom) {
+  const auto room_above = [](bool is_tiled) {
+    Experiment experiment = with_accesses({1, 1});
+    CallPath& path = experiment.call_paths[0];
+    for (Series* entries :
+         {&path.counters.at("blocks:first").loop->entries, &path.metrics.at("blocks:rows")})
+      for (Sample& sample : *entries)
+        sample.value = is_tiled ? sweeps(experiment.points[sample.point]) / 20 : sample.value;
+    const Interval time = forecast(models_of(experiment), target).total;
+    return time.high / time.value;
+  };
+  EXPECT_LT(room_above(false), 2.2);
+  EXPECT_GT(room_above(true), 3);
+}
+
 TEST(Footprint, OnlyASweepBeyondTheCachesIsBoundByBandwidth) {
   EXPECT_EQ(added_nanoseconds_a_trip(with_accesses({0, 0, {40, 0, 0}}), target), 0);
   Experiment swept = with_accesses({});
