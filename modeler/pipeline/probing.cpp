@@ -145,9 +145,8 @@ void compare_passes(const CallPath& path, const PathReading& reading, double foo
   constexpr double least_passes = 30;
   // What passes of twice or half the length may cost more or less, besides their pages.
   constexpr double other_passes_doubt = 0.2;
-  // How far the walks' change may be wrong. The longest passes may lie beyond a cliff that few
-  // reach.
-  const auto other_walks_doubt = [](double early_cost) { return early_cost > 1 ? 1 : 0.5; };
+  // The share by which the change in their walks may fall short.
+  constexpr double shortfall = 0.25;
   const Counter& counter = path.counters.at(loop.counter);
   const auto outer =
       std::find_if(reading.loops.begin(), reading.loops.end(),
@@ -170,9 +169,12 @@ void compare_passes(const CallPath& path, const PathReading& reading, double foo
                             .constant();
   if (const double ratio = 1 + change * trips / loop.seconds; ratio > 0)
     loop.early_cost = ratio;
-  loop.early_doubt =
-      std::hypot(other_walks_doubt(loop.early_cost) * std::log(loop.early_cost),
-                 other_passes_doubt * std::min(std::abs(std::log2(early_length / length)), 1.0));
+  // Longer passes cost no less, and cliffs are steep, so the change is more often too small.
+  const double expected = std::abs(std::log(loop.early_cost));
+  const double further = std::hypot(
+      expected, other_passes_doubt * std::min(std::abs(std::log2(early_length / length)), 1.0));
+  loop.early_down = early_length > length ? further : shortfall * expected;
+  loop.early_up = early_length > length ? shortfall * expected : further;
 }
 
 /// The resident bytes that a complete run has beyond the probe's; infinite where that is unknown.

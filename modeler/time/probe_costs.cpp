@@ -96,7 +96,7 @@ void fit_slices(const Probe::Path& probed, const std::vector<ProbedLoop>& loops,
     const double sliced_blocks = mean(blocks) * static_cast<double>(blocks.size());
     // The costs of loops whose passes change drift along the probe, and so cannot be told apart.
     const bool is_dear = sliced_blocks > 0 && readings[k].seconds > least_share * all_seconds &&
-                         loops[k].early_doubt == 0;
+                         loops[k].early_down + loops[k].early_up == 0;
     if (is_dear)
       columns.emplace_back(blocks.size());
     column_of.push_back(is_dear ? columns.size() - 1 : 0);
@@ -244,7 +244,7 @@ ProbedTime complete_probe(const Probe::Stretch& done, const std::vector<ProbedLo
     const double remaining = std::max(loops[k].seconds - expected_seconds(done, loops[k]), 0.0);
     const double trust = trust_in(elsewhere[k]);
     const double deviation = (own[k].seconds > 0 ? own[k] : elsewhere[k]).deviation;
-    const double leeway = std::hypot(run_leeway, normal_95 * deviation, loops[k].early_doubt);
+    const double leeway = std::hypot(run_leeway, normal_95 * deviation);
     const Interval& unprobed = loops[k].unprobed;
     const Belief by_runs{0, std::max(-std::log(unprobed.low), least_leeway),
                          std::max(std::log(unprobed.high), least_leeway)};
@@ -252,7 +252,8 @@ ProbedTime complete_probe(const Probe::Stretch& done, const std::vector<ProbedLo
     const double cold = std::log(coldest) * cold_seconds /
                         std::max({done.seconds, elsewhere[k].seconds, cold_seconds});
     const Belief by_probe{std::log(seen) - usual_cold * cold,
-                          std::hypot(leeway, (1 - usual_cold) * cold), leeway};
+                          std::hypot(leeway, (1 - usual_cold) * cold, loops[k].early_down),
+                          std::hypot(leeway, loops[k].early_up)};
     const Interval read = updated(by_runs, by_probe).factor();
 
     const double factor =

@@ -15,8 +15,9 @@ struct ProbedLoop {
   /// The cost in the probe relative to the whole run's, where the probe saw passes of other
   /// lengths.
   double early_cost = 1;
-  /// How far that may be wrong, as a logarithm.
-  double early_doubt = 0;
+  /// How far below and above that the whole run's cost may lie, as logarithms.
+  double early_down = 0;
+  double early_up = 0;
   Accesses accesses;
 };
 
