@@ -144,9 +144,9 @@ void compare_passes(const CallPath& path, const PathReading& reading, double foo
   // With few passes, the one in progress would seem to make them longer.
   constexpr double least_passes = 30;
   // What passes of twice or half the length may cost more or less, besides their pages.
-  constexpr double other_passes_doubt = 0.2;
-  // The share by which the change in their walks may fall short.
-  constexpr double shortfall = 0.25;
+  constexpr double other_passes_doubt = 0.1;
+  // The longest passes may lie beyond a cliff that few others reach.
+  constexpr double longest_passes_doubt = 2;
   const Counter& counter = path.counters.at(loop.counter);
   const auto outer =
       std::find_if(reading.loops.begin(), reading.loops.end(),
@@ -169,12 +169,13 @@ void compare_passes(const CallPath& path, const PathReading& reading, double foo
                             .constant();
   if (const double ratio = 1 + change * trips / loop.seconds; ratio > 0)
     loop.early_cost = ratio;
-  // Longer passes cost no less, and cliffs are steep, so the change is more often too small.
+  // Longer passes cost no less, so the change lies between none and more than was expected.
   const double expected = std::abs(std::log(loop.early_cost));
-  const double further = std::hypot(
-      expected, other_passes_doubt * std::min(std::abs(std::log2(early_length / length)), 1.0));
-  loop.early_down = early_length > length ? further : shortfall * expected;
-  loop.early_up = early_length > length ? shortfall * expected : further;
+  const double besides =
+      other_passes_doubt * std::min(std::abs(std::log2(early_length / length)), 1.0);
+  const bool saw_longer = early_length > length;
+  loop.early_down = saw_longer ? std::hypot(longest_passes_doubt * expected, besides) : expected;
+  loop.early_up = saw_longer ? expected : std::hypot(expected, besides);
 }
 
 /// The resident bytes that a complete run has beyond the probe's; infinite where that is unknown.
