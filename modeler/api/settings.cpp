@@ -344,10 +344,9 @@ void Settings::require_agreement(const OptionValues& saved, const std::string& s
 
 std::pair<std::string, std::string> split_at_equals(const std::string& text, const char* option,
                                                     const char* example) {
-  const std::size_t equals = text.find('=');
-  if (equals == std::string::npos || trimmed(text.substr(0, equals)).empty())
+  if (text.find('=') == std::string::npos || trimmed(text).front() == '=')
     throw InputError(fmt::format("{} {}: write it as {}", option, text, example));
-  return {std::string(trimmed(text.substr(0, equals))), text.substr(equals + 1)};
+  return parse_assignment(text);
 }
 
 std::size_t index_of_choice(const std::string& name, const std::string& value,

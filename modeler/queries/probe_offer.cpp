@@ -35,6 +35,16 @@ Point on_one_node(const ExperimentModels& models, const Point& at) {
              : at;
 }
 
+/// Each is a call path's seconds in a loop, and its calls.
+double first_telling_call(const std::vector<std::pair<double, double>>& paths) {
+  const auto [seconds, calls] = *std::max_element(paths.begin(), paths.end());
+  double first = 1;
+  for (const auto& [other_seconds, other_calls] : paths)
+    if (other_seconds < (1 - dear_share) * seconds && other_calls + 1 <= calls)
+      first = std::max(first, other_calls + 1);
+  return first;
+}
+
 } // namespace
 
 MeasuredFootprint nearest_footprint(const ExperimentModels& models, const Point& at) {
@@ -69,8 +79,9 @@ std::optional<ProbeOffer> offer_probe(const ExperimentModels& models, const Poin
   return offer;
 }
 
-std::vector<std::string> dear_loops(const ExperimentModels& models, const Point& at) {
+std::vector<DearLoop> dear_loops(const ExperimentModels& models, const Point& at) {
   std::map<std::string, double> seconds;
+  std::map<std::string, std::vector<std::pair<double, double>>> paths;
   double total = 0;
   double guessed = 0;
   for (std::size_t i = 0; i < models.call_paths.size(); ++i)
@@ -79,6 +90,9 @@ std::vector<std::string> dear_loops(const ExperimentModels& models, const Point&
       for (const auto& [counter, own] : models.call_paths[i].seconds_by_counter(*time, at))
         if (models.experiment.call_paths[i].counters.at(counter).loop) {
           const Interval blocks = models.call_paths[i].find(counter)->fitted.predict(at);
+          const MetricModel* visits = models.call_paths[i].find(metric::visits);
+          paths[counter].emplace_back(own,
+                                      visits != nullptr ? std::round(visits->fitted.model(at)) : 1);
           seconds[counter] += own;
           total += own;
           guessed += blocks.high > widest_count * blocks.low ? own : 0;
@@ -89,11 +103,11 @@ std::vector<std::string> dear_loops(const ExperimentModels& models, const Point&
   std::vector<std::pair<std::string, double>> ranked(seconds.begin(), seconds.end());
   std::stable_sort(ranked.begin(), ranked.end(),
                    [](auto& a, auto& b) { return a.second > b.second; });
-  std::vector<std::string> dear;
+  std::vector<DearLoop> dear;
   double covered = 0;
   for (const auto& [counter, own] : ranked)
     if (covered < dear_share * total) {
-      dear.push_back(counter);
+      dear.push_back({counter, first_telling_call(paths[counter])});
       covered += own;
     }
   return dear;

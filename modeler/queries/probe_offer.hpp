@@ -24,7 +24,14 @@ MeasuredFootprint nearest_footprint(const ExperimentModels& models, const Point&
 /// Nothing where the footprint widens the intervals too little to be worth a probe.
 std::optional<ProbeOffer> offer_probe(const ExperimentModels& models, const Point& at);
 
-/// The counters of the loops that take most of the time at a point, dearest first.
-std::vector<std::string> dear_loops(const ExperimentModels& models, const Point& at);
+struct DearLoop {
+  std::string counter;
+  /// Above 1 where cheaper call paths have the loop too, as a set-up may: the first call that only
+  /// the dearest path makes.
+  double from_call = 1;
+};
+
+/// The loops that take most of the time at a point, dearest first.
+std::vector<DearLoop> dear_loops(const ExperimentModels& models, const Point& at);
 
 } // namespace pm

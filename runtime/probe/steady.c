@@ -14,6 +14,7 @@ static const double least_nanoseconds = 1e8;
 
 typedef struct Watched {
   const char* id;
+  uint64_t from_call; ///< Of the call path that has it.
   atomic_bool steady;
   struct Watched* next;
 } Watched;
@@ -26,7 +27,10 @@ void pm_watch_loops(const char* ids) {
     Watched* loop = pm_allocate(&pm_run.arena, sizeof *loop);
     if (!loop)
       return;
-    loop->id = pm_copy_span(&pm_run.arena, ids, length);
+    const size_t id_length = strcspn(ids, "@, ");
+    loop->id = pm_copy_span(&pm_run.arena, ids, id_length);
+    for (size_t i = id_length + 1; i < length && ids[i] >= '0' && ids[i] <= '9'; ++i)
+      loop->from_call = 10 * loop->from_call + (uint64_t)(ids[i] - '0');
     loop->next = watched;
     watched = loop;
     ids += length;
@@ -70,7 +74,7 @@ static bool is_steady(const PmNode* node, const PmNode* owner, uint32_t counter)
 
 static void judge(Watched* loop, const PmNode* node, const PmNode* owner, PmArena* scratch) {
   const PmRegion* region = owner->region;
-  if (strncmp(loop->id, region->id, strlen(region->id)) != 0)
+  if (pm_visits(node) < loop->from_call || strncmp(loop->id, region->id, strlen(region->id)) != 0)
     return;
   for (uint32_t i = 0; i < region->counter_count; ++i)
     if (is_steady(node, owner, i) && pm_equal(loop->id, pm_counter_id(scratch, region, i)))

@@ -138,8 +138,9 @@ Document dear_loops(const Input& input, const Options& options, const Listener& 
     const Models fitted = source.models(false);
     const pm::ExperimentModels& models = models_in(fitted);
     return written([&](std::ostream& out) {
-      for (const std::string& counter : pm::dear_loops(models, pm::parse_target(models, target)))
-        out << counter.substr(pm::metric::counter_prefix.size()) << '\n';
+      for (const pm::DearLoop& loop : pm::dear_loops(models, pm::parse_target(models, target)))
+        out << loop.counter.substr(pm::metric::counter_prefix.size())
+            << (loop.from_call > 1 ? fmt::format("@{:.0f}", loop.from_call) : "") << '\n';
     });
   });
 }

@@ -12,6 +12,9 @@
 
 // RUN: PM_PROBE_TIME=100 PM_PROBE_LOOPS=nest.L3,nest.L2 ./app nest && %probed nest.L3 | FileCheck %s --check-prefix=STEADY
 // STEADY: sliced stopped: steady
+// The one call of `nest` is too few here.
+// RUN: PM_PROBE_TIME=1 PM_PROBE_LOOPS=nest.L3@2 ./app nest && %probed nest.L3 | grep 'stopped: time'
+// RUN: PM_PROBE_TIME=100 PM_PROBE_LOOPS=nest.L3@1 ./app nest && %probed nest.L3 | grep 'stopped: steady'
 
 // A thread that never comes to a safe point does not hold it up, and no child is left to hold the pipe.
 // RUN: ./app sleeps | cat && %dump | FileCheck %s --check-prefix=SLEEPS

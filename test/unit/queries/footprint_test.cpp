@@ -6,6 +6,7 @@ namespace {
 
 using testing::Contains;
 using testing::ElementsAre;
+using testing::FieldsAre;
 using testing::HasSubstr;
 
 constexpr double nanosecond = 1e-9;
@@ -236,7 +237,25 @@ TEST(Probes, GiveEachLoopItsCostAndLeaveSmallSizesAlone) {
   EXPECT_THAT(path_of(models, "main").probings.at(0).unreached, testing::IsEmpty());
   EXPECT_NEAR(forecast(models, {4000, 1000}).total.value / probed.total.value, 10, 0.1);
   EXPECT_EQ(models.cost(0, {300, 20}), models_of(two_loops(small_runs)).cost(0, {300, 20}));
-  EXPECT_THAT(dear_loops(models, target), ElementsAre("blocks:first", "blocks:second"));
+  EXPECT_THAT(dear_loops(models, target),
+              ElementsAre(FieldsAre("blocks:first", 1), FieldsAre("blocks:second", 1)));
+}
+
+TEST(Probes, DoNotSettleForALoopThatTheSetUpRunsToo) {
+  Simulation runs({"n", "steps"}, small_runs);
+  runs.add("main", "visits", constant(1));
+  for (const auto& [path, calls] : std::map<std::string, Function>{
+           {"main->set_up", constant(2)}, {"main->step", [](const Point& at) { return at[1]; }}}) {
+    const Function blocks = [calls = calls](const Point& at) { return calls(at) * cells(at); };
+    runs.add(path, "visits", calls)
+        .add(path, "blocks:force", blocks)
+        .add(path, "time", [=](const Point& at) { return blocks(at) * nanosecond; });
+  }
+  Experiment experiment = runs.experiment();
+  for (CallPath& path : experiment.call_paths)
+    for (auto& [metric, counter] : path.counters)
+      counter.loop.emplace().entries = path.metrics.at("visits");
+  EXPECT_THAT(dear_loops(models_of(experiment), target), ElementsAre(FieldsAre("blocks:force", 3)));
 }
 
 TEST(Probes, NameTheLoopsThatTheyDidNotReach) {
