@@ -4,8 +4,8 @@
 //   the probe's time + sum over loops of (blocks that remain) * (cost of a block in the probe)
 //
 // Each loop's cost is fitted to the probe's slices. A short reading is shrunk towards that of the
-// same loop in other call paths, and then towards the call path's other loops. It then updates what
-// the runs said, by empirical Bayes.
+// same loop in other call paths, and then towards the call path's loops of like strides. It then
+// updates what the runs said, by empirical Bayes.
 
 #include "time/probe_costs.hpp"
 
@@ -196,7 +196,7 @@ Belief updated(const Belief& prior, const Belief& reading) {
       std::sqrt(std::max(std::pow(normal_95 * gap, 2) - std::pow(towards_prior, 2), 0.0));
   const double down = std::max(prior.down, needed);
   const double up = std::max(prior.up, needed);
-  const auto jointly = [](double a, double b) { return a * b / std::hypot(a, b); };
+  const auto jointly = [](double a, double b) { return 1 / std::hypot(1 / a, 1 / b); };
   const double prior_share =
       std::pow(towards_prior / std::hypot(towards_prior, gap > 0 ? up : down), 2);
   return {reading.centre - prior_share * gap, jointly(down, reading.down), jointly(up, reading.up)};
