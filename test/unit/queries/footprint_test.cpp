@@ -185,7 +185,7 @@ TEST(Footprint, OnlyCheapBlocksMayBecomeMuchCheaper) {
 
 TEST(Footprint, FiveRunsThatAgreeAreNotTakenForNoisy) {
   const ExperimentModels models = models_of(two_loops(grid({{400, 800, 1200, 1600, 2000}, {10}})));
-  const Interval time = forecast(models, {2000, 10}).total;
+  const Interval time = forecast(models, {2000}).total;
   EXPECT_LT(time.high / time.low, 1.25);
 }
 
