@@ -90,7 +90,8 @@ def main() -> None:
                     command += ["-o", str(source.with_suffix(".o"))]
                     turns = [(cpu_seconds(command), cpu_seconds([*command, plugin]))
                              for _ in range(arguments.runs)]
-                    plain, counted = map(min, zip(*turns))
+                    plain = min(seconds for seconds, _ in turns)
+                    counted = min(seconds for _, seconds in turns)
                     print(
                         f"| {shape} | {size} | -O{level} | {plain:.2f} s | {counted:.2f} s "
                         f"| {counted / plain:.2f} |",

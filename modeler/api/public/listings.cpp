@@ -8,6 +8,8 @@
 #include "report/text_layout.hpp"
 #include "report/trust_text.hpp"
 
+#include <fmt/format.h>
+
 namespace priormodel::documents {
 namespace {
 
