@@ -29,14 +29,19 @@ static const ICmpInst *testOfLength(const Loop &L) {
              : nullptr;
 }
 
-/// Whether the value is what lies to one side of the middle.
-static bool isHalfOf(Value *V, const Value *Length) {
+/// Whether the value is what lies to one side of the middle. A signed half has
+/// fewer bits only if the loop's test keeps out negative lengths.
+static bool isHalfOf(Value *V, const Value *Length, bool IsPositive) {
   using namespace PatternMatch;
   const auto Whole = m_Specific(Length);
-  const auto Half =
-      m_CombineOr(m_Shr(Whole, m_One()), m_IDiv(Whole, m_SpecificInt(2)));
-  return match(V, Half) || match(V, m_Sub(m_Sub(Whole, Half), m_One())) ||
-         match(V, m_Sub(Whole, m_c_Add(Half, m_One())));
+  const auto IsSideOf = [&](const auto &Half) {
+    return match(V, Half) || match(V, m_Sub(m_Sub(Whole, Half), m_One())) ||
+           match(V, m_Sub(Whole, m_c_Add(Half, m_One())));
+  };
+  const auto Two = m_SpecificInt(2);
+  return IsSideOf(m_CombineOr(m_LShr(Whole, m_One()), m_UDiv(Whole, Two))) ||
+         (IsPositive &&
+          IsSideOf(m_CombineOr(m_AShr(Whole, m_One()), m_SDiv(Whole, Two))));
 }
 
 bool halvesLength(const Loop &L) {
@@ -58,7 +63,7 @@ bool halvesLength(const Loop &L) {
       append_range(Pending, Join->incoming_values());
     else if (auto *Choice = dyn_cast<SelectInst>(Next))
       Pending.append({Choice->getTrueValue(), Choice->getFalseValue()});
-    else if (!isHalfOf(Next, Length))
+    else if (!isHalfOf(Next, Length, Test->isSigned()))
       return false;
   }
   return true;

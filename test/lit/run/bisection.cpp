@@ -9,6 +9,7 @@
 // CHECK-DAG: main->signed_bits signed_bits.L1 entries=2/2 trips=31 ;
 // These shrink in other ways, and count each trip.
 // CHECK-DAG: main->thirds thirds.L1 entries=1/1 trips=7 ;
+// CHECK-DAG: main->towards_zero towards_zero.L1 entries=1/1 trips=10 ;
 // CHECK-DAG: main->odd_steps odd_steps.L1 entries=1/1 trips=15 ;
 
 #include <algorithm>
@@ -46,6 +47,11 @@ void thirds(long n) {
     sink = 1;
 }
 
+void towards_zero(long n) {
+  for (; n != 0; n /= 2)
+    sink = 1;
+}
+
 void odd_steps(long n) {
   while (n > 0)
     n = n % 2 == 0 ? n / 2 : n - 1;
@@ -61,5 +67,6 @@ int main() {
   signed_bits(static_cast<int>(-thousand));
   signed_bits(INT_MAX);
   thirds(thousand);
+  towards_zero(-thousand);
   odd_steps(thousand);
 }
