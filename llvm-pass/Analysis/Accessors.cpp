@@ -3,6 +3,8 @@
 
 #include "Analysis/Accessors.h"
 
+#include "Analysis/Shape.h"
+
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -95,10 +97,8 @@ bool isFixedAccessor(const Value &V) {
 }
 
 uint64_t tripsToAccessor(const Loop &L) {
-  const auto *Branch = dyn_cast<BranchInst>(L.getHeader()->getTerminator());
-  const auto *Test = Branch && Branch->isConditional()
-                         ? dyn_cast<ICmpInst>(Branch->getCondition())
-                         : nullptr;
+  const Instruction *Branch = L.getHeader()->getTerminator();
+  const ICmpInst *Test = testAtEnd(*L.getHeader());
   const auto *Position =
       Test ? dyn_cast<PHINode>(Test->getOperand(0)) : nullptr;
   if (!Position || Position->getParent() != L.getHeader() ||

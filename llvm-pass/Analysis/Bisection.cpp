@@ -4,6 +4,8 @@
 
 #include "Analysis/Bisection.h"
 
+#include "Analysis/Shape.h"
+
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
@@ -16,12 +18,11 @@ namespace pm {
 /// loop.
 static const ICmpInst *testOfLength(const Loop &L) {
   using namespace PatternMatch;
-  const auto *Branch = dyn_cast<BranchInst>(L.getHeader()->getTerminator());
-  if (!Branch || L.getExitingBlock() != L.getHeader() ||
-      !L.contains(Branch->getSuccessor(0)))
+  const ICmpInst *Test = testAtEnd(*L.getHeader());
+  if (!Test || L.getExitingBlock() != L.getHeader() ||
+      !L.contains(L.getHeader()->getTerminator()->getSuccessor(0)))
     return nullptr;
-  const auto *Test = dyn_cast<ICmpInst>(Branch->getCondition());
-  return Test && match(Test->getOperand(1), m_ZeroInt()) &&
+  return match(Test->getOperand(1), m_ZeroInt()) &&
                  Test->getOperand(0)->getType()->isIntegerTy() &&
                  (ICmpInst::isGT(Test->getPredicate()) ||
                   Test->getPredicate() == ICmpInst::ICMP_NE)

@@ -48,10 +48,7 @@ static const Argument *parameterBehind(const Value *V) {
 static bool isShortAtEveryCall(const Loop &L) {
   constexpr unsigned Short = 8;
   const Function &F = *L.getHeader()->getParent();
-  const auto *Branch = dyn_cast<BranchInst>(L.getHeader()->getTerminator());
-  const auto *Test = Branch && Branch->isConditional()
-                         ? dyn_cast<ICmpInst>(Branch->getCondition())
-                         : nullptr;
+  const ICmpInst *Test = testAtEnd(*L.getHeader());
   const Argument *Bound = Test ? parameterBehind(Test->getOperand(1)) : nullptr;
   if (!Bound || !F.isDiscardableIfUnused() || !L.isInnermost() ||
       !L.isLoopExiting(L.getHeader()) ||

@@ -16,11 +16,15 @@ using TripsByHeader = DenseMap<const BasicBlock *, unsigned>;
 
 using ValuePredicate = function_ref<bool(const Value *)>;
 
-static bool comparesWith(const BasicBlock &Block, ValuePredicate IsWanted) {
+const ICmpInst *testAtEnd(const BasicBlock &Block) {
   const auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
-  const auto *Test = Branch && Branch->isConditional()
-                         ? dyn_cast<ICmpInst>(Branch->getCondition())
-                         : nullptr;
+  return Branch && Branch->isConditional()
+             ? dyn_cast<ICmpInst>(Branch->getCondition())
+             : nullptr;
+}
+
+static bool comparesWith(const BasicBlock &Block, ValuePredicate IsWanted) {
+  const ICmpInst *Test = testAtEnd(Block);
   return Test && any_of(Test->operands(), IsWanted);
 }
 

@@ -67,4 +67,7 @@ private:
   llvm::DenseMap<const llvm::Loop *, unsigned> FixedTrips;
 };
 
+/// The comparison of integers or pointers that the block branches on, or null.
+const llvm::ICmpInst *testAtEnd(const llvm::BasicBlock &Block);
+
 } // namespace pm
