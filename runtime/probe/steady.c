@@ -2,6 +2,7 @@
 /// warm-up. It is steady once the other two thirds agree in their time per block.
 
 #include "probe/probe.h"
+#include "run/host.h"
 #include "run/run.h"
 #include "support/clock.h"
 #include "support/floats.h"
@@ -23,17 +24,26 @@ static Watched* watched;
 
 void pm_watch_loops(const char* ids) {
   while (ids && *(ids += strspn(ids, ", "))) {
-    const size_t length = strcspn(ids, ", ");
     Watched* loop = pm_allocate(&pm_run.arena, sizeof *loop);
     if (!loop)
       return;
     const size_t id_length = strcspn(ids, "@, ");
     loop->id = pm_copy_span(&pm_run.arena, ids, id_length);
-    for (size_t i = id_length + 1; i < length && ids[i] >= '0' && ids[i] <= '9'; ++i)
-      loop->from_call = 10 * loop->from_call + (uint64_t)(ids[i] - '0');
+    ids += id_length;
+    if (*ids == '@') {
+      ++ids;
+      loop->from_call = pm_read_size(&ids);
+      if (!loop->from_call || strcspn(ids, ", ")) {
+        if (pm_run.rank == 0)
+          pm_warn("PM_PROBE_LOOPS is ignored, and the probe takes all its time: \"%s@\" must be "
+                  "followed by the number of a call, from 1",
+                  loop->id);
+        watched = NULL;
+        return;
+      }
+    }
     loop->next = watched;
     watched = loop;
-    ids += length;
   }
 }
 

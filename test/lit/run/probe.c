@@ -15,6 +15,7 @@
 // The one call of `nest` is too few here.
 // RUN: PM_PROBE_TIME=1 PM_PROBE_LOOPS=nest.L3@2 ./app nest && %probed nest.L3 | grep 'stopped: time'
 // RUN: PM_PROBE_TIME=100 PM_PROBE_LOOPS=nest.L3@1 ./app nest && %probed nest.L3 | grep 'stopped: steady'
+// RUN: for call in "" x 1x -1; do PM_PROBE_LOOPS=nest.L2,nest.L3@$call ./app nest 2>&1 | grep '"nest.L3@" must be followed' && %probed nest.L3 | grep 'stopped: time' || exit 1; done
 
 // A thread that never comes to a safe point does not hold it up, and no child is left to hold the pipe.
 // RUN: ./app sleeps | cat && %dump | FileCheck %s --check-prefix=SLEEPS
