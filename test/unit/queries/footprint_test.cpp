@@ -317,6 +317,34 @@ TEST(Probes, NarrowWhatTheRunsSayAndOverruleItWhereTheyDisagree) {
         << slowdown;
 }
 
+TEST(Probes, AllowForTheOtherPassesOfATriangle) {
+  const auto predicted = [](bool is_triangular, double trips_a_pass) {
+    Accesses columns{1, 1};
+    columns.is_triangular = is_triangular;
+    Experiment experiment = with_accesses(columns);
+    CallPath& path = experiment.call_paths[0];
+    path.counters.at("blocks:rows").loop.emplace().entries = path.metrics.at("visits");
+    Probe probe = probe_of(in_turns(4e6));
+    Probe::Path& probed = probe.paths["main"];
+    Dice dice(2);
+    const Function jitter = dice.noisy(constant(1), 0.01);
+    for (Probe::Stretch& slice : probed.slices) {
+      slice.counts["blocks:rows"] = slice.count("blocks:first") / trips_a_pass;
+      slice.seconds *= jitter(target);
+    }
+    probed.whole.counts["blocks:rows"] = probed.whole.count("blocks:first") / trips_a_pass;
+    experiment.probes.push_back(probe);
+    return forecast(models_of(experiment), target).total;
+  };
+  const double mean_pass = target[0];
+  const Interval typical = predicted(true, mean_pass);
+  EXPECT_NEAR(typical.value / (8 * sweeps(target) * nanosecond), 1, 0.1);
+  const Interval after_short_passes = predicted(true, mean_pass / 4);
+  EXPECT_GT(after_short_passes.value, 1.5 * typical.value);
+  EXPECT_GT(after_short_passes.high / after_short_passes.low, typical.high / typical.low);
+  EXPECT_NEAR(predicted(false, mean_pass / 4).value / predicted(false, mean_pass).value, 1, 0.01);
+}
+
 TEST(Probes, LendACostOnlyToLoopsThatMoveThroughMemoryAlike) {
   const auto second_cost = [](const Accesses& accesses) {
     Experiment experiment = two_loops(small_runs);
