@@ -298,8 +298,45 @@ CostFit fit_under_noise(const Problem<Step>& problem, Column start) {
   return is_plausible && busy.evidence > even.evidence + busy_margin ? busy : even;
 }
 
-/// Times without noise leave nothing to believe: a cost may then be exactly zero.
-std::optional<CostFit> fit_without_noise(const Columns& columns, const Observations& times) {
+/// An exact fit uses only one of the columns that could stand in for each other. This divides their
+/// cost as nearly as it can in the `believed` proportions, by Tikhonov regularisation.
+Column share_among_stand_ins(const LinearProblem& exact, const Column& believed, Column costs) {
+  constexpr double belief_weight = 1e-6; // Leaves the fit exact to its square.
+  Columns used;
+  for (std::size_t j = 0; j < costs.size(); ++j)
+    if (costs[j] > 0)
+      used.push_back(exact.columns[j]);
+  std::vector<std::size_t> sharing;
+  for (std::size_t j = 0; j < costs.size() && !used.empty(); ++j) {
+    used.push_back(exact.columns[j]);
+    if (rank_of(used) < used.size())
+      sharing.push_back(j);
+    used.pop_back();
+  }
+  if (sharing.size() == used.size())
+    return costs;
+
+  const std::size_t points = exact.targets.size();
+  Column targets = exact.targets;
+  Column weights = exact.weights;
+  targets.resize(points + sharing.size(), 1);
+  Columns columns;
+  for (const std::size_t j : sharing) {
+    columns.emplace_back(exact.columns[j]).resize(targets.size());
+    columns.back()[points + columns.size() - 1] = 1 / believed[j];
+    // Weighed by their times, proportional columns all move by one factor.
+    weights.push_back(belief_weight *
+                      std::sqrt(believed[j] * dot(exact.columns[j], exact.weights)));
+  }
+  const Column shared = solve_non_negative({columns, targets, weights}).coefficients;
+  for (std::size_t k = 0; k < sharing.size(); ++k)
+    costs[sharing[k]] = shared[k];
+  return costs;
+}
+
+/// Times without noise leave little to believe: a cost may then be exactly zero.
+std::optional<CostFit> fit_without_noise(const Columns& columns, const Beliefs& beliefs,
+                                         const Observations& times) {
   if (times.relative_spread().value_or(0) > 0)
     return std::nullopt;
   const Column values = times.means();
@@ -312,6 +349,8 @@ std::optional<CostFit> fit_without_noise(const Columns& columns, const Observati
   for (std::size_t j = 0; j < columns.size(); ++j)
     if (fit.costs[j] * dot(columns[j], weights) < 1e-10)
       fit.costs[j] = 0;
+  fit.costs =
+      share_among_stand_ins({columns, values, weights}, beliefs.start(columns, values), fit.costs);
   fit.fitted = combine(columns, fit.costs);
   fit.noise = {1e-6, 0};
   fit.cleaned = clean(times, fit.fitted, fit.noise);
@@ -359,7 +398,7 @@ CostFit fit_costs(const Columns& columns, const std::vector<CostBelief>& beliefs
                   const Observations& times, const Drift& drift) {
   const Column typical = times.medians();
   const Beliefs belief(columns, beliefs, typical);
-  if (std::optional<CostFit> exact = fit_without_noise(columns, times)) {
+  if (std::optional<CostFit> exact = fit_without_noise(columns, belief, times)) {
     exact->covariance = cost_covariance(columns, belief, {}, *exact);
     return *std::move(exact);
   }

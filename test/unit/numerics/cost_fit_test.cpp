@@ -51,6 +51,16 @@ TEST(CostFit, NoiseFreeTimesGiveTheirCostsAndZeros) {
   EXPECT_NEAR(fit.costs[2], 0.5, 1e-9);
 }
 
+TEST(CostFit, NoiseFreeTimesLeaveProportionalLoopsToTheBeliefs) {
+  const Columns columns{ramp(0), ramp(1), combine({ramp(1)}, {5}), ramp(2)};
+  const Column times = combine(columns, {3, 2, 4, 0});
+  const CostFit fit = fit_costs(columns, {{}, {10}, {20}, {10}}, once_each(times));
+  EXPECT_NEAR(fit.costs[0], 3, 1e-8);
+  EXPECT_NEAR(fit.costs[1], 2, 1e-6);
+  EXPECT_NEAR(fit.costs[2], 4, 1e-6);
+  EXPECT_EQ(fit.costs[3], 0);
+}
+
 TEST(CostFit, SlowRunsDoNotMoveTheCosts) {
   Dice dice(2);
   const Columns columns{ramp(0), ramp(2)};

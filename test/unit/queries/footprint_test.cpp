@@ -326,12 +326,8 @@ TEST(Probes, AllowForTheOtherPassesOfATriangle) {
     path.counters.at("blocks:rows").loop.emplace().entries = path.metrics.at("visits");
     Probe probe = probe_of(in_turns(4e6));
     Probe::Path& probed = probe.paths["main"];
-    Dice dice(2);
-    const Function jitter = dice.noisy(constant(1), 0.01);
-    for (Probe::Stretch& slice : probed.slices) {
+    for (Probe::Stretch& slice : probed.slices)
       slice.counts["blocks:rows"] = slice.count("blocks:first") / trips_a_pass;
-      slice.seconds *= jitter(target);
-    }
     probed.whole.counts["blocks:rows"] = probed.whole.count("blocks:first") / trips_a_pass;
     experiment.probes.push_back(probe);
     return forecast(models_of(experiment), target).total;
