@@ -35,13 +35,14 @@ void CallLists::addCall(const CallBase &Call, bool IsCold, List &Calls) const {
   const Function *Callee = calleeOf(Call);
   if (const FunctionFacts *Facts = Chosen.factsOf(Call)) {
     const auto Helper = Helpers.find(Callee);
-    // Error messages are built with the library's strings.
+    // Error messages are built with libraries, often through a logger.
     const bool IsMessage = IsCold && Facts->IsLibrary;
     if (Facts->countsCalls()) {
       appendCall(Calls.Symbols, Facts->symbol());
     } else if (Helper != Helpers.end() && !IsMessage) {
       for (const std::string &Symbol : Helper->second.Symbols)
-        appendCall(Calls.Symbols, Symbol);
+        if (!IsCold || !isInLibraryNamespace(Symbol))
+          appendCall(Calls.Symbols, Symbol);
       for (const MpiSite &Site : Helper->second.MpiSites)
         appendSite(Calls.MpiSites, Site);
     }

@@ -194,6 +194,36 @@ void Selection::gatherEffects(FunctionFacts &Facts) const {
   }
 }
 
+/// Whether all that it does of note is to call one timed function on a
+/// condition, as a cache does on a miss. It may then be called far more often
+/// than that function, and a timer would cost more than its usual way does.
+bool Selection::guardsSlowPath(const Shape &Flow) const {
+  unsigned Calls = 0;
+  bool MaySkip = false;
+  for (BasicBlock *Block : Flow.Order) {
+    if (Flow.isCold(*Block))
+      continue;
+    for (const CallBase *Call : callsIn(*Block)) {
+      const FunctionFacts *Callee = factsOf(*Call);
+      if (!leadsToTimed(*Call) && !(Callee && Callee->LeadsToLoop))
+        continue;
+      // Other work has no name but this function's.
+      if (!Callee || !(Callee->Timed || Callee->GuardsSlowPath) ||
+          Flow.Loops.getLoopFor(Block) || ++Calls > 1)
+        return false;
+      MaySkip = !Callee->Timed || !Flow.runsEveryCall(*Block);
+    }
+  }
+  return MaySkip;
+}
+
+bool Selection::leadsToTimed(const CallBase &Call) const {
+  if (const FunctionFacts *Callee = factsOf(Call))
+    return Callee->Timed || Callee->LeadsToTimed;
+  const CallKind Kind = kindOf(Call);
+  return Kind == CallKind::Mpi || Kind == CallKind::ParallelRegion;
+}
+
 void Selection::choose(FunctionFacts &Facts, const Filter &Timing) const {
   const Shape &Flow = *Facts.Flow;
   const Function &F = Flow.Body;
@@ -204,15 +234,13 @@ void Selection::choose(FunctionFacts &Facts, const Filter &Timing) const {
     if (Flow.isCold(*Block))
       continue;
     for (const CallBase *Call : callsIn(*Block)) {
+      Facts.LeadsToTimed |= leadsToTimed(*Call);
       if (const FunctionFacts *Callee = factsOf(*Call)) {
-        Facts.LeadsToTimed |= Callee->Timed || Callee->LeadsToTimed;
         Facts.LeadsToLoop |= Callee->LeadsToLoop;
         Facts.MarksRegions |= Callee->MarksRegions && !Callee->Timed;
         continue;
       }
       const CallKind Kind = kindOf(*Call);
-      Facts.LeadsToTimed |=
-          Kind == CallKind::Mpi || Kind == CallKind::ParallelRegion;
       Facts.MarksRegions |=
           Kind == CallKind::Annotation && Call->arg_size() == 1;
       UnknownCalls += Kind == CallKind::Unknown;
@@ -223,8 +251,11 @@ void Selection::choose(FunctionFacts &Facts, const Filter &Timing) const {
   // reason than a loop in a library or calls into other files.
   const bool Organises =
       !F.hasLinkOnceLinkage() && (Facts.LeadsToLoop || UnknownCalls > 1);
+  Facts.GuardsSlowPath = F.hasLinkOnceLinkage() && !Facts.IsLibrary &&
+                         !HasLoop && !Facts.MarksRegions &&
+                         guardsSlowPath(Flow);
   const bool ByDefault = (HasLoop || Facts.LeadsToTimed || Organises) &&
-                         !Facts.IsLibrary &&
+                         !Facts.GuardsSlowPath && !Facts.IsLibrary &&
                          !F.hasFnAttribute(Attribute::AlwaysInline);
   if (isEntryPoint(F)) {
     Facts.Timed = true;

@@ -22,6 +22,8 @@ struct FunctionFacts {
   bool IsLibrary = false;
   bool LeadsToTimed = false;
   bool LeadsToLoop = false;
+  /// It is inline or a template, and leads to a timed function only at times.
+  bool GuardsSlowPath = false;
   bool MayThrow = false;
   /// It may end the process, fork, jump or throw, so its caller must not hold
   /// counts in registers across it.
@@ -77,6 +79,8 @@ private:
   void addFunction(llvm::Function &F, bool InCycle,
                    llvm::TargetLibraryInfo &Known);
   void gatherEffects(FunctionFacts &Facts) const;
+  [[nodiscard]] bool leadsToTimed(const llvm::CallBase &Call) const;
+  [[nodiscard]] bool guardsSlowPath(const Shape &Flow) const;
   void choose(FunctionFacts &Facts, const Filter &Timing) const;
   void nameParallelBodies(const llvm::Function &F, const std::string &Id);
 

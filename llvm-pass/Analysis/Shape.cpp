@@ -175,6 +175,13 @@ const Loop *Shape::countedLoopOf(const BasicBlock &Block) const {
   return L;
 }
 
+bool Shape::runsEveryCall(const BasicBlock &Block) const {
+  return all_of(Order, [&](const BasicBlock *End) {
+    return !isa<ReturnInst>(End->getTerminator()) ||
+           Dominators.dominates(&Block, End);
+  });
+}
+
 bool Shape::runsEveryTrip(const BasicBlock &Block, const Loop &L) const {
   return all_of(predecessors(L.getHeader()), [&](const BasicBlock *Latch) {
     return !L.contains(Latch) || Dominators.dominates(&Block, Latch);

@@ -51,6 +51,9 @@ public:
   [[nodiscard]] bool runsEveryTrip(const llvm::BasicBlock &Block,
                                    const llvm::Loop &L) const;
 
+  /// Whether the block runs in every call that returns.
+  [[nodiscard]] bool runsEveryCall(const llvm::BasicBlock &Block) const;
+
   llvm::Function &Body;
   llvm::DominatorTree Dominators;
   llvm::LoopInfo Loops;
