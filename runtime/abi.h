@@ -39,6 +39,7 @@ struct PmCounter {
   /// doubles that it rounded, negated where it rounded up.
   uint32_t first_leaf;
   uint32_t leaf_count;
+  uint32_t structure_length; ///< Of its part of the function's `structure`.
 };
 
 enum PmRegionKind {
@@ -55,7 +56,7 @@ struct PmFunction {
   const char* name;        ///< Empty for a counted function.
   const char* id;          ///< What the ids of its counters start with.
   const char* file;
-  const char* structure; ///< A line for each counter: more members of its entry in the dump.
+  const char* structure; ///< For each counter in turn, more members of its entry in the dump.
   const struct PmCounter* counters;
   uint64_t* spare; ///< Takes the counts when the runtime cannot.
   /// Counted functions whose nodes follow each node of this one, in this order, up to a null.

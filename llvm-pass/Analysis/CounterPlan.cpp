@@ -25,6 +25,8 @@ public:
       place(*Block);
     for (const BasicBlock *Block : reverse(Flow.Order))
       hoistCommonWeight(*Block);
+    for (BasicBlock *Block : Flow.Order)
+      sinkWeight(*Block);
   }
 
   /// 0 unless the block leads a group.
@@ -114,6 +116,12 @@ private:
     Weights[Leader] += ownWeight(Block);
   }
 
+  /// Whether `Next` leads a group that only the block leads to.
+  bool isArm(const BasicBlock *Next, const BasicBlock &Block) const {
+    return Leaders.lookup(Next) == Next && Next->getUniquePredecessor() &&
+           Flow.Loops.getLoopFor(Next) == Flow.Loops.getLoopFor(&Block);
+  }
+
   /// One arm of a branch always runs, so the lightest needs no counter.
   void hoistCommonWeight(const BasicBlock &Block) {
     const BasicBlock *Leader = Leaders.lookup(&Block);
@@ -122,8 +130,7 @@ private:
     for (const BasicBlock *Arm : successors(&Block)) {
       if (Flow.isCold(*Arm))
         continue;
-      if (Leaders.lookup(Arm) != Arm || !Arm->getUniquePredecessor() ||
-          Flow.Loops.getLoopFor(Arm) != Flow.Loops.getLoopFor(&Block))
+      if (!isArm(Arm, Block))
         return;
       Arms.insert(Arm);
       Common = std::min(Common, Weights[Arm]);
@@ -133,6 +140,27 @@ private:
     for (const BasicBlock *Arm : Arms)
       Weights[Arm] -= Common;
     Weights[Leader] += Common;
+  }
+
+  /// Tests in a row then count once, where they end, and not once each.
+  void sinkWeight(BasicBlock &Block) {
+    const auto Counts = [&](const BasicBlock *B) {
+      return Weights.lookup(B) > 0;
+    };
+    if (!Counts(&Block) || Block.isEntryBlock() ||
+        Flow.Loops.isLoopHeader(&Block))
+      return;
+    const auto Arms = successors(&Block);
+    if (succ_size(&Block) != 2 || Block.getUniqueSuccessor() ||
+        none_of(Arms, Counts) ||
+        !all_of(Arms,
+                [&](const BasicBlock *Next) { return isArm(Next, Block); }) ||
+        any_of(callsIn(Block),
+               [&](const CallBase *Call) { return Chosen.mayEscape(*Call); }))
+      return;
+    const uint64_t Weight = std::exchange(Weights[&Block], 0);
+    for (const BasicBlock *Arm : Arms)
+      Weights[Arm] += Weight;
   }
 
   const Shape &Flow;
@@ -204,7 +232,8 @@ private:
 
   unsigned addCounter(PmCounterKind Kind, const Loop *L, uint32_t Ordinal,
                       uint32_t Line, uint32_t Weight) {
-    Plan.Counters.push_back({Kind, Ordinal, Line, Weight, pm_no_slot, 1, 0, 0});
+    Plan.Counters.push_back(
+        {Kind, Ordinal, Line, Weight, pm_no_slot, 1, 0, 0, 0});
     Plan.Notes.push_back({L});
     return Plan.Slots++;
   }

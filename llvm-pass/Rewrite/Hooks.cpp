@@ -89,13 +89,14 @@ void Hooks::embed(GlobalVariable &Timed, ArrayRef<Constant *> Inlined,
 
 Constant *Hooks::describe(const Description &Region) {
   LLVMContext &Context = M.getContext();
-  static_assert(sizeof(PmCounter) == 8 * sizeof(uint32_t));
+  static_assert(sizeof(PmCounter) == 9 * sizeof(uint32_t));
   std::vector<uint32_t> Counters;
-  for (const PmCounter &Counter : Region.Counters)
+  for (const auto &[Counter, Text] : zip(Region.Counters, Region.Structure))
     Counters.insert(Counters.end(),
                     {Counter.kind, Counter.ordinal, Counter.line,
                      Counter.weight, Counter.entries, Counter.per_entry,
-                     Counter.first_leaf, Counter.leaf_count});
+                     Counter.first_leaf, Counter.leaf_count,
+                     static_cast<uint32_t>(Text.size())});
   const auto Number = [&](uint64_t Value) {
     return ConstantInt::get(Type::getInt32Ty(Context), Value);
   };
@@ -103,7 +104,7 @@ Constant *Hooks::describe(const Description &Region) {
                         text(Region.Name),
                         text(Region.Id),
                         text(Region.File),
-                        text(join(Region.Structure, "\n")),
+                        text(join(Region.Structure, "")),
                         global(ConstantDataArray::get(Context, Counters), true,
                                alignof(PmCounter)),
                         spare(Region.Slots),

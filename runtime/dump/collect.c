@@ -93,23 +93,19 @@ static uint64_t in_fixed_point(uint64_t biased) {
 static void add_counters(PmProfile* profile, PmPath* path, const PmNode* node) {
   const PmRegion* region = node->region;
   const char* file = pm_escape(&profile->arena, region->file);
-  const char* line_end = NULL;
+  PmSpan structure = {region->structure, 0};
   for (uint32_t i = 0; i < region->counter_count; ++i) {
-    const char* structure = line_end ? line_end + 1 : region->structure;
-    line_end = strchr(structure, '\n');
-    if (!line_end)
-      line_end = structure + strlen(structure);
     const PmCounter* counter = &region->counters[i];
+    structure = (PmSpan){structure.data + structure.length, counter->structure_length};
     const uint64_t blocks = pm_blocks(counter, node->counters[i]);
     const uint64_t entries =
         counter->entries == pm_no_slot ? 0 : node->counters[counter->entries] / counter->per_entry;
     if (!blocks && !entries)
       continue;
-    const PmSymbol symbol = {
-        .name = pm_counter_id(&profile->arena, region, i),
-        .file = file,
-        .line = counter->line,
-        .structure = pm_copy_span(&profile->arena, structure, (size_t)(line_end - structure))};
+    const PmSymbol symbol = {.name = pm_counter_id(&profile->arena, region, i),
+                             .file = file,
+                             .line = counter->line,
+                             .structure = structure};
     PmShare* share =
         pm_share(profile, &path->shares, pm_symbol(profile, &profile->counters, symbol));
     if (!share)

@@ -24,7 +24,7 @@ static const char* scan_string(Reader* reader, const char* at, const char* ends,
 }
 
 /// Up to the brace that closes the object.
-static const char* scan_members(Reader* reader, const char* at, const char** value) {
+static const char* scan_members(Reader* reader, const char* at, PmSpan* value) {
   const char* begin = at;
   bool quoted = false;
   for (int depth = 0; *at; at += at[0] == '\\' && at[1] ? 2 : 1) {
@@ -33,7 +33,9 @@ static const char* scan_members(Reader* reader, const char* at, const char** val
     if (depth < 0)
       break;
   }
-  *value = pm_copy_span(&reader->profile->arena, begin, (size_t)(at - begin));
+  const size_t length = (size_t)(at - begin);
+  const char* copy = pm_copy_span(&reader->profile->arena, begin, length);
+  *value = (PmSpan){copy, *copy ? length : 0};
   return at;
 }
 
@@ -58,7 +60,7 @@ static bool scan(Reader* reader, const char* pattern, ...) {
     else if (*++pattern == 'u')
       at = scan_number(at, va_arg(values, uint64_t*));
     else if (*pattern == 'm')
-      at = scan_members(reader, at, va_arg(values, const char**));
+      at = scan_members(reader, at, va_arg(values, PmSpan*));
     else
       at = scan_string(reader, at, *pattern == 's' ? "\"" : ",}", va_arg(values, const char**));
   }

@@ -14,8 +14,6 @@ const char* const pm_times_names[pm_times_count] = {"real", "oversubscribed", "s
 /// Static functions of one name share their counters' ids. Of a loop's weight, trips and bound,
 /// which come last and in this order, only what both agree on is kept.
 static const char* common_structure(PmArena* arena, const char* kept, const char* other) {
-  if (!kept || !other || pm_equal(kept, other))
-    return kept;
   const char* mine = strstr(kept, ",\"weight\":");
   const char* theirs = mine ? strstr(other, ",\"weight\":") : NULL;
   if (!theirs || pm_equal(mine, theirs))
@@ -30,6 +28,16 @@ static const char* common_structure(PmArena* arena, const char* kept, const char
                    pm_copy_span(arena, kept, (size_t)(trips - kept)));
 }
 
+static void merge_structure(PmArena* arena, PmSpan* kept, PmSpan other) {
+  if (!kept->length || !other.length ||
+      (kept->length == other.length &&
+       (kept->data == other.data || memcmp(kept->data, other.data, other.length) == 0)))
+    return;
+  kept->data = common_structure(arena, pm_copy_span(arena, kept->data, kept->length),
+                                pm_copy_span(arena, other.data, other.length));
+  kept->length = strlen(kept->data);
+}
+
 PmSymbol* pm_symbol(PmProfile* profile, PmSymbols* symbols, PmSymbol wanted) {
   if (!symbols->buckets)
     symbols->buckets = (PmSymbol**)pm_allocate(&profile->arena, bucket_count * sizeof(PmSymbol*));
@@ -39,7 +47,7 @@ PmSymbol* pm_symbol(PmProfile* profile, PmSymbols* symbols, PmSymbol wanted) {
   while (*link && !pm_equal((*link)->name, wanted.name))
     link = &(*link)->next_in_bucket;
   if (*link) {
-    (*link)->structure = common_structure(&profile->arena, (*link)->structure, wanted.structure);
+    merge_structure(&profile->arena, &(*link)->structure, wanted.structure);
     return *link;
   }
 

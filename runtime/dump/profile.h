@@ -54,7 +54,7 @@ typedef struct PmSymbol {
   const char* name;
   const char* file;
   uint64_t line;
-  const char* structure; ///< More members of a counter, as JSON; null for a region.
+  PmSpan structure; ///< More members of a counter, as JSON; empty for a region.
   uint64_t index;
   uint64_t threads; ///< Of this rank that ran the region; the last was `thread`.
   const void* thread;

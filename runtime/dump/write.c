@@ -55,8 +55,10 @@ static void write_symbols(const char* list, const char* key, const PmSymbols* sy
     pm_append(json, "\n{\"%s\":\"%s\"", key, symbol->name);
     if (*symbol->file)
       pm_append(json, ",\"file\":\"%s\",\"line\":%u", symbol->file, symbol->line);
-    if (symbol->structure)
-      pm_append(json, ",%s", symbol->structure);
+    if (symbol->structure.length) {
+      pm_append(json, ",");
+      pm_append_span(json, symbol->structure.data, symbol->structure.length);
+    }
     pm_append(json, symbol->next ? "}," : "}");
   }
   pm_append(json, "],\n");
@@ -83,6 +85,11 @@ static void write_leaf(uint64_t biased, bool is_real, PmText* json) {
     pm_append(json, is_real ? ",%f" : ",%u", biased - PM_LEAF_BIAS);
 }
 
+static bool has_leaves_and(const PmShare* share, const char* member) {
+  const PmSpan structure = share->counter->structure;
+  return share->leaf_count && memmem(structure.data, structure.length, member, strlen(member));
+}
+
 static void write_loops(const PmPath* path, PmText* json) {
   bool any = false;
   for (const PmShare* share = path->shares; share; share = share->next) {
@@ -90,8 +97,7 @@ static void write_loops(const PmPath* path, PmText* json) {
       continue;
     pm_append(json, "%s[%u,%u,%u", any ? "," : ",\"loops\":[", share->counter->index,
               share->entries.sum, share->entries.max);
-    const char* structure = share->counter->structure;
-    const bool bounded = structure && strstr(structure, ",\"bound\":");
+    const bool bounded = has_leaves_and(share, ",\"bound\":");
     for (uint32_t leaf = 0; bounded && leaf < share->leaf_count; ++leaf)
       write_leaf(share->leaves[leaf], false, json);
     pm_append(json, "]");
@@ -103,8 +109,7 @@ static void write_loops(const PmPath* path, PmText* json) {
 static void write_conversions(const PmPath* path, PmText* json) {
   bool any = false;
   for (const PmShare* share = path->shares; share; share = share->next) {
-    if (share->entries.sum || !share->leaf_count || !share->counter->structure ||
-        !strstr(share->counter->structure, "\"kind\":\"body\""))
+    if (share->entries.sum || !has_leaves_and(share, "\"kind\":\"body\""))
       continue;
     pm_append(json, "%s[%u", any ? "," : ",\"conversions\":[", share->counter->index);
     for (uint32_t leaf = 0; leaf < share->leaf_count; ++leaf)
@@ -163,6 +168,11 @@ static void write_children(const PmProfile* profile, const PmPath* parent, uint6
 }
 
 void pm_write_profile(const PmProfile* profile, PmText* json) {
+  // Most of a C++ program's dump, which is not worth copying again as the text grows.
+  size_t structure_bytes = 0;
+  for (const PmSymbol* counter = profile->counters.first; counter; counter = counter->next)
+    structure_bytes += counter->structure.length;
+  pm_reserve(json, structure_bytes);
   write_run(profile, json);
   write_host(profile, json);
   write_symbols("regions", "name", &profile->regions, json);

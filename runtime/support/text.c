@@ -6,17 +6,23 @@
 #include <stdarg.h>
 #include <unistd.h>
 
+bool pm_reserve(PmText* text, size_t length) {
+  if (text->length + length < text->capacity)
+    return true;
+  const size_t capacity = 2 * (text->length + length) + 32;
+  char* data = pm_allocate(text->arena, capacity);
+  if (!data)
+    return false;
+  if (text->data)
+    memcpy(data, text->data, text->length);
+  text->data = data;
+  text->capacity = capacity;
+  return true;
+}
+
 void pm_append_span(PmText* text, const char* span, size_t length) {
-  if (text->length + length >= text->capacity) {
-    const size_t capacity = 2 * (text->length + length) + 32;
-    char* data = pm_allocate(text->arena, capacity);
-    if (!data)
-      return;
-    if (text->data)
-      memcpy(data, text->data, text->length);
-    text->data = data;
-    text->capacity = capacity;
-  }
+  if (!pm_reserve(text, length))
+    return;
   memcpy(text->data + text->length, span, length);
   text->length += length;
 }
@@ -86,7 +92,13 @@ static size_t utf8_length(const unsigned char* bytes) {
 const char* pm_escape(PmArena* arena, const char* raw) {
   PmText text = {.arena = arena};
   while (*raw) {
+    const char* plain = raw;
+    while (*raw >= ' ' && *raw <= '~' && *raw != '"' && *raw != '\\')
+      ++raw;
+    pm_append_span(&text, plain, (size_t)(raw - plain));
     const unsigned char byte = (unsigned char)*raw;
+    if (!byte)
+      break;
     const size_t length = byte < 0x80 ? 1 : utf8_length((const unsigned char*)raw);
     if (byte < ' ') {
       pm_append_span(&text, "\\u", 2);

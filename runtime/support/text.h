@@ -10,8 +10,17 @@ typedef struct PmText {
   size_t capacity;
 } PmText;
 
+/// Part of a string.
+typedef struct PmSpan {
+  const char* data;
+  size_t length;
+} PmSpan;
+
 /// Real numbers are kept as whole billionths, which add up exactly in any order.
 enum { pm_fixed_one = 1000000000 };
+
+/// Makes room for `length` more bytes, and as many again. False if memory has run out.
+bool pm_reserve(PmText* text, size_t length);
 
 void pm_append_span(PmText* text, const char* span, size_t length);
 
