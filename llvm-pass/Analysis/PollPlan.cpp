@@ -8,7 +8,7 @@ namespace pm {
 
 bool leadsToClock(const CallBase &Call, const Selection &Chosen) {
   const FunctionFacts *Callee = Chosen.factsOf(Call);
-  return Callee && (Callee->Timed || Callee->LeadsToTimed);
+  return Callee && Callee->reachesTimer();
 }
 
 /// Levels of counted loops inside the loop.

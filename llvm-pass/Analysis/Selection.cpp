@@ -219,7 +219,7 @@ bool Selection::guardsSlowPath(const Shape &Flow) const {
 
 bool Selection::leadsToTimed(const CallBase &Call) const {
   if (const FunctionFacts *Callee = factsOf(Call))
-    return Callee->Timed || Callee->LeadsToTimed;
+    return Callee->reachesTimer();
   const CallKind Kind = kindOf(Call);
   return Kind == CallKind::Mpi || Kind == CallKind::ParallelRegion;
 }
@@ -251,8 +251,8 @@ void Selection::choose(FunctionFacts &Facts, const Filter &Timing) const {
   // reason than a loop in a library or calls into other files.
   const bool Organises =
       !F.hasLinkOnceLinkage() && (Facts.LeadsToLoop || UnknownCalls > 1);
-  Facts.GuardsSlowPath = F.hasLinkOnceLinkage() && !Facts.IsLibrary &&
-                         !HasLoop && !Facts.MarksRegions &&
+  Facts.GuardsSlowPath = Facts.LeadsToTimed && F.hasLinkOnceLinkage() &&
+                         !Facts.IsLibrary && !HasLoop && !Facts.MarksRegions &&
                          guardsSlowPath(Flow);
   const bool ByDefault = (HasLoop || Facts.LeadsToTimed || Organises) &&
                          !Facts.GuardsSlowPath && !Facts.IsLibrary &&

@@ -46,6 +46,8 @@ struct FunctionFacts {
     return Interruptible || Flow->Body.hasOptNone();
   }
 
+  [[nodiscard]] bool reachesTimer() const { return Timed || LeadsToTimed; }
+
   /// Whether it counts its own calls and branches, and not only its loops.
   [[nodiscard]] bool countsCalls() const {
     return Timed || Recursive || Flow->Irreducible;

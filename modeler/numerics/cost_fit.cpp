@@ -299,8 +299,8 @@ CostFit fit_under_noise(const Problem<Step>& problem, Column start) {
 }
 
 /// An exact fit uses only one of the columns that could stand in for each other. This divides their
-/// cost as nearly as it can in the `believed` proportions, by Tikhonov regularisation.
-Column share_among_stand_ins(const LinearProblem& exact, const Column& believed, Column costs) {
+/// cost as nearly as it can in the believed proportions, by Tikhonov regularisation.
+Column share_among_stand_ins(const LinearProblem& exact, const Beliefs& beliefs, Column costs) {
   constexpr double belief_weight = 1e-6; // Leaves the fit exact to its square.
   Columns used;
   for (std::size_t j = 0; j < costs.size(); ++j)
@@ -316,6 +316,7 @@ Column share_among_stand_ins(const LinearProblem& exact, const Column& believed,
   if (sharing.size() == used.size())
     return costs;
 
+  const Column believed = beliefs.start(exact.columns, exact.targets);
   const std::size_t points = exact.targets.size();
   Column targets = exact.targets;
   Column weights = exact.weights;
@@ -349,8 +350,7 @@ std::optional<CostFit> fit_without_noise(const Columns& columns, const Beliefs& 
   for (std::size_t j = 0; j < columns.size(); ++j)
     if (fit.costs[j] * dot(columns[j], weights) < 1e-10)
       fit.costs[j] = 0;
-  fit.costs =
-      share_among_stand_ins({columns, values, weights}, beliefs.start(columns, values), fit.costs);
+  fit.costs = share_among_stand_ins({columns, values, weights}, beliefs, fit.costs);
   fit.fitted = combine(columns, fit.costs);
   fit.noise = {1e-6, 0};
   fit.cleaned = clean(times, fit.fitted, fit.noise);
