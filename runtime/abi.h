@@ -28,6 +28,7 @@ enum { pm_no_slot = 0x7fffffff, pm_most_leaves = 4, pm_poll_slots = 3 };
 #define PM_LEAF_BIAS (UINT64_C(1) << 63U)
 
 /// A function counts into 64-bit slots: one for each counter, and then those that its loops name.
+/// A timed function leaves the slot of its calls alone, since they are its call path's visits.
 struct PmCounter {
   uint32_t kind;
   uint32_t ordinal; ///< Of the loop or copy in its function, from 1; 0 is the function itself.
@@ -50,17 +51,19 @@ enum PmRegionKind {
   pm_region_parallel,
 };
 
-/// Describes a function, an OpenMP region or an MPI operation.
+/// Describes a function, an OpenMP region or an MPI operation. The 64-bit members are distances in
+/// bytes from its start: the loader would have to relocate pointers, also of code that never runs.
 struct PmFunction {
   struct PmRegion* region; ///< The runtime's copy, which outlives dlclose. Null at first.
-  const char* name;        ///< Empty for a counted function.
-  const char* id;          ///< What the ids of its counters start with.
-  const char* file;
-  const char* structure; ///< For each counter in turn, more members of its entry in the dump.
-  const struct PmCounter* counters;
-  uint64_t* spare; ///< Takes the counts when the runtime cannot.
-  /// Counted functions whose nodes follow each node of this one, in this order, up to a null.
-  struct PmFunction* const* embedded;
+  int64_t name;            ///< Empty for a counted function.
+  int64_t id;              ///< What the ids of its counters start with.
+  int64_t file;
+  int64_t structure; ///< For each counter in turn, more members of its entry in the dump.
+  int64_t counters;
+  int64_t spare; ///< Takes the counts when the runtime cannot.
+  /// 0, or leads to a list of the counted functions whose nodes follow each node of this one. That
+  /// holds their distances from its own start, and ends with 0.
+  int64_t embedded;
   uint32_t counter_count;
   uint32_t slot_count;
   uint32_t line;

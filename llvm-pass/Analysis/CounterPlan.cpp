@@ -251,7 +251,9 @@ private:
     if (!Weight || (!L && !Facts.countsCalls()))
       return;
     if (Block.isEntryBlock()) {
-      countAtStart(Block, addCounter(pm_counter_body, nullptr, Weight), 1);
+      const unsigned Counter = addCounter(pm_counter_body, nullptr, Weight);
+      if (!Facts.keepsOwnCounters()) // Else its call path's visits tell.
+        countAtStart(Block, Counter, 1);
     } else if (L && &Block == L->getHeader()) {
       const unsigned Counter = addCounter(pm_counter_body, L, Weight);
       for (BasicBlock *Latch : L->blocks())

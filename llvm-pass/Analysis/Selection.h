@@ -48,6 +48,10 @@ struct FunctionFacts {
 
   [[nodiscard]] bool reachesTimer() const { return Timed || LeadsToTimed; }
 
+  /// Between marks the counts belong to the region, so they cannot be kept with
+  /// the function's own call path.
+  [[nodiscard]] bool keepsOwnCounters() const { return Timed && !MarksRegions; }
+
   /// Whether it counts its own calls and branches, and not only its loops.
   [[nodiscard]] bool countsCalls() const {
     return Timed || Recursive || Flow->Irreducible;

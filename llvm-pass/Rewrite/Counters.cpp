@@ -306,7 +306,7 @@ void insertCounters(const FunctionFacts &Facts, const Selection &Chosen,
                     ArrayRef<Increment> Increments, ArrayRef<Sample> Samples,
                     ArrayRef<Poll> Polls, CounterSource Source,
                     bool AskOncePerNest, bool AreOwn) {
-  if (Increments.empty())
+  if (Increments.empty() && Samples.empty())
     return;
   CounterWriter Writer(*Facts.Flow, Chosen, Source, AskOncePerNest);
   if (Facts.countsInMemory())

@@ -18,15 +18,28 @@ PointerType *Hooks::pointerTo(Type *Element) {
 Hooks::Hooks(Module &M)
     : M(M), Pointer(pointerTo(Type::getInt8Ty(M.getContext()))) {}
 
-Constant *Hooks::global(Constant *Contents, bool IsConstant,
-                        unsigned Alignment) {
-  auto *Variable =
-      new GlobalVariable(M, Contents->getType(), IsConstant,
-                         GlobalValue::PrivateLinkage, Contents, "pm.data");
+GlobalVariable *Hooks::declare(Type *Contents, bool IsConstant,
+                               unsigned Alignment) {
+  auto *Variable = new GlobalVariable(
+      M, Contents, IsConstant, GlobalValue::PrivateLinkage, nullptr, "pm.data");
   Variable->setAlignment(Align(Alignment));
   if (IsConstant)
     Variable->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  return Variable;
+}
+
+Constant *Hooks::global(Constant *Contents, bool IsConstant,
+                        unsigned Alignment) {
+  GlobalVariable *Variable =
+      declare(Contents->getType(), IsConstant, Alignment);
+  Variable->setInitializer(Contents);
   return ConstantExpr::getPointerCast(Variable, Pointer);
+}
+
+static Constant *distance(Constant *From, Constant *To) {
+  Type *Word = Type::getInt64Ty(From->getContext());
+  return ConstantExpr::getSub(ConstantExpr::getPtrToInt(To, Word),
+                              ConstantExpr::getPtrToInt(From, Word));
 }
 
 Constant *Hooks::text(StringRef Text) {
@@ -50,10 +63,10 @@ Constant *Hooks::spare(unsigned Slots) {
 
 /// The place of a member of PmFunction among the fields of a description.
 static constexpr unsigned fieldAt(size_t Offset) {
-  constexpr size_t Pointers = offsetof(PmFunction, counter_count);
-  return Offset < Pointers ? Offset / sizeof(void *)
-                           : Pointers / sizeof(void *) +
-                                 (Offset - Pointers) / sizeof(uint32_t);
+  constexpr size_t Words = offsetof(PmFunction, counter_count);
+  return Offset < Words
+             ? Offset / sizeof(int64_t)
+             : Words / sizeof(int64_t) + (Offset - Words) / sizeof(uint32_t);
 }
 
 static uint64_t numberIn(const GlobalVariable &Described, size_t Offset) {
@@ -73,17 +86,19 @@ bool Hooks::countsInMemory(const Value &Described) {
 
 void Hooks::embed(GlobalVariable &Timed, ArrayRef<Constant *> Inlined,
                   unsigned Slots) {
-  SmallVector<Constant *> List;
+  Type *Word = Type::getInt64Ty(M.getContext());
+  ArrayType *Words = ArrayType::get(Word, Inlined.size() + 1);
+  GlobalVariable *List = declare(Words, true, alignof(int64_t));
+  SmallVector<Constant *> Distances;
   for (Constant *Described : Inlined)
-    List.push_back(ConstantExpr::getPointerCast(Described, Pointer));
-  List.push_back(ConstantPointerNull::get(Pointer));
+    Distances.push_back(distance(List, Described));
+  Distances.push_back(ConstantInt::get(Word, 0));
+  List->setInitializer(ConstantArray::get(Words, Distances));
   SmallVector<Constant *> Fields;
   for (Value *Field : Timed.getInitializer()->operands())
     Fields.push_back(cast<Constant>(Field));
-  Fields[fieldAt(offsetof(PmFunction, embedded))] =
-      global(ConstantArray::get(ArrayType::get(Pointer, List.size()), List),
-             true, alignof(void *));
-  Fields[fieldAt(offsetof(PmFunction, spare))] = spare(Slots);
+  Fields[fieldAt(offsetof(PmFunction, embedded))] = distance(&Timed, List);
+  Fields[fieldAt(offsetof(PmFunction, spare))] = distance(&Timed, spare(Slots));
   Timed.setInitializer(ConstantStruct::getAnon(Fields));
 }
 
@@ -100,22 +115,30 @@ Constant *Hooks::describe(const Description &Region) {
   const auto Number = [&](uint64_t Value) {
     return ConstantInt::get(Type::getInt32Ty(Context), Value);
   };
+  Type *Word = Type::getInt64Ty(Context);
+  SmallVector<Type *, 16> Types = {Pointer};
+  Types.resize(fieldAt(offsetof(PmFunction, counter_count)), Word);
+  Types.resize(fieldAt(sizeof(PmFunction)), Type::getInt32Ty(Context));
+  GlobalVariable *Described =
+      declare(StructType::get(Context, Types), false, alignof(PmFunction));
+  const auto To = [&](Constant *Target) { return distance(Described, Target); };
   Constant *Fields[] = {ConstantPointerNull::get(Pointer),
-                        text(Region.Name),
-                        text(Region.Id),
-                        text(Region.File),
-                        text(join(Region.Structure, "")),
-                        global(ConstantDataArray::get(Context, Counters), true,
-                               alignof(PmCounter)),
-                        spare(Region.Slots),
-                        ConstantPointerNull::get(Pointer),
+                        To(text(Region.Name)),
+                        To(text(Region.Id)),
+                        To(text(Region.File)),
+                        To(text(join(Region.Structure, ""))),
+                        To(global(ConstantDataArray::get(Context, Counters),
+                                  true, alignof(PmCounter))),
+                        To(spare(Region.Slots)),
+                        ConstantInt::get(Word, 0),
                         Number(Region.Counters.size()),
                         Number(Region.Slots),
                         Number(Region.Line),
                         Number(Region.Kind),
                         Number(Region.CountsInMemory),
                         Number(0)};
-  return global(ConstantStruct::getAnon(Fields), false, alignof(PmFunction));
+  Described->setInitializer(ConstantStruct::getAnon(Fields));
+  return ConstantExpr::getPointerCast(Described, Pointer);
 }
 
 Constant *Hooks::describeMpi(StringRef Operation) {
@@ -201,8 +224,11 @@ Value *Hooks::spareOf(Builder &B, Value *Described) {
     return B.CreatePointerCast(spare(2), Counters);
   Value *Member = B.CreateConstGEP1_64(B.getInt8Ty(), Described,
                                        offsetof(PmFunction, spare));
-  return B.CreateLoad(Counters,
-                      B.CreatePointerCast(Member, pointerTo(Counters)));
+  Value *Distance =
+      B.CreateLoad(B.getInt64Ty(), B.CreatePointerCast(Member, Counters));
+  return B.CreateIntToPtr(
+      B.CreateAdd(B.CreatePtrToInt(Described, B.getInt64Ty()), Distance),
+      Counters);
 }
 
 Value *Hooks::requirements(Builder &B) { return lookUp(B, "requirements", {}); }

@@ -70,6 +70,8 @@ private:
                                 llvm::Type *Result = nullptr);
   llvm::Value *lookUp(Builder &B, llvm::StringRef Name,
                       llvm::ArrayRef<llvm::Value *> Arguments);
+  llvm::GlobalVariable *declare(llvm::Type *Contents, bool IsConstant,
+                                unsigned Alignment);
   llvm::Constant *global(llvm::Constant *Contents, bool IsConstant,
                          unsigned Alignment);
   llvm::Constant *text(llvm::StringRef Text);

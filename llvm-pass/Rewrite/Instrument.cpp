@@ -74,9 +74,7 @@ static void instrumentFunction(const FunctionFacts &Facts, bool Suspends,
       Settings.Requirements ? planRequirements(*Facts.Flow)
                             : std::vector<Increment>();
 
-  // Between marks the counts belong to the region, so they cannot be kept with
-  // the function's own call path.
-  const bool KeepsOwnCounters = Facts.Timed && !Facts.MarksRegions;
+  const bool KeepsOwnCounters = Facts.keepsOwnCounters();
   const bool KeepsPath = !Facts.MarksRegions && !Suspends;
   Value *Frame = nullptr;
   Value *Counters = nullptr;

@@ -97,9 +97,10 @@ static void add_counters(PmProfile* profile, PmPath* path, const PmNode* node) {
   for (uint32_t i = 0; i < region->counter_count; ++i) {
     const PmCounter* counter = &region->counters[i];
     structure = (PmSpan){structure.data + structure.length, counter->structure_length};
-    const uint64_t blocks = pm_blocks(counter, node->counters[i]);
-    const uint64_t entries =
-        counter->entries == pm_no_slot ? 0 : node->counters[counter->entries] / counter->per_entry;
+    const uint64_t blocks = pm_blocks(counter, pm_counted(node, i));
+    const uint64_t entries = counter->entries == pm_no_slot
+                                 ? 0
+                                 : pm_counted(node, counter->entries) / counter->per_entry;
     if (!blocks && !entries)
       continue;
     const PmSymbol symbol = {.name = pm_counter_id(&profile->arena, region, i),

@@ -38,7 +38,8 @@ static void write_last_row(PmThread* thread, PmNode* node) {
   node->history->ticks[row] = working_ticks(node);
   for (PmNode* owner = node; owner; owner = pm_next_owner(node, owner))
     if (add_history(thread, owner))
-      memcpy(row_of(owner, row), owner->counters, owner->region->counter_count * sizeof(uint64_t));
+      for (uint32_t i = 0; i < owner->region->counter_count; ++i)
+        row_of(owner, row)[i] = pm_counted(owner, i);
 }
 
 bool pm_extend_slices(PmThread* thread, PmNode* node) {

@@ -17,7 +17,7 @@ static __attribute__((noinline)) uint64_t* enter_in_general(PmFunction* function
   PmNode* node = thread ? pm_node_for_function(thread, function) : NULL;
   if (!node) {
     *frame = (PmFrame){0};
-    return function->spare;
+    return pm_at(function, function->spare);
   }
   PmNode* previous = thread->current;
   *frame = (PmFrame){thread, node, previous};
@@ -116,13 +116,13 @@ static inline PmNode* counted_node(PmFunction* function) {
 
 uint64_t* pm_rt_counters(PmFunction* function) {
   PmNode* node = counted_node(function);
-  return node ? node->counters : function->spare;
+  return node ? node->counters : pm_at(function, function->spare);
 }
 
 uint64_t* pm_rt_counters_and_note(PmFunction* function) {
   PmNode* node = counted_node(function);
   if (!node)
-    return function->spare;
+    return pm_at(function, function->spare);
   note_shortcut(function, node);
   return node->counters;
 }

@@ -36,24 +36,38 @@ static inline const PmRegion* region_of(PmThread* thread, PmFunction* function) 
   return region ? region : pm_register(thread, function);
 }
 
+/// Null after the last.
+static PmFunction* embedded_in(const int64_t* list, size_t index) {
+  return list && list[index] ? pm_at(list, list[index]) : NULL;
+}
+
+const PmRegion* pm_register_marked(PmThread* thread, const char* name) {
+  const uint64_t start = pm_ticks();
+  const PmRegion contents = {
+      .name = keep_text(thread, name), .id = "", .file = "", .kind = pm_region_marked};
+  const PmRegion* region = contents.name ? keep(thread, &contents, sizeof contents) : NULL;
+  pm_discount(thread, start);
+  return region;
+}
+
 const PmRegion* pm_register(PmThread* thread, PmFunction* function) {
-  for (PmFunction* const* inlined = function->embedded; inlined && *inlined; ++inlined)
-    if (!region_of(thread, *inlined))
+  const int64_t* embedded = function->embedded ? pm_at(function, function->embedded) : NULL;
+  for (size_t i = 0; embedded_in(embedded, i); ++i)
+    if (!region_of(thread, embedded_in(embedded, i)))
       return NULL;
   const uint64_t start = pm_ticks();
-  PmRegion contents = {.name = function->name,
-                       .id = function->id,
-                       .file = function->file,
-                       .structure = function->structure,
-                       .counters = function->counters,
-                       .embedded = function->embedded,
+  PmRegion contents = {.name = pm_at(function, function->name),
+                       .id = pm_at(function, function->id),
+                       .file = pm_at(function, function->file),
+                       .structure = pm_at(function, function->structure),
+                       .counters = pm_at(function, function->counters),
+                       .embedded = embedded,
                        .counter_count = function->counter_count,
                        .slot_count = function->slot_count,
                        .line = function->line,
                        .kind = function->kind,
                        .counts_in_memory = function->counts_in_memory};
-  // A marked region is described on the stack, and a fiber's stack may be a static array.
-  if (function->kind == pm_region_marked || !pm_lasts_with_runtime(function)) {
+  if (!pm_lasts_with_runtime(function)) {
     contents.name = keep_text(thread, contents.name);
     contents.id = keep_text(thread, contents.id);
     contents.file = keep_text(thread, contents.file);
@@ -97,9 +111,10 @@ static void link_child(const PmThread* thread, PmNode* parent, PmNode* node,
   pm_clear_shortcuts(thread, node);
   // Before others can see the node, so that it never lacks these.
   char* next = (char*)node + size_of_node(region);
-  for (PmFunction* const* inlined = region->embedded; inlined && *inlined; ++inlined) {
-    link_child(thread, node, (PmNode*)next, (*inlined)->region);
-    next += size_of_node((*inlined)->region);
+  for (size_t i = 0; embedded_in(region->embedded, i); ++i) {
+    const PmRegion* inlined = embedded_in(region->embedded, i)->region;
+    link_child(thread, node, (PmNode*)next, inlined);
+    next += size_of_node(inlined);
   }
   node->next_sibling = pm_first_child(parent);
   atomic_store_explicit(&parent->first_child, node, memory_order_release);
@@ -108,8 +123,8 @@ static void link_child(const PmThread* thread, PmNode* parent, PmNode* node,
 static PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* region) {
   const uint64_t start = pm_ticks();
   size_t size = size_of_node(region);
-  for (PmFunction* const* inlined = region->embedded; inlined && *inlined; ++inlined)
-    size += size_of_node((*inlined)->region);
+  for (size_t i = 0; embedded_in(region->embedded, i); ++i)
+    size += size_of_node(embedded_in(region->embedded, i)->region);
   PmNode* node = pm_thread_allocate(thread, size);
   if (!node)
     return NULL;

@@ -14,9 +14,8 @@ static PmNode* marked_child(PmThread* thread, const char* name) {
       return child;
   if (thread->overflow) // Names may be without number.
     return NULL;
-  PmFunction description = {
-      .name = name, .id = "", .file = "", .structure = "", .kind = pm_region_marked};
-  return pm_node_for_function(thread, &description);
+  const PmRegion* region = pm_register_marked(thread, name);
+  return region ? pm_node_for(thread, thread->current, region) : NULL;
 }
 
 void pm_rt_region_begin(const char* name) {

@@ -19,7 +19,7 @@ typedef struct PmRegion {
   const char* file;
   const char* structure;
   const PmCounter* counters;
-  PmFunction* const* embedded; ///< Only valid while the function's code can run.
+  const int64_t* embedded; ///< Only valid while the function's code can run.
   uint32_t counter_count;
   uint32_t slot_count;
   uint32_t line;
@@ -139,6 +139,19 @@ static inline uint64_t pm_visits(const PmNode* node) {
   return node->next_clocked_visit + (uint64_t)node->overdue;
 }
 
+/// What one of the node's slots stands at.
+static inline uint64_t pm_counted(const PmNode* node, uint32_t slot) {
+  const PmRegion* region = node->region;
+  const bool is_of_calls = slot == 0 && region->kind == pm_region_timed &&
+                           region->counters->kind == pm_counter_body && !region->counters->ordinal;
+  return is_of_calls ? pm_visits(node) : node->counters[slot];
+}
+
+/// Follows one of PmFunction's distances.
+static inline void* pm_at(const void* start, int64_t distance) {
+  return (void*)((uintptr_t)start + (uintptr_t)distance); // NOLINT(performance-no-int-to-ptr)
+}
+
 static inline void pm_set_next_clocked_visit(PmNode* node, uint64_t visit) {
   // In one store, should a signal handler jump out.
   typedef uint64_t Pair __attribute__((vector_size(2 * sizeof(uint64_t)), aligned(8)));
@@ -174,6 +187,9 @@ PmNode* pm_node_for(PmThread* thread, PmNode* parent, const PmRegion* region);
 
 /// The same for a call of `function` from the thread's current node.
 PmNode* pm_node_for_function(PmThread* thread, PmFunction* function);
+
+/// For a region that the program has named.
+const PmRegion* pm_register_marked(PmThread* thread, const char* name);
 
 const PmRegion* pm_register(PmThread* thread, PmFunction* function);
 
