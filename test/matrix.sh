@@ -46,7 +46,8 @@ check_aarch64() {
   "$root/tools/scripts/install-deps.sh" aarch64
   # These need no library beyond those of C and C++, and call their program ./app.
   local tests='run/(counts|endings|filter|library_code|lto|namesakes|recursion|static|std_thread'
-  tests+='|coroutines|early_code|handler_jumps|own_libc|structure|threads|trips)\.|mpi/(many_ranks|missing_family)\.'
+  tests+='|coroutines|early_code|handler_jumps|leaf_bodies|own_libc|structure|threads|trips)\.'
+  tests+='|mpi/(many_ranks|missing_family)\.'
   check "$tests" -DPM_RUNTIME_TARGET=aarch64-linux-gnu -DPM_MPI_COMPILERS=
 }
 

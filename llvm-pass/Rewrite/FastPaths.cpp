@@ -18,9 +18,11 @@
 
 #include "Analysis/CurrentPath.h"
 #include "Analysis/Selection.h"
+#include "Rewrite/LeafBodies.h"
 #include "Rewrite/RareCalls.h"
 
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -33,12 +35,6 @@ namespace pm {
 namespace {
 
 bool callsHook(const Value *V, StringRef Hook) { return hookOf(*V) == Hook; }
-
-/// The hooks of one timed call, of which the optimiser may have made copies.
-struct TimedCall {
-  SmallVector<CallInst *, 1> Entries;
-  SmallVector<CallInst *, 2> Exits;
-};
 
 /// False if something else uses the frame, and so needs it filled in.
 bool gatherHooks(Value &Frame, TimedCall &Found) {
@@ -86,6 +82,13 @@ bool isLeaf(const TimedCall &Timed) {
         Pending.push_back(&Next->front());
   }
   return true;
+}
+
+bool callsOnlyHooksOf(const Function &F, const TimedCall &Timed) {
+  return all_of(instructions(F), [&](const Instruction &I) {
+    return !mayAskForCallPath(I) || is_contained(Timed.Entries, &I) ||
+           is_contained(Timed.Exits, &I);
+  });
 }
 
 /// Stands in place of a hook's call. Its tests lead on in line or to `Slow`.
@@ -172,6 +175,14 @@ public:
     Hook.eraseFromParent();
   }
 
+  /// Ends the slow way by leaving the whole call to another function.
+  void finishIn(Function &Other) {
+    jumpTo(*this, Other);
+    Hook.replaceAllUsesWith(Merged->getIncomingValue(0));
+    Merged->eraseFromParent();
+    Hook.eraseFromParent();
+  }
+
   void giveUp() { CreateBr(Slow); }
 
   PointerType *Pointer;
@@ -191,8 +202,17 @@ public:
     const std::vector<CallBase *> Calls = callsIn(F);
     Rarely.emplace(F);
     Frames.clear();
-    for (AllocaInst *Local : raiseAllocas(F))
-      planFrame(*Local);
+    for (AllocaInst *Local : raiseAllocas(F)) {
+      TimedCall Timed;
+      if (!gatherHooks(*Local, Timed) || Timed.Entries.empty())
+        continue;
+      const bool IsLeaf = isLeaf(Timed);
+      if (IsLeaf && callsOnlyHooksOf(F, Timed) && canSplitOffBody(F, Timed)) {
+        enterOrJump(*Timed.Entries[0], *splitOffBody(*Local, Timed));
+        return;
+      }
+      planFrame(*Local, Timed, IsLeaf);
+    }
     // Backwards, so that splitting a block moves each instruction once.
     for (CallBase *Call : reverse(Calls)) {
       const auto Found = Frames.find(Call);
@@ -227,16 +247,12 @@ private:
     return Locals;
   }
 
-  void planFrame(AllocaInst &Local) {
-    TimedCall Timed;
-    if (!gatherHooks(Local, Timed) || Timed.Entries.empty())
-      return;
+  void planFrame(AllocaInst &Local, TimedCall &Timed, bool IsLeaf) {
     const auto NewPointer = [&] {
       return Builder(&Local).CreateAlloca(
           Timed.Entries[0]->getArgOperand(0)->getType());
     };
-    const FrameVariables Frame{NewPointer(),
-                               isLeaf(Timed) ? nullptr : NewPointer()};
+    const FrameVariables Frame{NewPointer(), IsLeaf ? nullptr : NewPointer()};
     for (const CallInst *Hook : concat<CallInst *>(Timed.Entries, Timed.Exits))
       Frames[Hook] = Frame;
   }
@@ -284,13 +300,13 @@ private:
     B.finishWith(*Rarely, "counters_and_note", {Described});
   }
 
-  void enter(CallInst &Hook, FrameVariables Frame) {
-    FastPath B(Hook);
-    Value *Described = Hook.getArgOperand(0);
+  static Value *charged(FastPath &B, Value *Thread) {
+    return B.load(Thread, offsetof(PmThreadView, charged));
+  }
+
+  /// Counts the visit.
+  Child requireUnclockedChild(FastPath &B, Value *Described) {
     const Child Found = requireChild(B, Described);
-    const auto Charged = [&] {
-      return B.load(Found.Thread, offsetof(PmThreadView, charged));
-    };
     BasicBlock *Due = B.newBlock();
     BasicBlock *Clocked = B.newBlock();
     BasicBlock *Unclocked = B.newBlock();
@@ -299,15 +315,32 @@ private:
         B.CreateICmpSLT(B.addVisits(Found.Counters, 1), B.getInt64(0)),
         Unclocked, Due, Odds.createBranchWeights(8, 1));
     B.SetInsertPoint(Due);
-    B.CreateCondBr(B.CreateICmpNE(Found.Parent, Charged()), Unclocked, Clocked,
-                   Odds.createBranchWeights(2000, 1));
+    // Asking again here frees two registers on the usual way.
+    Value *Thread = thread(B);
+    B.CreateCondBr(
+        B.CreateICmpNE(B.load(Thread, offsetof(PmThreadView, current)),
+                       charged(B, Thread)),
+        Unclocked, Clocked, Odds.createBranchWeights(2000, 1));
     B.SetInsertPoint(Clocked);
     B.addVisits(Found.Counters, -1); // The runtime counts it.
     B.giveUp();
     B.SetInsertPoint(Unclocked);
+    return Found;
+  }
+
+  void enterOrJump(CallInst &Hook, Function &Clocked) {
+    FastPath B(Hook);
+    B.otherwise(requireUnclockedChild(B, Hook.getArgOperand(0)).Counters);
+    B.finishIn(Clocked);
+  }
+
+  void enter(CallInst &Hook, FrameVariables Frame) {
+    FastPath B(Hook);
+    Value *Described = Hook.getArgOperand(0);
+    const Child Found = requireUnclockedChild(B, Described);
     B.CreateStore(Found.Parent, Frame.Previous);
     if (Frame.Charged) {
-      B.CreateStore(Charged(), Frame.Charged);
+      B.CreateStore(charged(B, Found.Thread), Frame.Charged);
       B.store(B.ofNode(Found.Counters, 0, B.getInt8Ty()), Found.Thread,
               offsetof(PmThreadView, current));
     }
@@ -324,7 +357,7 @@ private:
     if (Frame.Charged) {
       // This also fails if a user-level thread has moved to another.
       Value *Thread = thread(B);
-      B.require(B.CreateICmpEQ(B.load(Thread, offsetof(PmThreadView, charged)),
+      B.require(B.CreateICmpEQ(charged(B, Thread),
                                B.CreateLoad(B.Pointer, Frame.Charged)));
       B.store(Previous, Thread, offsetof(PmThreadView, current));
     } else {
@@ -349,7 +382,7 @@ void inlineFastPaths(Module &M) {
   if (M.getModuleFlag("EnableSplitLTOUnit"))
     return;
   FastPathWriter Writer(M);
-  // Thunks are added on the way.
+  // Functions are added on the way.
   for (Function *F : SmallVector<Function *>(make_pointer_range(M)))
     if (!F->isDeclaration() && !F->hasOptNone())
       Writer.rewrite(*F);

@@ -50,12 +50,12 @@ uint64_t* pm_rt_enter(PmFunction* function, PmFrame* frame) {
 
 /// Two children with one shortcut evict each other on every call. So now and then the evicting
 /// function moves on, to a free place if there is one. That holds in all call paths and threads.
-static __attribute__((noinline)) void note_shortcut(PmFunction* function, PmNode* node) {
+static __attribute__((noinline)) void take_shortcut(PmFunction* function, PmNode* node) {
   enum { evictions_a_move = 251 };
   PmThread* thread = pm_this_thread;
   uint64_t** places = node->parent->shortcuts;
   uint32_t place = __atomic_load_n(&function->shortcut, __ATOMIC_RELAXED);
-  if (places[place] != node->counters && ++thread->evictions % evictions_a_move == 0) {
+  if (++thread->evictions % evictions_a_move == 0) {
     uint32_t step = pm_node_shortcuts - 1;
     while (step > 1 && places[(place + step) % pm_node_shortcuts] != thread->root->counters)
       --step;
@@ -63,6 +63,12 @@ static __attribute__((noinline)) void note_shortcut(PmFunction* function, PmNode
     __atomic_store_n(&function->shortcut, place, __ATOMIC_RELAXED);
   }
   places[place] = node->counters;
+}
+
+static inline void note_shortcut(PmFunction* function, PmNode* node) {
+  const uint32_t place = __atomic_load_n(&function->shortcut, __ATOMIC_RELAXED);
+  if (PM_UNLIKELY(node->parent->shortcuts[place] != node->counters))
+    take_shortcut(function, node);
 }
 
 uint64_t* pm_rt_enter_and_note(PmFunction* function, PmFrame* frame) {

@@ -11,7 +11,8 @@ enum {
   first_review = 1024,     ///< Clocked visits before a call path may be sampled.
   stratum_visits = 256,    ///< Clocked ones. The sample's period is at most all visits over this.
   short_call_ticks = 4000, ///< From here on the clock costs about 2 % or less.
-  sample_ticks = 65536,    ///< A short path's time for each clocked visit, which costs about 130.
+  /// A short path's time for each clocked visit. That costs up to 500, as its code is cold.
+  sample_ticks = 262144,
 };
 
 /// Sums over a call path's visits and all below them.
@@ -126,7 +127,7 @@ static __attribute__((noinline)) void review(PmThread* thread, PmNode* node) {
 /// wherever it lies in its caller, and none falls into step with a period of the program's.
 static __attribute__((noinline)) uint64_t draw_gap(PmThread* thread, const PmNode* node) {
   // Only a clocked caller's calls can be clocked, and those are a sample already.
-  const uint64_t period = node->period / pm_max(node->parent->period, 1);
+  const uint64_t period = node->period / (uint32_t)pm_max(node->parent->period, 1);
   thread->random = thread->random * 6364136223846793005U + 1442695040888963407U;
   // -log2 of a uniform number in 256ths, linear between powers of two. Its mean is 384.
   const int zeros = __builtin_clzll(thread->random | 1U);

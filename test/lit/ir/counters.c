@@ -26,11 +26,17 @@ double corners(const double* x) {
   return sum;
 }
 
-// The entry calls the runtime only on a rare path. The loop stores nothing: its count is added after it.
+// The entry calls the runtime only on a rare path, and the body never. The loop stores nothing: its
+// count is added after it, and the call's is the visit.
 // CHECK-LABEL: define {{.*}} @norm(
+// CHECK-NOT: alloca
 // CHECK-DAG: load volatile {{.*}} @__pm_{{.*}}_thread_view
-// CHECK-DAG: call preserve_mostcc void @pm.enter_and_note
+// CHECK-DAG: tail call {{.*}} @norm.clocked(
+// CHECK-DAG: tail call {{.*}} @norm.pm(
+// CHECK-LABEL: define {{.*}} @norm.pm(
+// CHECK-NOT: {{enter|leave|return_to}}
 // CHECK: store i64 {{.*}} !tbaa
+// CHECK-NOT: store
 // CHECK: {{^}}for.body:
 // CHECK-NOT: {{store|call}}
 // CHECK: br i1
