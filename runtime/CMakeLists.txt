@@ -11,7 +11,7 @@ set(core_sources
     run/derived.c run/host.c run/launch.c run/lifetime.c run/parameters.c
     run/control_groups.c run/cores.c run/loads.c run/processes.c
     support/arena.c support/clock.c support/files.c support/floats.c support/text.c
-    tree/fibers.c tree/jumps.c tree/stacks.c
+    tree/fibers.c tree/jumps.c tree/spread.c tree/stacks.c
     tree/hooks.c tree/nodes.c tree/regions.c tree/teams.c tree/threads.c tree/timing.c)
 set(mpi_sources
     mpi/arguments.c mpi/collectives.c mpi/environment.c mpi/hooks.c mpi/point_to_point.c
@@ -31,7 +31,7 @@ function(pm_compile_bitcode list name source)
   set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.bc")
   # Every object file carries the runtime, so all but the busiest code is kept small.
   set(level -Os)
-  if(source MATCHES "^(tree/hooks|tree/timing|memory/heap|memory/cache)")
+  if(source MATCHES "^(tree/hooks|tree/spread|tree/timing|memory/heap|memory/cache)")
     set(level -O2)
   elseif(source MATCHES "^libc/") # Or their loops would become calls of themselves.
     list(APPEND level -fno-builtin)

@@ -80,7 +80,7 @@ struct PmFrame {
   struct PmNode* previous;
 };
 
-enum { pm_node_shortcuts = 16, pm_node_private_words = 20 };
+enum { pm_node_shortcuts = 16, pm_node_private_words = 22 };
 
 /// What instrumented code knows of a PmNode, which is a call path. Its counters follow.
 struct PmNodeView {

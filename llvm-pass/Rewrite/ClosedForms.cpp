@@ -3,12 +3,22 @@
 #include "Rewrite/Counters.h"
 #include "Rewrite/Strips.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
 namespace pm {
+
+/// A division by a variable could cost more than a short loop's additions.
+static bool dividesByVariable(const SCEV *Formula) {
+  return SCEVExprContains(Formula, [](const SCEV *Part) {
+    const auto *Quotient = dyn_cast<SCEVUDivExpr>(Part);
+    return Quotient && !isa<SCEVConstant>(Quotient->getRHS());
+  });
+}
 
 /// The formula of a count that a loop carries to just before `Store`, or null.
 static const SCEV *finalValue(StoreInst &Store, const LoopInfo &Loops,
@@ -24,13 +34,9 @@ static const SCEV *finalValue(StoreInst &Store, const LoopInfo &Loops,
   if (!Sum || !Sum->isAffine() || Sum->getLoop() != L)
     return nullptr;
   const SCEV *Final = Evolution.getSCEVAtScope(Sum, L->getParentLoop());
-  // A division by a variable could cost more than a short loop's additions.
-  const bool IsCostly = SCEVExprContains(Final, [](const SCEV *Part) {
-    const auto *Quotient = dyn_cast<SCEVUDivExpr>(Part);
-    return isa<SCEVAddRecExpr>(Part) ||
-           (Quotient && !isa<SCEVConstant>(Quotient->getRHS()));
-  });
-  return IsCostly ? nullptr : Final;
+  return dividesByVariable(Final) || Evolution.containsAddRecurrence(Final)
+             ? nullptr
+             : Final;
 }
 
 /// The read of the same counter that a sum starts from, if that lies in an
@@ -49,6 +55,60 @@ static LoadInst *distantStart(const SCEV *Count, const StoreInst &Store,
               Loops.getLoopFor(Store.getParent()))
         return Read;
   return nullptr;
+}
+
+/// The additions and joins that lead to the stored counts.
+static SetVector<Instruction *> sumsIn(ArrayRef<StoreInst *> Stores) {
+  SetVector<Instruction *> Sums;
+  SmallVector<Value *> Pending;
+  for (StoreInst *Store : Stores)
+    Pending.push_back(Store->getValueOperand());
+  while (!Pending.empty()) {
+    auto *Sum = dyn_cast<Instruction>(Pending.pop_back_val());
+    if (Sum && (isa<PHINode>(Sum) || Sum->getOpcode() == Instruction::Add) &&
+        Sums.insert(Sum))
+      append_range(Pending, Sum->operands());
+  }
+  return Sums;
+}
+
+/// For a count that goes on in an outer loop, as in a triangular nest. The
+/// vectoriser would make it a reduction, which costs more than a short loop.
+static bool closeInnerCount(Instruction &Sum, const LoopInfo &Loops,
+                            ScalarEvolution &Evolution) {
+  const Loop *L = Loops.getLoopFor(Sum.getParent());
+  if (!L || !L->isInnermost() || L->isOutermost() ||
+      Sum.getOpcode() != Instruction::Add || !L->getLoopPredecessor() ||
+      !isa<BranchInst>(L->getLoopPredecessor()->getTerminator()))
+    return false;
+  auto *Before = dyn_cast<PHINode>(Sum.getOperand(0));
+  auto *Step = dyn_cast<ConstantInt>(Sum.getOperand(1));
+  const auto IsAfter = [&](const Use &U) {
+    return !L->contains(cast<Instruction>(U.getUser()));
+  };
+  // The loop must have no use of its own for the number.
+  if (!Before || !Step || Before->getParent() != L->getHeader() ||
+      !Before->hasOneUse() || !L->getLoopLatch() ||
+      Before->getIncomingValueForBlock(L->getLoopLatch()) != &Sum ||
+      Sum.getNumUses() != 1U + count_if(Sum.uses(), IsAfter))
+    return false;
+  const SCEV *Repeats = Evolution.getBackedgeTakenCount(L);
+  if (isa<SCEVCouldNotCompute>(Repeats) || dividesByVariable(Repeats))
+    return false;
+  Builder B(L->getLoopPredecessor()->getTerminator());
+  const SCEV *Trips = Evolution.getAddExpr(
+      Evolution.getTruncateOrZeroExtend(Repeats, Sum.getType()),
+      Evolution.getOne(Sum.getType()));
+  Value *Gain =
+      expandBefore(Evolution.getMulExpr(Trips, Evolution.getSCEV(Step)),
+                   &*B.GetInsertPoint(), Evolution);
+  if (!Gain)
+    return false;
+  Sum.replaceUsesWithIf(
+      B.CreateAdd(Before->getIncomingValueForBlock(B.GetInsertBlock()), Gain),
+      IsAfter);
+  RecursivelyDeleteDeadPHINode(Before);
+  return true;
 }
 
 bool closeCounts(Function &F, FunctionAnalysisManager &Analyses) {
@@ -87,6 +147,10 @@ bool closeCounts(Function &F, FunctionAnalysisManager &Analyses) {
                                : Closed);
     Changed = true;
   }
+  const SetVector<Instruction *> Sums = sumsIn(Stores);
+  for (Value *Sum : SmallVector<WeakVH>(Sums.begin(), Sums.end()))
+    Changed |=
+        Sum && closeInnerCount(*cast<Instruction>(Sum), Loops, Evolution);
   return Changed;
 }
 

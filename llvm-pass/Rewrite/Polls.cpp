@@ -1,5 +1,6 @@
 #include "Rewrite/Polls.h"
 
+#include "Analysis/CurrentPath.h"
 #include "Analysis/Selection.h"
 #include "Rewrite/RareCalls.h"
 #include "Rewrite/Strips.h"
@@ -96,6 +97,12 @@ bool isShort(const Loop &L, ScalarEvolution &Evolution) {
   return Trips && Trips <= Shape::LongestFixedNest;
 }
 
+/// Whether the mark's own loop is gone, and it lies in one of a caller's.
+bool isInCallersLoop(const CallBase &Mark, const Loop &L) {
+  const Value *Counters = Mark.getArgOperand(PollCounters);
+  return hookOf(*Counters) == "enter" && L.contains(cast<CallInst>(Counters));
+}
+
 /// Inlining and unrolling may have made a tight or short loop of one that
 /// polls.
 void dropTightPolls(Function &F, FunctionAnalysisManager &Analyses) {
@@ -103,7 +110,8 @@ void dropTightPolls(Function &F, FunctionAnalysisManager &Analyses) {
   auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
   for (CallBase *Mark : marksIn(F, PollMark)) {
     const Loop *L = Loops.getLoopFor(Mark->getParent());
-    if (!L || isTight(*L) || isShort(*L, Evolution))
+    if (!L || isInCallersLoop(*Mark, *L) || isTight(*L) ||
+        isShort(*L, Evolution))
       Mark->eraseFromParent();
   }
 }

@@ -93,7 +93,7 @@ void pm_rt_leave(const PmFrame* frame) {
   thread->current = previous;
   if (previous != thread->charged &&
       (left == thread->charged || previous->depth < thread->charged->depth))
-    pm_charge(thread, previous);
+    pm_leave_clocked(thread, previous);
 }
 
 void pm_rt_return_to(const PmFrame* frame, PmNode* previous) {

@@ -102,6 +102,7 @@ static void reset_counts(PmNode* node) {
   node->clocked_visits = node->recursive_visits = 0;
   node->next_clocked_visit = node->period = 0;
   node->strata = NULL;
+  node->lengths = (PmLengths){0};
   node->ticks = node->stalled_ticks = node->waited_ticks = 0;
   node->traffic = NULL;
   node->account = 0;

@@ -10,7 +10,7 @@
 enum {
   first_review = 1024,     ///< Clocked visits before a call path may be sampled.
   stratum_visits = 256,    ///< Clocked ones. The sample's period is at most all visits over this.
-  short_call_ticks = 4000, ///< From here on the clock costs about 2 % or less.
+  short_call_ticks = 4000, ///< Below this the clock costs 4 % or more.
   /// A short path's time for each clocked visit. That costs up to 500, as its code is cold.
   sample_ticks = 262144,
 };
@@ -109,18 +109,29 @@ double pm_estimated_ticks(const PmNode* node, double clock_cost) {
   return (double)measured.ticks + (unclocked > 0 ? unclocked : 0);
 }
 
+/// Calls that are not quite short are sampled only as far as their lengths agree, and not in a
+/// probe, whose slices need every visit.
+static uint32_t period_for(const PmNode* node, uint64_t mean) {
+  const bool is_short = mean < short_call_ticks;
+  if (node->always_clocked || (!is_short && (pm_probe.limit || mean >= pm_longest_sampled_ticks)))
+    return 0;
+  const uint64_t wanted = pm_max(is_short ? 0 : pm_visits_to_clock(node), stratum_visits);
+  return pm_min(sample_ticks / (mean + 1), pm_visits(node) / wanted);
+}
+
 static __attribute__((noinline)) void review(PmThread* thread, PmNode* node) {
   if (pm_time_every_call)
     return;
   const Tally measured = tally_of(node);
-  const uint64_t mean = measured.ticks / node->clocked_visits;
-  const bool is_short = !node->always_clocked && mean < short_call_ticks;
-  if (is_short && !node->strata)
+  const uint32_t period = period_for(node, measured.ticks / node->clocked_visits);
+  if (period && !node->strata)
     node->strata = pm_thread_allocate(thread, sizeof(PmStrata));
   if (!node->strata)
     return;
   close_stratum(node->strata, node, measured);
-  node->period = is_short ? pm_min(sample_ticks / (mean + 1), pm_visits(node) / stratum_visits) : 0;
+  node->period = period;
+  // Or all repetitions of a run would share one sample's error.
+  thread->random += thread->charged_since;
 }
 
 /// Visits to pass over. Their number is close to geometric, so that each visit has the same chance
@@ -144,6 +155,14 @@ void pm_enter_clocked(PmThread* thread, PmNode* node) {
     pm_set_next_clocked_visit(node, pm_visits(node) + 1 + draw_gap(thread, node));
   thread->current = node;
   pm_charge(thread, node);
+  node->lengths.start = thread->charged_since;
+}
+
+void pm_leave_clocked(PmThread* thread, PmNode* caller) {
+  PmNode* left = thread->charged;
+  pm_charge(thread, caller);
+  if (left->parent == caller)
+    pm_note_length(thread, left);
 }
 
 void pm_enter_due(PmThread* thread, PmNode* node) {

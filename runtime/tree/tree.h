@@ -41,6 +41,19 @@ typedef struct PmTraffic {
   uint32_t metrics;                    ///< A bit for each PmMetric that applies.
 } PmTraffic;
 
+enum {
+  pm_stall_ticks = 1000000, ///< Far beyond any short call; most likely the thread was descheduled.
+  /// From here on the clock costs under 0.5 %, and a call may be a time step that hides rare work.
+  pm_longest_sampled_ticks = 32768,
+};
+
+/// Inclusive ticks of single clocked visits.
+typedef struct PmLengths {
+  uint64_t start; ///< Of the last.
+  uint64_t sum;
+  uint64_t squares;
+} PmLengths;
+
 typedef struct PmNode {
   union {
     uint64_t extent[pm_node_private_words];
@@ -55,6 +68,7 @@ typedef struct PmNode {
       uint64_t ticks;         ///< Exclusive, except that it holds the unclocked calls below it.
       uint64_t stalled_ticks; ///< The part of `ticks` that passed in very long stretches.
       uint64_t waited_ticks;  ///< The part of `ticks` that passed in forks, joins and barriers.
+      PmLengths lengths;
       _Atomic(struct PmNode*) first_child;
       struct PmNode* next_sibling;
       PmTraffic* traffic;
@@ -97,6 +111,7 @@ typedef struct PmThread {
   uint64_t charged_since;
   uint64_t next_safe_point; ///< Ticks; never, once the run is known not to be a probe.
   uint64_t random;
+  long preemptions; ///< When the kernel was last asked.
   PmNode* root;
   PmNode* overflow;
   const PmNode* adopted_origin;
@@ -168,12 +183,10 @@ static inline uint64_t pm_blocks(const PmCounter* counter, uint64_t count) {
 }
 
 static inline void pm_book_time(PmThread* thread, uint64_t now) {
-  /// Far beyond any short call; most likely the thread was descheduled.
-  enum { stall_ticks = 1000000 };
   // Counters of different cores may disagree slightly.
   const uint64_t elapsed = now > thread->charged_since ? now - thread->charged_since : 0;
   thread->charged->ticks += elapsed;
-  if (PM_UNLIKELY(elapsed > stall_ticks))
+  if (PM_UNLIKELY(elapsed > pm_stall_ticks))
     thread->charged->stalled_ticks += elapsed;
   if (PM_UNLIKELY(thread->waiting))
     thread->charged->waited_ticks += elapsed;
@@ -204,6 +217,14 @@ void* pm_thread_allocate(PmThread* thread, size_t size);
 /// For a thread that will not return to what its signal handler has interrupted, if anything.
 void pm_forget_interrupted(PmThread* thread);
 
+// spread.c
+
+/// For a clocked visit that has just ended.
+void pm_note_length(PmThread* thread, PmNode* node);
+
+/// The period of the node's sample may be its visits over this.
+uint64_t pm_visits_to_clock(const PmNode* node);
+
 // threads.c
 
 /// The calling thread's state, created if need be; null if memory has run out.
@@ -233,7 +254,11 @@ void pm_discount(PmThread* thread, uint64_t start);
 /// Makes `node` current and reads the clock.
 void pm_enter_clocked(PmThread* thread, PmNode* node);
 
-/// The same for a visit that has reached `next_clocked_visit`, unless the sample passes over it.
+/// Reads the clock, and charges the caller again.
+void pm_leave_clocked(PmThread* thread, PmNode* caller);
+
+/// pm_enter_clocked for a visit that has reached `next_clocked_visit`, unless the sample passes
+/// over it.
 void pm_enter_due(PmThread* thread, PmNode* node);
 
 /// Inclusive ticks of all visits, with the unclocked ones estimated from the others.

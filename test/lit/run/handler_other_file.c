@@ -2,7 +2,8 @@
 // RUN: %fresh && %cc -O2 -DLOOP -c %s -o loop.o && %cc -O2 %s loop.o -o app
 // RUN: for how in jump exit; do ./app $how 2> err && FileCheck %s --check-prefix=WARNING < err && \
 // RUN:   %dump | FileCheck %s --check-prefix=LOST || exit 1; done
-// WARNING: a signal handler has left main {{.*}} PM_COUNT_IN_MEMORY=1
+// It names the caller, unless the call happens to be clocked.
+// WARNING: a signal handler has left {{main|fill}} {{.*}} PM_COUNT_IN_MEMORY=1
 // LOST: notes=['left by a signal handler
 
 // A handler that returns loses nothing, and nor does its call by the program.
@@ -17,7 +18,7 @@
 // RUN: env PM_COUNT_IN_MEMORY=1 %cc -O2 -DLOOP -c %s -o loop.o && %cc -O2 %s loop.o -o app
 // RUN: for how in jump exit; do ./app $how 2> err && test ! -s err && \
 // RUN:   %loops | FileCheck %s --check-prefix=KEPT || exit 1; done
-// KEPT: {{^}}main->fill fill.L1 entries=2001/2001 trips=3000{{ }}
+// KEPT: {{^}}main->fill fill.L1 entries=200001/200001 trips=201000{{ }}
 
 #include <setjmp.h>
 #include <signal.h>
@@ -61,7 +62,7 @@ int main(int argc, char** argv) {
   memory = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   mprotect(memory + page, page, PROT_NONE);
   signal(SIGSEGV, handle);
-  for (int i = 0; i < 2000; ++i) // From now on its calls are short ones.
+  for (int i = 0; i < 200000; ++i) // From now on its calls are short ones.
     fill(memory, 1);
   if (sigsetjmp(target, 1) != 0)
     return 0;
