@@ -39,7 +39,7 @@ void addMpiForwarders(Module &M) {
     Builder B(BasicBlock::Create(M.getContext(), "", Forwarder));
     const SmallVector<Value *> Arguments(make_pointer_range(Forwarder->args()));
     Value *Result = B.CreateCall(&Target, Arguments);
-    B.CreateRet(Result->getType()->isVoidTy() ? nullptr : Result);
+    returnResult(B, Result);
   }
 }
 

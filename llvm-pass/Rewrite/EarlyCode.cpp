@@ -87,7 +87,7 @@ Function *makeGuard(const CallInst &Example, const Twine &Name) {
       B.CreateCall(Example.getCalledFunction(),
                    SmallVector<Value *>(make_pointer_range(Guard->args())));
   Call->setTailCall();
-  B.CreateRet(Result->isVoidTy() ? nullptr : Call);
+  returnResult(B, Call);
 
   B.SetInsertPoint(Early);
   if (!Result->isPointerTy())

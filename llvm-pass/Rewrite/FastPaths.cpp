@@ -175,14 +175,6 @@ public:
     Hook.eraseFromParent();
   }
 
-  /// Ends the slow way by leaving the whole call to another function.
-  void finishIn(Function &Other) {
-    jumpTo(*this, Other);
-    Hook.replaceAllUsesWith(Merged->getIncomingValue(0));
-    Merged->eraseFromParent();
-    Hook.eraseFromParent();
-  }
-
   void giveUp() { CreateBr(Slow); }
 
   PointerType *Pointer;
@@ -330,8 +322,11 @@ private:
 
   void enterOrJump(CallInst &Hook, Function &Clocked) {
     FastPath B(Hook);
-    B.otherwise(requireUnclockedChild(B, Hook.getArgOperand(0)).Counters);
-    B.finishIn(Clocked);
+    Hook.replaceAllUsesWith(
+        requireUnclockedChild(B, Hook.getArgOperand(0)).Counters);
+    B.otherwise();
+    jumpTo(B, Clocked);
+    Hook.eraseFromParent();
   }
 
   void enter(CallInst &Hook, FrameVariables Frame) {

@@ -13,6 +13,11 @@ inline constexpr const char *HookPrefix = PM_HOOK_PREFIX;
 
 inline constexpr const char *ThreadVariable = "pm_thread_view";
 
+/// Returns what the call gives, which may be nothing.
+inline void returnResult(Builder &B, llvm::Value *Call) {
+  B.CreateRet(Call->getType()->isVoidTy() ? nullptr : Call);
+}
+
 /// The contents of a PmFunction.
 struct Description {
   PmRegionKind Kind;

@@ -1,9 +1,8 @@
 /// Function splitting, so that an unclocked call of a function that calls
 /// nothing needs no stack frame and no test at its exit:
 ///
-///     f(x)         { if (clocked) return f.clocked(x); return f.pm(x,
-///     counters); } f.clocked(x) { y = f.pm(x, enter(...)); leave(...); return
-///     y; }
+///     f(x):          return clocked ? f.clocked(x) : f.pm(x, counters)
+///     f.clocked(x):  y = f.pm(x, enter(...)); leave(...); return y
 ///
 /// Both ways share the body. A copy for the few clocked calls would run with
 /// cold caches and branch predictors, and so overstate the others' time.
@@ -70,10 +69,6 @@ static CallInst *passArguments(Builder &B, Function &Callee,
   Call->setAttributes(
       Callee.getAttributes().removeFnAttributes(B.getContext()));
   return Call;
-}
-
-static void returnResult(Builder &B, CallInst *Call) {
-  B.CreateRet(Call->getType()->isVoidTy() ? nullptr : Call);
 }
 
 void jumpTo(Builder &B, Function &Callee, ArrayRef<Value *> More) {

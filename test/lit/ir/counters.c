@@ -47,4 +47,15 @@ double norm(const double* x, long n) {
   return sum;
 }
 
+void note(long);
+
+// One that makes calls stays whole, and its rare path saves registers in a thunk.
+// CHECK-LABEL: define {{.*}} @notes(
+// CHECK-DAG: load volatile {{.*}} @__pm_{{.*}}_thread_view
+// CHECK-DAG: call preserve_mostcc void @pm.enter_and_note
+void notes(long n) {
+  for (long i = 0; i < n; ++i)
+    note(i);
+}
+
 // CHECK: !"PriorModel counter"
