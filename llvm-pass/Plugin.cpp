@@ -5,6 +5,7 @@
 #include "Rewrite/Accesses.h"
 #include "Rewrite/Allocations.h"
 #include "Rewrite/ClosedForms.h"
+#include "Rewrite/CounterVectors.h"
 #include "Rewrite/EarlyCode.h"
 #include "Rewrite/Embedding.h"
 #include "Rewrite/FastPaths.h"
@@ -154,12 +155,13 @@ struct LinkRuntimePass : PassInfoMixin<LinkRuntimePass> {
     expandPolls(
         M,
         Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
-    embedInlinedCounters(M);
+    splitCounterVectors(M);
+    const EmbeddedLeaves Leaves = embedInlinedCounters(M);
     trackAllocations(M);
     if (!callsRuntime(M) && staticArraysOf(M).empty())
       return PreservedAnalyses::all();
     if (isForExecutable(M)) // Elsewhere thread-local data takes a call anyway.
-      inlineFastPaths(M);
+      inlineFastPaths(M, Leaves);
     guardHooks(M);
     addConstructors(M, Field(NoteHash), Field(NoteFlags));
     if (Field(NoteEmbed))

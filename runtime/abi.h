@@ -61,8 +61,8 @@ struct PmFunction {
   int64_t structure; ///< For each counter in turn, more members of its entry in the dump.
   int64_t counters;
   int64_t spare; ///< Takes the counts when the runtime cannot.
-  /// 0, or leads to a list of the counted functions whose nodes follow each node of this one. That
-  /// holds their distances from its own start, and ends with 0.
+  /// 0, or leads to a list of the functions whose nodes follow each node of this one, each with its
+  /// own embedded ones. That holds their distances from its own start, and ends with 0.
   int64_t embedded;
   uint32_t counter_count;
   uint32_t slot_count;

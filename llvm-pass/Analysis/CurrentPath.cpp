@@ -58,6 +58,8 @@ private:
 
   Value *pathAfter(CallBase &Call, Value *Path) {
     const StringRef Hook = hookOf(Call);
+    if ((Hook == "counters" || Hook == "enter") && Path && Path != &Body)
+      Lookups.push_back({cast<CallInst>(&Call), cast<CallInst>(Path)});
     if (Hook == "enter" || Hook == "fork" || Hook == "mpi_before") {
       const Value *Frame = Call.getArgOperand(1)->stripPointerCasts();
       KnowsFrames &= isa<AllocaInst>(Frame);
@@ -68,8 +70,6 @@ private:
       const Value *Frame = Call.getArgOperand(0)->stripPointerCasts();
       return isa<AllocaInst>(Frame) ? Paths.lookup(Frame) : nullptr;
     }
-    if (Hook == "counters" && Path && Path != &Body)
-      Lookups.push_back({cast<CallInst>(&Call), cast<CallInst>(Path)});
     return Path && Module.keepsPath(Call) ? Path : nullptr;
   }
 
@@ -99,10 +99,12 @@ CurrentPaths::CurrentPaths(const Module &M)
 
 std::vector<KnownLookup> CurrentPaths::lookupsIn(Function &F) {
   const auto Calls = [&](StringRef Hook) {
-    return any_of(callsIn(F),
-                  [&](const CallBase *Call) { return hookOf(*Call) == Hook; });
+    return count_if(callsIn(F), [&](const CallBase *Call) {
+      return hookOf(*Call) == Hook;
+    });
   };
-  if (!Calls("counters") || !Calls("enter"))
+  const auto Entries = Calls("enter");
+  if (!Entries || Entries + Calls("counters") < 2)
     return {};
   return PathFlow(F, *this).lookups();
 }

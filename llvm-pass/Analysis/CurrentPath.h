@@ -12,7 +12,8 @@
 
 namespace pm {
 
-/// A call of pm_rt_counters, made in the call path that `Entry` has entered.
+/// A call of pm_rt_counters or pm_rt_enter, made in the call path that `Entry`
+/// has entered.
 struct KnownLookup {
   llvm::CallInst *Lookup;
   llvm::CallInst *Entry;

@@ -1,10 +1,13 @@
 #include "Rewrite/Embedding.h"
 
 #include "Analysis/CurrentPath.h"
+#include "Analysis/Selection.h"
 #include "Rewrite/Hooks.h"
+#include "Rewrite/TimedCalls.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 
@@ -20,10 +23,64 @@ static GlobalVariable *describedBy(const CallInst &Hook) {
   return dyn_cast<GlobalVariable>(Hook.getArgOperand(0)->stripPointerCasts());
 }
 
+namespace {
+
+struct Candidate : KnownLookup {
+  unsigned Depth; ///< Of loops.
+};
+
+class NodeLayouts {
+public:
+  /// Gives what now stands for the lookup's result, or null if there is no
+  /// room.
+  Value *embed(const KnownLookup &Known) {
+    GlobalVariable *Timed = describedBy(*Known.Entry);
+    GlobalVariable *Inlined = describedBy(*Known.Lookup);
+    Layout &Node = Layouts.insert({Timed, {{}, slotsOf(Timed)}}).first->second;
+    if (!Node.FirstSlots.count(Inlined)) {
+      if (Node.FirstSlots.size() == MostEmbedded)
+        return nullptr;
+      Node.Slots += sizeof(PmNodeView) / sizeof(uint64_t);
+      Node.FirstSlots[Inlined] = Node.Slots;
+      Node.Slots += slotsOf(Inlined);
+    }
+    Builder B(Known.Lookup);
+    Value *Counters = B.CreateConstInBoundsGEP1_32(B.getInt64Ty(), Known.Entry,
+                                                   Node.FirstSlots[Inlined]);
+    Known.Lookup->replaceAllUsesWith(Counters);
+    return Counters;
+  }
+
+  void describe(Module &M) {
+    Hooks Runtime(M);
+    for (auto &[Timed, Node] : Layouts)
+      Runtime.embed(*Timed,
+                    SmallVector<Constant *>(make_first_range(Node.FirstSlots)),
+                    Node.Slots);
+  }
+
+private:
+  struct Layout {
+    MapVector<GlobalVariable *, unsigned> FirstSlots;
+    unsigned Slots;
+  };
+
+  /// With the nodes that are embedded in its own.
+  unsigned slotsOf(GlobalVariable *Described) {
+    const auto Found = Layouts.find(Described);
+    return Found == Layouts.end() ? Hooks::slotsOf(*Described)
+                                  : Found->second.Slots;
+  }
+
+  MapVector<GlobalVariable *, Layout> Layouts;
+};
+
+} // namespace
+
 /// Those in the deepest loops come first.
-static std::vector<KnownLookup> lookupsToEmbed(Module &M) {
+static std::vector<Candidate> candidatesIn(Module &M) {
   CurrentPaths Paths(M);
-  std::vector<std::pair<unsigned, KnownLookup>> ByDepth;
+  std::vector<Candidate> Candidates;
   for (Function &F : M) {
     const std::vector<KnownLookup> Found = Paths.lookupsIn(F);
     if (Found.empty())
@@ -33,43 +90,57 @@ static std::vector<KnownLookup> lookupsToEmbed(Module &M) {
     for (const KnownLookup &Known : Found)
       if (describedBy(*Known.Entry) && describedBy(*Known.Lookup) &&
           Dominators.dominates(Known.Entry, Known.Lookup))
-        ByDepth.emplace_back(Loops.getLoopDepth(Known.Lookup->getParent()),
-                             Known);
+        Candidates.push_back(
+            {Known, Loops.getLoopDepth(Known.Lookup->getParent())});
   }
-  stable_sort(ByDepth,
-              [](const auto &A, const auto &B) { return A.first > B.first; });
-  const auto Lookups = make_second_range(ByDepth);
-  return {Lookups.begin(), Lookups.end()};
+  stable_sort(Candidates, [](const Candidate &A, const Candidate &B) {
+    return A.Depth > B.Depth;
+  });
+  return Candidates;
 }
 
-void embedInlinedCounters(Module &M) {
-  struct Layout {
-    MapVector<GlobalVariable *, unsigned> FirstSlots;
-    unsigned Slots;
-  };
-  MapVector<GlobalVariable *, Layout> Layouts;
-  for (const auto &[Lookup, Entry] : lookupsToEmbed(M)) {
-    GlobalVariable *Timed = describedBy(*Entry);
-    GlobalVariable *Inlined = describedBy(*Lookup);
-    Layout &Node =
-        Layouts.insert({Timed, {{}, Hooks::slotsOf(*Timed)}}).first->second;
-    if (!Node.FirstSlots.count(Inlined)) {
-      if (Node.FirstSlots.size() == MostEmbedded)
-        continue;
-      Node.Slots += sizeof(PmNodeView) / sizeof(uint64_t);
-      Node.FirstSlots[Inlined] = Node.Slots;
-      Node.Slots += Hooks::slotsOf(*Inlined);
+/// The descriptions of functions that are not a leaf in every copy. Only these
+/// can recur, or have a timed function's node in their own.
+static SmallPtrSet<const Value *, 16> callersIn(Module &M) {
+  SmallPtrSet<const Value *, 16> Callers;
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    SmallPtrSet<const CallBase *, 4> OfLeaves;
+    for (const TimedCall &Timed : timedCallsIn(F))
+      if (Timed.IsLeaf)
+        OfLeaves.insert(Timed.Entries.begin(), Timed.Entries.end());
+    for (const CallBase *Call : callsIn(F)) {
+      SmallVector<const Value *> Described;
+      if (hookOf(*Call) == "enter" && !OfLeaves.count(Call))
+        getUnderlyingObjects(Call->getArgOperand(0), Described);
+      Callers.insert(Described.begin(), Described.end());
     }
-    Builder B(Lookup);
-    Lookup->replaceAllUsesWith(B.CreateConstInBoundsGEP1_32(
-        B.getInt64Ty(), Entry, Node.FirstSlots[Inlined]));
-    Lookup->eraseFromParent();
   }
-  Hooks Runtime(M);
-  for (auto &[Timed, Node] : Layouts)
-    Runtime.embed(*Timed,
-                  SmallVector<Constant *>(make_first_range(Node.FirstSlots)),
-                  Node.Slots);
+  return Callers;
+}
+
+EmbeddedLeaves embedInlinedCounters(Module &M) {
+  NodeLayouts Layouts;
+  std::vector<KnownLookup> Entries;
+  for (const Candidate &Known : candidatesIn(M)) {
+    if (hookOf(*Known.Lookup) == "enter") {
+      if (Known.Depth)
+        Entries.push_back(Known);
+    } else if (Layouts.embed(Known)) {
+      Known.Lookup->eraseFromParent();
+    }
+  }
+  EmbeddedLeaves Leaves;
+  if (!Entries.empty()) {
+    // Only without its lookups is a call a leaf.
+    const auto Callers = callersIn(M);
+    for (const KnownLookup &Known : Entries)
+      if (!Callers.count(describedBy(*Known.Lookup)))
+        Leaves[Known.Lookup] = Layouts.embed(Known);
+  }
+  Layouts.describe(M);
+  return Leaves;
 }
 
 } // namespace pm

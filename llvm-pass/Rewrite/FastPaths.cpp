@@ -5,7 +5,7 @@
 ///     previous = thread->current
 ///     node = previous->shortcuts[function->shortcut]
 ///     if (!function->region || node->region != function->region ||
-///         (++node->overdue >= 0 && previous == thread->charged))
+///         ++node->overdue >= 0)
 ///       pm_rt_enter_and_note(...)
 ///     else
 ///       thread->current = node
@@ -13,6 +13,9 @@
 /// and the exit of such a call restores `current`, unless the clock has been
 /// switched to another call path in between. Code that runs before there is
 /// thread-local storage finds no region, and so never asks for the thread.
+///
+/// A leaf never becomes current, and one whose node is embedded in its caller's
+/// is left with only the test of `overdue`.
 
 #include "Rewrite/FastPaths.h"
 
@@ -21,9 +24,6 @@
 #include "Rewrite/LeafBodies.h"
 #include "Rewrite/RareCalls.h"
 
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -33,63 +33,6 @@ using namespace llvm;
 
 namespace pm {
 namespace {
-
-bool callsHook(const Value *V, StringRef Hook) { return hookOf(*V) == Hook; }
-
-/// False if something else uses the frame, and so needs it filled in.
-bool gatherHooks(Value &Frame, TimedCall &Found) {
-  return all_of(Frame.users(), [&](User *U) {
-    if (isa<BitCastInst, GetElementPtrInst>(U))
-      return gatherHooks(*U, Found);
-    if (callsHook(U, "enter"))
-      Found.Entries.push_back(cast<CallInst>(U));
-    else if (callsHook(U, "leave"))
-      Found.Exits.push_back(cast<CallInst>(U));
-    else
-      return cast<Instruction>(U)->isLifetimeStartOrEnd();
-    return true;
-  });
-}
-
-bool mayAskForCallPath(const Instruction &I) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  if (!Call || isa<IntrinsicInst>(Call) || isRareCallOf(*Call, "poll"))
-    return false;
-  const auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand());
-  return !Assembly || !Assembly->getAsmString().empty();
-}
-
-/// Whether nothing between entry and exit can tell which call path is current.
-bool isLeaf(const TimedCall &Timed) {
-  SmallPtrSet<const BasicBlock *, 16> Seen;
-  SmallVector<const Instruction *> Pending;
-  for (const CallInst *Entry : Timed.Entries) {
-    // A signal handler asks what it has interrupted.
-    if (Hooks::countsInMemory(*Entry->getArgOperand(0)))
-      return false;
-    Pending.push_back(Entry->getNextNode());
-  }
-  while (!Pending.empty()) {
-    const Instruction *I = Pending.pop_back_val();
-    while (!I->isTerminator() && !mayAskForCallPath(*I))
-      I = I->getNextNode();
-    if (is_contained(Timed.Exits, I))
-      continue;
-    if (mayAskForCallPath(*I))
-      return false;
-    for (const BasicBlock *Next : successors(I))
-      if (Seen.insert(Next).second)
-        Pending.push_back(&Next->front());
-  }
-  return true;
-}
-
-bool callsOnlyHooksOf(const Function &F, const TimedCall &Timed) {
-  return all_of(instructions(F), [&](const Instruction &I) {
-    return !mayAskForCallPath(I) || is_contained(Timed.Entries, &I) ||
-           is_contained(Timed.Exits, &I);
-  });
-}
 
 /// Stands in place of a hook's call. Its tests lead on in line or to `Slow`.
 class FastPath : public Builder {
@@ -111,8 +54,7 @@ public:
 
   void require(Value *Condition) {
     BasicBlock *Next = newBlock();
-    CreateCondBr(Condition, Next, Slow,
-                 MDBuilder(Context).createBranchWeights(2000, 1));
+    CreateCondBr(Condition, Next, Slow, likely());
     SetInsertPoint(Next);
   }
 
@@ -138,14 +80,16 @@ public:
                   Contents);
   }
 
-  /// Gives the new value of the node's `overdue`.
-  Value *addVisits(Value *Counters, int Visits) {
-    Value *Address =
-        ofNode(Counters, offsetof(PmNodeView, overdue), getInt64Ty());
-    Value *Overdue =
-        CreateAdd(CreateLoad(getInt64Ty(), Address, true), getInt64(Visits));
-    CreateStore(Overdue, Address, true);
-    return Overdue;
+  /// Counts a visit, unless it is due. Then it is the runtime's to count.
+  void requireUnclockedVisit(Value *Counters) {
+    BasicBlock *Due = newBlock();
+    BasicBlock *Next = newBlock();
+    CreateCondBr(CreateICmpSLT(addVisits(Counters, 1), getInt64(0)), Next, Due,
+                 likely());
+    SetInsertPoint(Due);
+    addVisits(Counters, -1);
+    CreateBr(Slow);
+    SetInsertPoint(Next);
   }
 
   /// Ends the fast way, which gives `Result`, and starts the slow one.
@@ -175,11 +119,21 @@ public:
     Hook.eraseFromParent();
   }
 
-  void giveUp() { CreateBr(Slow); }
-
   PointerType *Pointer;
 
 private:
+  MDNode *likely() { return MDBuilder(Context).createBranchWeights(2000, 1); }
+
+  /// Gives the new value of the node's `overdue`.
+  Value *addVisits(Value *Counters, int Visits) {
+    Value *Address =
+        ofNode(Counters, offsetof(PmNodeView, overdue), getInt64Ty());
+    Value *Overdue =
+        CreateAdd(CreateLoad(getInt64Ty(), Address, true), getInt64(Visits));
+    CreateStore(Overdue, Address, true);
+    return Overdue;
+  }
+
   CallInst &Hook;
   BasicBlock *Slow;
   BasicBlock *Rest;
@@ -188,29 +142,28 @@ private:
 
 class FastPathWriter {
 public:
-  explicit FastPathWriter(Module &M) : M(M) {}
+  FastPathWriter(Module &M, const EmbeddedLeaves &Embedded)
+      : M(M), Embedded(Embedded) {}
 
   void rewrite(Function &F) {
     const std::vector<CallBase *> Calls = callsIn(F);
     Rarely.emplace(F);
     Frames.clear();
-    for (AllocaInst *Local : raiseAllocas(F)) {
-      TimedCall Timed;
-      if (!gatherHooks(*Local, Timed) || Timed.Entries.empty())
-        continue;
-      const bool IsLeaf = isLeaf(Timed);
-      if (IsLeaf && callsOnlyHooksOf(F, Timed) && canSplitOffBody(F, Timed)) {
-        enterOrJump(*Timed.Entries[0], *splitOffBody(*Local, Timed));
+    raiseAllocas(F);
+    for (TimedCall &Timed : timedCallsIn(F)) {
+      if (Timed.IsLeaf && callsOnlyHooksOf(F, Timed) &&
+          canSplitOffBody(F, Timed)) {
+        enterOrJump(*Timed.Entries[0], *splitOffBody(Timed));
         return;
       }
-      planFrame(*Local, Timed, IsLeaf);
+      planFrame(Timed);
     }
     // Backwards, so that splitting a block moves each instruction once.
     for (CallBase *Call : reverse(Calls)) {
       const auto Found = Frames.find(Call);
-      if (callsHook(Call, "counters"))
+      if (hookOf(*Call) == "counters")
         lookUp(cast<CallInst>(*Call));
-      else if (Found != Frames.end() && callsHook(Call, "enter"))
+      else if (Found != Frames.end() && hookOf(*Call) == "enter")
         enter(cast<CallInst>(*Call), Found->second);
       else if (Found != Frames.end())
         leave(cast<CallInst>(*Call), Found->second);
@@ -226,7 +179,7 @@ private:
   };
 
   /// Splitting the entry block would make its later allocas dynamic.
-  static SmallVector<AllocaInst *> raiseAllocas(Function &F) {
+  static void raiseAllocas(Function &F) {
     SmallVector<AllocaInst *> Locals;
     BasicBlock &Entry = F.getEntryBlock();
     for (Instruction &I : Entry)
@@ -236,15 +189,15 @@ private:
     for (AllocaInst *Local : reverse(Locals))
       if (Local != &Entry.front())
         Local->moveBefore(Entry, Entry.begin());
-    return Locals;
   }
 
-  void planFrame(AllocaInst &Local, TimedCall &Timed, bool IsLeaf) {
+  void planFrame(TimedCall &Timed) {
     const auto NewPointer = [&] {
-      return Builder(&Local).CreateAlloca(
-          Timed.Entries[0]->getArgOperand(0)->getType());
+      return Builder(Timed.Frame)
+          .CreateAlloca(Timed.Entries[0]->getArgOperand(0)->getType());
     };
-    const FrameVariables Frame{NewPointer(), IsLeaf ? nullptr : NewPointer()};
+    const FrameVariables Frame{NewPointer(),
+                               Timed.IsLeaf ? nullptr : NewPointer()};
     for (const CallInst *Hook : concat<CallInst *>(Timed.Entries, Timed.Exits))
       Frames[Hook] = Frame;
   }
@@ -296,34 +249,11 @@ private:
     return B.load(Thread, offsetof(PmThreadView, charged));
   }
 
-  /// Counts the visit.
-  Child requireUnclockedChild(FastPath &B, Value *Described) {
-    const Child Found = requireChild(B, Described);
-    BasicBlock *Due = B.newBlock();
-    BasicBlock *Clocked = B.newBlock();
-    BasicBlock *Unclocked = B.newBlock();
-    MDBuilder Odds(B.getContext());
-    B.CreateCondBr(
-        B.CreateICmpSLT(B.addVisits(Found.Counters, 1), B.getInt64(0)),
-        Unclocked, Due, Odds.createBranchWeights(8, 1));
-    B.SetInsertPoint(Due);
-    // Asking again here frees two registers on the usual way.
-    Value *Thread = thread(B);
-    B.CreateCondBr(
-        B.CreateICmpNE(B.load(Thread, offsetof(PmThreadView, current)),
-                       charged(B, Thread)),
-        Unclocked, Clocked, Odds.createBranchWeights(2000, 1));
-    B.SetInsertPoint(Clocked);
-    B.addVisits(Found.Counters, -1); // The runtime counts it.
-    B.giveUp();
-    B.SetInsertPoint(Unclocked);
-    return Found;
-  }
-
   void enterOrJump(CallInst &Hook, Function &Clocked) {
     FastPath B(Hook);
-    Hook.replaceAllUsesWith(
-        requireUnclockedChild(B, Hook.getArgOperand(0)).Counters);
+    Value *Counters = requireChild(B, Hook.getArgOperand(0)).Counters;
+    B.requireUnclockedVisit(Counters);
+    Hook.replaceAllUsesWith(Counters);
     B.otherwise();
     jumpTo(B, Clocked);
     Hook.eraseFromParent();
@@ -332,7 +262,13 @@ private:
   void enter(CallInst &Hook, FrameVariables Frame) {
     FastPath B(Hook);
     Value *Described = Hook.getArgOperand(0);
-    const Child Found = requireUnclockedChild(B, Described);
+    Value *Known = Embedded.lookup(&Hook);
+    // Of a leaf's `Previous` it only matters that it is not null.
+    const Child Found =
+        Known
+            ? Child{nullptr, B.CreateIntToPtr(B.getInt64(1), B.Pointer), Known}
+            : requireChild(B, Described);
+    B.requireUnclockedVisit(Found.Counters);
     B.CreateStore(Found.Parent, Frame.Previous);
     if (Frame.Charged) {
       B.CreateStore(charged(B, Found.Thread), Frame.Charged);
@@ -340,7 +276,7 @@ private:
               offsetof(PmThreadView, current));
     }
 
-    B.otherwise(Found.Counters);
+    B.otherwise(Known ? nullptr : Found.Counters);
     B.CreateStore(ConstantPointerNull::get(B.Pointer), Frame.Previous);
     B.finishWith(*Rarely, "enter_and_note", {Described, Hook.getArgOperand(1)});
   }
@@ -363,6 +299,7 @@ private:
   }
 
   Module &M;
+  const EmbeddedLeaves &Embedded;
   GlobalVariable *ThisThread = nullptr;
   DenseMap<const CallBase *, FrameVariables> Frames; ///< By their hooks.
   std::optional<RareCalls> Rarely;
@@ -370,13 +307,13 @@ private:
 
 } // namespace
 
-void inlineFastPaths(Module &M) {
+void inlineFastPaths(Module &M, const EmbeddedLeaves &Embedded) {
   // Clang sets this for link-time optimisation, where the linker does not know
   // that the runtime's assembly defines a thread-local variable, and rejects
   // it.
   if (M.getModuleFlag("EnableSplitLTOUnit"))
     return;
-  FastPathWriter Writer(M);
+  FastPathWriter Writer(M, Embedded);
   // Functions are added on the way.
   for (Function *F : SmallVector<Function *>(make_pointer_range(M)))
     if (!F->isDeclaration() && !F->hasOptNone())

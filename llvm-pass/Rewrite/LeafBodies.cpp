@@ -99,8 +99,8 @@ static void eraseWithUsers(Instruction &I) {
   I.eraseFromParent();
 }
 
-Function *splitOffBody(AllocaInst &Frame, const TimedCall &Timed) {
-  Function &F = *Frame.getFunction();
+Function *splitOffBody(const TimedCall &Timed) {
+  Function &F = *Timed.Frame->getFunction();
   CallInst *Entry = Timed.Entries[0];
   Function *Body = addPart(F, ".pm", Entry->getType());
   // A register of its own leaves the arguments on the stack where they are.
@@ -124,7 +124,7 @@ Function *splitOffBody(AllocaInst &Frame, const TimedCall &Timed) {
   Entry->setArgOperand(
       1, Constant::getNullValue(Entry->getArgOperand(1)->getType()));
   jumpTo(B, *Body, B.Insert(Entry));
-  eraseWithUsers(Frame);
+  eraseWithUsers(*Timed.Frame);
   return makeClocked(F, *Body, Entry->getArgOperand(0));
 }
 

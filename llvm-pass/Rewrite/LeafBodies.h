@@ -1,14 +1,9 @@
 #pragma once
 
 #include "Rewrite/Hooks.h"
+#include "Rewrite/TimedCalls.h"
 
 namespace pm {
-
-/// The hooks of one timed call, of which the optimiser may have made copies.
-struct TimedCall {
-  llvm::SmallVector<llvm::CallInst *, 1> Entries;
-  llvm::SmallVector<llvm::CallInst *, 2> Exits;
-};
 
 /// Whether the function is this call and nothing else, and would run the same
 /// if another function called its code.
@@ -17,7 +12,7 @@ bool canSplitOffBody(const llvm::Function &F, const TimedCall &Timed);
 /// Moves all but the entry hook to a new function, which takes the counters as
 /// well and has no exit hooks. Returns a third with the first's signature,
 /// which calls that body between the runtime's hooks.
-llvm::Function *splitOffBody(llvm::AllocaInst &Frame, const TimedCall &Timed);
+llvm::Function *splitOffBody(const TimedCall &Timed);
 
 /// Ends a block with a tail call that passes on its function's arguments.
 void jumpTo(Builder &B, llvm::Function &Callee,

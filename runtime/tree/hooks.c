@@ -8,10 +8,6 @@ static inline PmNode* known_child(PmThread* thread, const PmFunction* function) 
   return node->parent == thread->current && node->region == region ? node : NULL;
 }
 
-static inline bool is_due(const PmThread* thread, const PmNode* node) {
-  return node->overdue >= 0 && (thread->current == thread->charged || node->always_clocked);
-}
-
 static __attribute__((noinline)) uint64_t* enter_in_general(PmFunction* function, PmFrame* frame) {
   PmThread* thread = pm_thread();
   PmNode* node = thread ? pm_node_for_function(thread, function) : NULL;
@@ -27,7 +23,7 @@ static __attribute__((noinline)) uint64_t* enter_in_general(PmFunction* function
     ++node->recursive_visits;
     if (node != previous && caller_is_clocked)
       pm_charge(thread, node);
-  } else if (is_due(thread, node)) {
+  } else if (node->overdue >= 0) {
     pm_enter_due(thread, node);
   }
   thread->current = node;
@@ -42,7 +38,7 @@ uint64_t* pm_rt_enter(PmFunction* function, PmFrame* frame) {
   PmNode* previous = thread->current;
   *frame = (PmFrame){thread, node, previous};
   ++node->overdue;
-  if (PM_UNLIKELY(is_due(thread, node)))
+  if (PM_UNLIKELY(node->overdue >= 0))
     pm_enter_due(thread, node);
   thread->current = node;
   return node->counters;

@@ -103,6 +103,13 @@ static size_t size_of_node(const PmRegion* region) {
   return sizeof(PmNode) + region->slot_count * sizeof(uint64_t);
 }
 
+static size_t size_with_embedded(const PmRegion* region) {
+  size_t size = size_of_node(region);
+  for (size_t i = 0; embedded_in(region->embedded, i); ++i)
+    size += size_with_embedded(embedded_in(region->embedded, i)->region);
+  return size;
+}
+
 static void link_child(const PmThread* thread, PmNode* parent, PmNode* node,
                        const PmRegion* region) {
   node->parent = parent;
@@ -114,7 +121,7 @@ static void link_child(const PmThread* thread, PmNode* parent, PmNode* node,
   for (size_t i = 0; embedded_in(region->embedded, i); ++i) {
     const PmRegion* inlined = embedded_in(region->embedded, i)->region;
     link_child(thread, node, (PmNode*)next, inlined);
-    next += size_of_node(inlined);
+    next += size_with_embedded(inlined);
   }
   node->next_sibling = pm_first_child(parent);
   atomic_store_explicit(&parent->first_child, node, memory_order_release);
@@ -122,10 +129,7 @@ static void link_child(const PmThread* thread, PmNode* parent, PmNode* node,
 
 static PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* region) {
   const uint64_t start = pm_ticks();
-  size_t size = size_of_node(region);
-  for (size_t i = 0; embedded_in(region->embedded, i); ++i)
-    size += size_of_node(embedded_in(region->embedded, i)->region);
-  PmNode* node = pm_thread_allocate(thread, size);
+  PmNode* node = pm_thread_allocate(thread, size_with_embedded(region));
   if (!node)
     return NULL;
   link_child(thread, parent, node, region);
@@ -140,8 +144,6 @@ static PmNode* add_child(PmThread* thread, PmNode* parent, const PmRegion* regio
     pm_clear_shortcuts(thread, caller);
   }
   pm_check_stack(thread);
-  if (pm_probe.limit)
-    pm_probe_note_entry(region);
   pm_discount(thread, start);
   return node;
 }
@@ -173,6 +175,8 @@ PmNode* pm_node_for(PmThread* thread, PmNode* parent, const PmRegion* region) {
   }
   if (node)
     *pm_known_child(thread, parent, region) = node;
+  if (pm_probe.limit)
+    pm_probe_note_entry(region);
   return node;
 }
 

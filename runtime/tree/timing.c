@@ -31,6 +31,32 @@ typedef struct PmStrata {
 
 bool pm_time_every_call;
 
+static const uint64_t parked = UINT64_C(1) << 62U;
+
+/// Visits to pass over. Their number is close to geometric, so that each visit has the same chance
+/// wherever it lies in its caller, and none falls into step with a period of the program's.
+static __attribute__((noinline)) uint64_t draw_gap(PmThread* thread, const PmNode* node) {
+  // Only a clocked caller's calls can be clocked, and those are a sample already.
+  const uint64_t period = node->period / (uint32_t)pm_max(node->parent->period, 1);
+  thread->random = thread->random * 6364136223846793005U + 1442695040888963407U;
+  // -log2 of a uniform number in 256ths, linear between powers of two. Its mean is 384.
+  const int zeros = __builtin_clzll(thread->random | 1U);
+  const uint64_t logarithm = 256 * (uint64_t)zeros + (~thread->random << zeros << 1U >> 56U);
+  return period > 1 ? logarithm * (2 * period - 1) / (2 * UINT64_C(384)) : 0;
+}
+
+static void choose_next_visit(PmThread* thread, PmNode* node) {
+  pm_set_next_clocked_visit(node, pm_visits(node) + 1 + draw_gap(thread, node));
+}
+
+/// To clock each one's next visit would favour first calls.
+static __attribute__((noinline)) void unpark_children(PmThread* thread, PmNode* node) {
+  node->has_parked = false;
+  for (PmNode* child = pm_first_child(node); child; child = child->next_sibling)
+    if (child->next_clocked_visit == parked)
+      choose_next_visit(thread, child);
+}
+
 static __attribute__((noinline)) void charge_at_safe_point(PmThread* thread, PmNode* node,
                                                            uint64_t now) {
   pm_safe_point(thread, now);
@@ -39,6 +65,8 @@ static __attribute__((noinline)) void charge_at_safe_point(PmThread* thread, PmN
 }
 
 void pm_charge(PmThread* thread, PmNode* node) {
+  if (PM_UNLIKELY(node->has_parked))
+    unpark_children(thread, node);
   const uint64_t now = pm_ticks();
   if (PM_UNLIKELY(now >= thread->next_safe_point)) {
     charge_at_safe_point(thread, node, now);
@@ -134,25 +162,13 @@ static __attribute__((noinline)) void review(PmThread* thread, PmNode* node) {
   thread->random += thread->charged_since;
 }
 
-/// Visits to pass over. Their number is close to geometric, so that each visit has the same chance
-/// wherever it lies in its caller, and none falls into step with a period of the program's.
-static __attribute__((noinline)) uint64_t draw_gap(PmThread* thread, const PmNode* node) {
-  // Only a clocked caller's calls can be clocked, and those are a sample already.
-  const uint64_t period = node->period / (uint32_t)pm_max(node->parent->period, 1);
-  thread->random = thread->random * 6364136223846793005U + 1442695040888963407U;
-  // -log2 of a uniform number in 256ths, linear between powers of two. Its mean is 384.
-  const int zeros = __builtin_clzll(thread->random | 1U);
-  const uint64_t logarithm = 256 * (uint64_t)zeros + (~thread->random << zeros << 1U >> 56U);
-  return period > 1 ? logarithm * (2 * period - 1) / (2 * UINT64_C(384)) : 0;
-}
-
 void pm_enter_clocked(PmThread* thread, PmNode* node) {
   ++node->clocked_visits;
   if (node->clocked_visits % stratum_visits == 0 &&
       (node->period || node->clocked_visits % first_review == 0))
     review(thread, node);
   if (node->period)
-    pm_set_next_clocked_visit(node, pm_visits(node) + 1 + draw_gap(thread, node));
+    choose_next_visit(thread, node);
   thread->current = node;
   pm_charge(thread, node);
   node->lengths.start = thread->charged_since;
@@ -166,9 +182,10 @@ void pm_leave_clocked(PmThread* thread, PmNode* caller) {
 }
 
 void pm_enter_due(PmThread* thread, PmNode* node) {
-  // The chosen visit came from an unclocked caller. To take this one would favour first calls.
-  if (node->period && node->overdue > 0)
-    pm_set_next_clocked_visit(node, pm_visits(node) + draw_gap(thread, node));
-  if (node->overdue >= 0)
+  if (thread->current == thread->charged || node->always_clocked) {
     pm_enter_clocked(thread, node);
+  } else if (node->parent == thread->current) {
+    node->parent->has_parked = true;
+    pm_set_next_clocked_visit(node, parked);
+  }
 }

@@ -63,6 +63,7 @@ typedef struct PmNode {
       uint32_t account;    ///< Of its allocations; 0 until it makes one.
       uint32_t period;     ///< Visits for each that reads the clock; 0 while all do.
       bool always_clocked; ///< It is, or leads to, an MPI call or a parallel region.
+      bool has_parked;     ///< Some of its children may be parked.
       uint64_t clocked_visits;
       uint64_t recursive_visits;
       uint64_t ticks;         ///< Exclusive, except that it holds the unclocked calls below it.
@@ -257,8 +258,8 @@ void pm_enter_clocked(PmThread* thread, PmNode* node);
 /// Reads the clock, and charges the caller again.
 void pm_leave_clocked(PmThread* thread, PmNode* caller);
 
-/// pm_enter_clocked for a visit that has reached `next_clocked_visit`, unless the sample passes
-/// over it.
+/// pm_enter_clocked for a visit that has reached `next_clocked_visit`, if its caller is clocked.
+/// If not, the node is parked: none of its visits is due until its parent is charged again.
 void pm_enter_due(PmThread* thread, PmNode* node);
 
 /// Inclusive ticks of all visits, with the unclocked ones estimated from the others.
