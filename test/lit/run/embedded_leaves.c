@@ -31,17 +31,17 @@ static void row(long n) {
     helper(ten);
 }
 
-void branch(long depth);
+void branch(void);
 
 // Inlined with a depth of 0 it calls nothing, and yet it is a recursive call.
 static inline void descend(long depth) {
   for (long i = 0; i < ten; ++i)
     sink = i;
   if (depth)
-    branch(depth);
+    branch();
 }
 
-__attribute__((noinline)) void branch(long depth) {
+__attribute__((noinline)) void branch(void) {
   for (long i = 1; i < ten; ++i)
     descend(0);
 }
@@ -60,7 +60,7 @@ __attribute__((noinline)) void rows(long n) {
 // CHECK-NEXT: main->rows->row visits=100000 helper.L1={{[1-9]}}0000000 {{.*}}row.L1={{[1-9]}}000000{{ }}
 int main(int count, char** arguments) {
   descend(ten);
-  for (long i = 0; i < 10000 || count > 1; ++i)
+  for (long i = 0; i < 10000 || (count > 1 && *arguments[1]); ++i)
     rows(ten);
   return 0;
 }
