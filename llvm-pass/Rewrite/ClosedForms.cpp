@@ -93,7 +93,10 @@ static bool closeInnerCount(Instruction &Sum, const LoopInfo &Loops,
       Sum.getNumUses() != 1U + count_if(Sum.uses(), IsAfter))
     return false;
   const SCEV *Repeats = Evolution.getBackedgeTakenCount(L);
-  if (isa<SCEVCouldNotCompute>(Repeats) || dividesByVariable(Repeats))
+  // A maximum takes five instructions, and a sparse row may have one trip.
+  if (isa<SCEVCouldNotCompute>(Repeats) || dividesByVariable(Repeats) ||
+      SCEVExprContains(
+          Repeats, [](const SCEV *Part) { return isa<SCEVMinMaxExpr>(Part); }))
     return false;
   Builder B(L->getLoopPredecessor()->getTerminator());
   const SCEV *Trips = Evolution.getAddExpr(

@@ -29,3 +29,18 @@ void one_each(long n) {
   for (long i = 0; i < n; ++i)
     notes(i, 1);
 }
+
+// The formula for this row's trips would have a maximum, which costs more than counting a few.
+// CHECK-LABEL: define {{.*}} @sparse_rows
+// CHECK-NOT: {{smax|select}}
+// CHECK: fadd
+// CHECK-NOT: {{smax|select}}
+// CHECK: ret void
+void sparse_rows(double* out, const double* x, const int* starts, const int* lengths, long rows) {
+  for (long row = 0; row < rows; ++row) {
+    double sum = 0;
+    for (int k = starts[row]; k < starts[row] + lengths[row]; ++k)
+      sum += x[k];
+    out[row] = sum;
+  }
+}
