@@ -1,9 +1,9 @@
 /// Finds each call path's live bytes at the heap's peak, in constant time for each allocation.
 ///
 /// A new peak copies nothing: an account saves its balance when it first changes after one (copy on
-/// write). A thread keeps its changes to itself while they are small and set no new peak, so that
-/// short-lived blocks take no lock. That is exact for one thread, and off by at most `slack` for
-/// each other thread that allocates at the same time.
+/// write). A thread keeps its changes to itself while they are small and end no new peak, so that
+/// most blocks take no lock. That is exact for one thread, and off by at most `slack` for each
+/// other thread that allocates.
 
 #include "memory/blocks.h"
 #include "tree/tree.h"
@@ -81,12 +81,13 @@ void pm_heap_recover(void) {
 }
 
 static inline void add_pending(PmPending* pending, uint32_t account, int64_t bytes) {
+  if (bytes < 0 && PM_PEEK(&live) + pending->total > PM_PEEK(&peak))
+    pm_heap_settle(pending);
   const uint32_t entry = account % pm_pending_accounts;
   pending->bytes[entry] += bytes;
   pending->used |= 1U << entry;
   pending->total += bytes;
-  if (bytes < 0 ? pending->total < -slack
-                : pending->total > slack || PM_PEEK(&live) + pending->total > PM_PEEK(&peak))
+  if (bytes < 0 ? pending->total < -slack : pending->total > slack)
     pm_heap_settle(pending);
 }
 
@@ -161,6 +162,15 @@ static __attribute__((noinline)) void allocated_in_general(uintptr_t address, ui
   add_block(thread, address, (PmBlock){size, account});
 }
 
+/// Writes first, since a new page that is read and then written faults twice.
+static inline bool fill_if_empty(_Atomic uint32_t* place, uint32_t packed) {
+  PM_POKE(place, PM_PEEK(place) + packed);
+  if (PM_PEEK(place) == packed)
+    return true;
+  PM_POKE(place, PM_PEEK(place) - packed);
+  return false;
+}
+
 void pm_rt_allocated(const void* block, uint64_t size) {
   PmThread* thread = pm_this_thread;
   const uintptr_t address = (uintptr_t)block;
@@ -169,12 +179,11 @@ void pm_rt_allocated(const void* block, uint64_t size) {
       account && address && address % 8 == 0 && size - 1 < (1U << pm_large_bits) - 1;
   PmZone* zone = is_usual ? pm_zone_of(address, false) : NULL;
   _Atomic uint32_t* place = zone ? pm_small_place(zone, address, false) : NULL;
-  if (PM_UNLIKELY(!place || PM_PEEK(place) ||
-                  PM_PEEK(&pm_large_place(zone, address)->address) == address)) {
+  if (PM_UNLIKELY(!place || PM_PEEK(&pm_large_place(zone, address)->address) == address ||
+                  !fill_if_empty(place, (uint32_t)size << pm_account_bits | account))) {
     allocated_in_general(address, size);
     return;
   }
-  PM_POKE(place, (uint32_t)size << pm_account_bits | account);
   book(thread, account, (int64_t)size);
 }
 
