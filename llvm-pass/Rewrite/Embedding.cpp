@@ -125,8 +125,7 @@ EmbeddedLeaves embedInlinedCounters(Module &M) {
   std::vector<KnownLookup> Entries;
   for (const Candidate &Known : candidatesIn(M)) {
     if (hookOf(*Known.Lookup) == "enter") {
-      if (Known.Depth)
-        Entries.push_back(Known);
+      Entries.push_back(Known);
     } else if (Layouts.embed(Known)) {
       Known.Lookup->eraseFromParent();
     }

@@ -150,10 +150,11 @@ public:
     Rarely.emplace(F);
     Frames.clear();
     raiseAllocas(F);
-    for (TimedCall &Timed : timedCallsIn(F)) {
-      if (Timed.IsLeaf && callsOnlyHooksOf(F, Timed) &&
-          canSplitOffBody(F, Timed)) {
-        enterOrJump(*Timed.Entries[0], *splitOffBody(Timed));
+    for (TimedCall &Timed : timedCallsIn(F, Embedded)) {
+      if (Timed.IsOnlyCall && canSplitOffBody(F, Timed)) {
+        const SplitFunction Parts = splitOffBody(Timed);
+        enterOrJump(*Timed.Entries[0], *Parts.Clocked);
+        rewrite(*Parts.Body);
         return;
       }
       planFrame(Timed);
@@ -278,7 +279,12 @@ private:
 
     B.otherwise(Known ? nullptr : Found.Counters);
     B.CreateStore(ConstantPointerNull::get(B.Pointer), Frame.Previous);
-    B.finishWith(*Rarely, "enter_and_note", {Described, Hook.getArgOperand(1)});
+    if (Known)
+      B.finishWith(*Rarely, "enter_embedded",
+                   {Described, Hook.getArgOperand(1), Known});
+    else
+      B.finishWith(*Rarely, "enter_and_note",
+                   {Described, Hook.getArgOperand(1)});
   }
 
   void leave(CallInst &Hook, FrameVariables Frame) {

@@ -25,6 +25,17 @@ static bool asksForItsCaller(const Instruction &I) {
   return Call && is_contained(Askers, Call->getIntrinsicID());
 }
 
+/// Those on the stack would be copied on each way to the body.
+static bool takesArgumentsInRegisters(const Function &F) {
+  constexpr int IntegerRegisters = 6; // Of x86-64; AArch64 has 8.
+  constexpr int VectorRegisters = 8;
+  const auto Integers = count_if(
+      F.args(), [](const Argument &A) { return A.getType()->isIntOrPtrTy(); });
+  return Integers <= IntegerRegisters &&
+         static_cast<int>(F.arg_size() - Integers) <= VectorRegisters &&
+         !F.getAttributes().hasAttrSomewhere(Attribute::ByVal);
+}
+
 bool canSplitOffBody(const Function &F, const TimedCall &Timed) {
   const auto IsLast = [](const CallInst *Exit) {
     return isa<ReturnInst>(Exit->getParent()->getTerminator());
@@ -33,6 +44,7 @@ bool canSplitOffBody(const Function &F, const TimedCall &Timed) {
          Timed.Entries[0]->getParent()->isEntryBlock() &&
          isa<Constant>(Timed.Entries[0]->getArgOperand(0)) &&
          all_of(Timed.Exits, IsLast) && !F.isVarArg() &&
+         takesArgumentsInRegisters(F) &&
          (F.getCallingConv() == CallingConv::C ||
           F.getCallingConv() == CallingConv::Fast) &&
          !F.getAttributes().hasAttrSomewhere(Attribute::Nest) &&
@@ -99,7 +111,7 @@ static void eraseWithUsers(Instruction &I) {
   I.eraseFromParent();
 }
 
-Function *splitOffBody(const TimedCall &Timed) {
+SplitFunction splitOffBody(const TimedCall &Timed) {
   Function &F = *Timed.Frame->getFunction();
   CallInst *Entry = Timed.Entries[0];
   Function *Body = addPart(F, ".pm", Entry->getType());
@@ -125,7 +137,7 @@ Function *splitOffBody(const TimedCall &Timed) {
       1, Constant::getNullValue(Entry->getArgOperand(1)->getType()));
   jumpTo(B, *Body, B.Insert(Entry));
   eraseWithUsers(*Timed.Frame);
-  return makeClocked(F, *Body, Entry->getArgOperand(0));
+  return {Body, makeClocked(F, *Body, Entry->getArgOperand(0))};
 }
 
 } // namespace pm

@@ -9,10 +9,15 @@ namespace pm {
 /// if another function called its code.
 bool canSplitOffBody(const llvm::Function &F, const TimedCall &Timed);
 
-/// Moves all but the entry hook to a new function, which takes the counters as
-/// well and has no exit hooks. Returns a third with the first's signature,
-/// which calls that body between the runtime's hooks.
-llvm::Function *splitOffBody(const TimedCall &Timed);
+struct SplitFunction {
+  /// Takes the counters as well, and has no exit hooks.
+  llvm::Function *Body;
+  /// Has the first's signature, and calls the body between the runtime's hooks.
+  llvm::Function *Clocked;
+};
+
+/// Moves all but the entry hook out of the function.
+SplitFunction splitOffBody(const TimedCall &Timed);
 
 /// Ends a block with a tail call that passes on its function's arguments.
 void jumpTo(Builder &B, llvm::Function &Callee,

@@ -12,6 +12,8 @@ using namespace llvm;
 
 namespace pm {
 
+using HookSet = SmallPtrSet<const CallBase *, 4>;
+
 /// False if something else uses the frame, and so needs it filled in.
 static bool gatherHooks(Value &Frame, TimedCall &Found) {
   return all_of(Frame.users(), [&](User *U) {
@@ -27,15 +29,16 @@ static bool gatherHooks(Value &Frame, TimedCall &Found) {
   });
 }
 
-static bool mayAskForCallPath(const Instruction &I) {
+static bool mayAskForCallPath(const Instruction &I, const HookSet &Silent) {
   const auto *Call = dyn_cast<CallBase>(&I);
-  if (!Call || isa<IntrinsicInst>(Call) || isRareCallOf(*Call, "poll"))
+  if (!Call || isa<IntrinsicInst>(Call) || isRareCallOf(*Call, "poll") ||
+      Silent.count(Call))
     return false;
   const auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand());
   return !Assembly || !Assembly->getAsmString().empty();
 }
 
-static bool isLeaf(const TimedCall &Timed) {
+static bool isLeaf(const TimedCall &Timed, const HookSet &Silent) {
   SmallPtrSet<const BasicBlock *, 16> Seen;
   SmallVector<const Instruction *> Pending;
   for (const CallInst *Entry : Timed.Entries) {
@@ -46,11 +49,11 @@ static bool isLeaf(const TimedCall &Timed) {
   }
   while (!Pending.empty()) {
     const Instruction *I = Pending.pop_back_val();
-    while (!I->isTerminator() && !mayAskForCallPath(*I))
+    while (!I->isTerminator() && !mayAskForCallPath(*I, Silent))
       I = I->getNextNode();
     if (is_contained(Timed.Exits, I))
       continue;
-    if (mayAskForCallPath(*I))
+    if (mayAskForCallPath(*I, Silent))
       return false;
     for (const BasicBlock *Next : successors(I))
       if (Seen.insert(Next).second)
@@ -59,22 +62,35 @@ static bool isLeaf(const TimedCall &Timed) {
   return true;
 }
 
-bool callsOnlyHooksOf(const Function &F, const TimedCall &Timed) {
+static bool callsOnlyHooksOf(const Function &F, const TimedCall &Timed,
+                             const HookSet &Silent) {
   return all_of(instructions(F), [&](const Instruction &I) {
-    return !mayAskForCallPath(I) || is_contained(Timed.Entries, &I) ||
+    return !mayAskForCallPath(I, Silent) || is_contained(Timed.Entries, &I) ||
            is_contained(Timed.Exits, &I);
   });
 }
 
-std::vector<TimedCall> timedCallsIn(Function &F) {
+std::vector<TimedCall> timedCallsIn(Function &F,
+                                    const EmbeddedLeaves &Embedded) {
   std::vector<TimedCall> Found;
+  HookSet Silent;
   for (Instruction &I : F.getEntryBlock()) {
     TimedCall Timed{dyn_cast<AllocaInst>(&I), {}, {}};
     if (!Timed.Frame || !Timed.Frame->isStaticAlloca() ||
         !gatherHooks(I, Timed) || Timed.Entries.empty())
       continue;
-    Timed.IsLeaf = isLeaf(Timed);
+    if (all_of(Timed.Entries,
+               [&](const CallInst *Entry) { return Embedded.lookup(Entry); }))
+      for (const CallInst *Hook :
+           concat<CallInst *>(Timed.Entries, Timed.Exits))
+        Silent.insert(Hook);
     Found.push_back(std::move(Timed));
+  }
+  for (TimedCall &Timed : Found) {
+    const bool IsEmbedded = Silent.count(Timed.Entries[0]);
+    Timed.IsLeaf = IsEmbedded || isLeaf(Timed, Silent);
+    Timed.IsOnlyCall =
+        !IsEmbedded && Timed.IsLeaf && callsOnlyHooksOf(F, Timed, Silent);
   }
   return Found;
 }

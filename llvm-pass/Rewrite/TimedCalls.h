@@ -1,5 +1,7 @@
 #pragma once
 
+#include "Rewrite/Embedding.h"
+
 #include "llvm/IR/Instructions.h"
 
 #include <vector>
@@ -12,13 +14,15 @@ struct TimedCall {
   llvm::SmallVector<llvm::CallInst *, 1> Entries;
   llvm::SmallVector<llvm::CallInst *, 2> Exits;
   /// Nothing between entry and exit can tell which call path is current.
+  /// Embedded leaves do not ask.
   bool IsLeaf = false;
+  bool IsOnlyCall = false; ///< The same holds for the rest of the function.
 };
 
 /// The function's own and those inlined into it, where only these hooks use the
 /// frame.
-std::vector<TimedCall> timedCallsIn(llvm::Function &F);
-
-bool callsOnlyHooksOf(const llvm::Function &F, const TimedCall &Timed);
+std::vector<TimedCall>
+timedCallsIn(llvm::Function &F,
+             const EmbeddedLeaves &Embedded = EmbeddedLeaves());
 
 } // namespace pm

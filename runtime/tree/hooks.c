@@ -1,5 +1,6 @@
 /// The calls that instrumented functions make. Their common cases call nothing else.
 
+#include "probe/probe.h"
 #include "tree/tree.h"
 
 static inline PmNode* known_child(PmThread* thread, const PmFunction* function) {
@@ -72,6 +73,20 @@ uint64_t* pm_rt_enter_and_note(PmFunction* function, PmFrame* frame) {
   PmNode* node = frame->node;
   if (node && node->parent == frame->previous && !node->always_clocked)
     note_shortcut(function, node);
+  return counters;
+}
+
+uint64_t* pm_rt_enter_embedded(PmFunction* function, PmFrame* frame, uint64_t* counters) {
+  PmNode* node = (PmNode*)counters - 1;
+  const PmThread* thread = pm_this_thread;
+  const PmRegion* region = __atomic_load_n(&function->region, __ATOMIC_RELAXED);
+  if (!thread || !region || node->region != region || node->parent == thread->current)
+    return pm_rt_enter(function, frame);
+  *frame = (PmFrame){0};
+  ++node->overdue;
+  pm_park(node);
+  if (pm_probe.limit)
+    pm_probe_note_entry(region);
   return counters;
 }
 

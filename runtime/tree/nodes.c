@@ -5,7 +5,7 @@
 #include "tree/stacks.h"
 #include "tree/tree.h"
 
-/// Keeps a thread's tree to about 20 MB, besides the nodes that are embedded in others.
+/// Keeps a thread's tree to about 20 MB, besides the untimed nodes that are embedded in others.
 enum { node_limit = 50000 };
 
 static const PmRegion overflow_region = {
@@ -110,8 +110,7 @@ static size_t size_with_embedded(const PmRegion* region) {
   return size;
 }
 
-static void link_child(const PmThread* thread, PmNode* parent, PmNode* node,
-                       const PmRegion* region) {
+static void link_child(PmThread* thread, PmNode* parent, PmNode* node, const PmRegion* region) {
   node->parent = parent;
   node->region = region;
   node->depth = parent->depth + 1;
@@ -121,6 +120,7 @@ static void link_child(const PmThread* thread, PmNode* parent, PmNode* node,
   for (size_t i = 0; embedded_in(region->embedded, i); ++i) {
     const PmRegion* inlined = embedded_in(region->embedded, i)->region;
     link_child(thread, node, (PmNode*)next, inlined);
+    thread->node_count += inlined->kind == pm_region_timed;
     next += size_with_embedded(inlined);
   }
   node->next_sibling = pm_first_child(parent);

@@ -49,6 +49,11 @@ static void choose_next_visit(PmThread* thread, PmNode* node) {
   pm_set_next_clocked_visit(node, pm_visits(node) + 1 + draw_gap(thread, node));
 }
 
+void pm_park(PmNode* node) {
+  node->parent->has_parked = true;
+  pm_set_next_clocked_visit(node, parked);
+}
+
 /// To clock each one's next visit would favour first calls.
 static __attribute__((noinline)) void unpark_children(PmThread* thread, PmNode* node) {
   node->has_parked = false;
@@ -182,10 +187,8 @@ void pm_leave_clocked(PmThread* thread, PmNode* caller) {
 }
 
 void pm_enter_due(PmThread* thread, PmNode* node) {
-  if (thread->current == thread->charged || node->always_clocked) {
+  if (thread->current == thread->charged || node->always_clocked)
     pm_enter_clocked(thread, node);
-  } else if (node->parent == thread->current) {
-    node->parent->has_parked = true;
-    pm_set_next_clocked_visit(node, parked);
-  }
+  else if (node->parent == thread->current)
+    pm_park(node);
 }

@@ -259,8 +259,11 @@ void pm_enter_clocked(PmThread* thread, PmNode* node);
 void pm_leave_clocked(PmThread* thread, PmNode* caller);
 
 /// pm_enter_clocked for a visit that has reached `next_clocked_visit`, if its caller is clocked.
-/// If not, the node is parked: none of its visits is due until its parent is charged again.
+/// If not, the node is parked.
 void pm_enter_due(PmThread* thread, PmNode* node);
+
+/// Makes none of the node's visits due until its parent is charged again.
+void pm_park(PmNode* node);
 
 /// Inclusive ticks of all visits, with the unclocked ones estimated from the others.
 double pm_estimated_ticks(const PmNode* node, double clock_cost);

@@ -4,6 +4,8 @@
 // RUN:   %dump | FileCheck %s || exit 1; done
 // RUN: %cxx -O2 -g -S -emit-llvm %s -o app.ll && opt -passes=verify -disable-output app.ll
 // RUN: FileCheck %s --check-prefix=CODE < app.ll
+// Arguments on the stack would be copied.
+// RUN: not grep -E '(by_value|on_stack)[.]pm' app.ll
 
 #include <cstdarg>
 
@@ -32,7 +34,6 @@ struct Large {
 };
 
 // CHECK-DAG: main->by_value visits=100000 {{.*}} unclocked={{[1-9][0-9][0-9][0-9][0-9] }}
-// CODE-DAG: define internal {{.*}} @by_value.pm(
 LEAF Large by_value(Large given, long n) {
   for (long i = 0; i < n; ++i)
     given.values[i] += given.values[8];
@@ -40,7 +41,6 @@ LEAF Large by_value(Large given, long n) {
 }
 
 // CHECK-DAG: main->on_stack visits=100000 {{.*}} unclocked={{[1-9][0-9][0-9][0-9][0-9] }}
-// CODE-DAG: define internal {{.*}} @on_stack.pm(
 LEAF double on_stack(long a, long b, long c, long d, long e, long f, long g, long h, signed char i,
                      float x, long n) {
   auto sum = static_cast<double>(a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h + i);
