@@ -69,7 +69,7 @@ documents::Document filter_of(const Source& source, const Query& query) {
     gain = fmt::format(
         "{:.3g} % without the {} that the filter excludes", 100 * filter.overhead_after,
         filter.excluded == 1 ? "function" : fmt::format("{} functions", filter.excluded));
-  return {filter.text, fmt::format("timers add up to {:.3g} % to the time outside MPI; {}\n",
+  return {filter.text, fmt::format("timers add about {:.3g} % to the time outside MPI; {}\n",
                                    100 * filter.overhead_before, gain)};
 }
 

@@ -20,8 +20,7 @@ bool is_mpi(const CallTree::Region& region) {
   return MpiOperation::parse(region.signature).has_value();
 }
 
-/// What a region's timers add to one run, at most: visits that did not read the clock count too,
-/// as they are cheaper but not free.
+/// What a region's timers add to one run.
 struct RegionCost {
   double overhead = 0;
   double inclusive_time = 0;
@@ -41,7 +40,7 @@ RunCosts costs_of(const CallTree& tree, const Run& run) {
     if (is_mpi(tree.regions()[node.region]))
       continue;
     const double time = path->totals(time_index).sum;
-    const double timers = path->totals(visits_index).sum * run.header.overhead_per_call;
+    const double timers = path->cost_of_visits(run.header);
     inclusive[path->node] += time;
     if (node.parent)
       inclusive[*node.parent] += inclusive[path->node];
@@ -117,7 +116,7 @@ PilotFilter filter_from_pilot(const std::vector<std::filesystem::path>& paths, d
                 "SCOREP_REGION_NAMES_BEGIN\n";
   while (const auto index = next_exclusion(set.tree, worst_run(runs), budget)) {
     const CallTree::Region& region = set.tree.regions()[*index];
-    filter.text += fmt::format("  # {} adds up to {:.3g} %\n", quote(region.signature),
+    filter.text += fmt::format("  # {} adds about {:.2g} %\n", quote(region.signature),
                                100 * worst_run(runs)[*index].share);
     for (const std::string& symbol : region.symbols)
       filter.text += fmt::format("  EXCLUDE MANGLED {}\n", as_pattern(symbol));

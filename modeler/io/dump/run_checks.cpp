@@ -68,10 +68,7 @@ void warn_about_builds(RunSet& set) {
 
 /// Seconds that a path's timers add to the time of its slowest thread, summed over ranks.
 double timer_seconds(const CallTree& tree, const Run& run, const RunPath& path) {
-  // A visit that does not read the clock takes about 1 ns where one that does takes 25.
-  constexpr double unclocked_cost = 0.04;
-  const double seconds = path.overhead(run.header) +
-                         unclocked_cost * path.unclocked_visits * run.header.overhead_per_call;
+  const double seconds = path.cost_of_visits(run.header);
   for (const DumpFile::Value& value : path.values)
     if (tree.metrics()[value.metric] == metric::thread_blocks && path.totals(blocks_index).sum > 0)
       return seconds * path.totals(value.metric).sum / path.totals(blocks_index).sum;

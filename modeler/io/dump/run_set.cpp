@@ -186,6 +186,12 @@ double RunPath::overhead(const RunHeader& run) const {
   return std::max(totals(visits_index).sum - unclocked_visits, 0.0) * run.overhead_per_call;
 }
 
+double RunPath::cost_of_visits(const RunHeader& run) const {
+  // In real programs such a visit takes 1 to 3 ns where one that reads the clock takes 20.
+  constexpr double unclocked_share = 0.1;
+  return overhead(run) + unclocked_share * unclocked_visits * run.overhead_per_call;
+}
+
 RunMerger::RunMerger() {
   for (const char* name : {metric::time, metric::visits, metric::blocks})
     set_.tree.add_metric(name);

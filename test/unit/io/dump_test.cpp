@@ -313,6 +313,16 @@ TEST_F(Dumps, TheFilterExcludesShortCallsUntilTheBudgetIsMet) {
   EXPECT_EQ(filter_from_pilot({folder.path()}, 0.2, options).excluded, 0U);
 }
 
+TEST_F(Dumps, TheFilterPricesUnclockedVisitsAtATenth) {
+  dump.time = 1;
+  folder.write("0.pm.json",
+               replace_all(dump.text(), R"("visits":[10,10],"blocks":[5,5]})",
+                           R"("visits":[1010,1010],"blocks":[5,5]},"unclocked_visits":1000)"));
+  // 11 clocked calls of 1 ms, and 0.1 s in main.
+  EXPECT_NEAR(filter_from_pilot({folder.path()}, 0.01, options).overhead_before,
+              0.111 / (1.1 - 0.111), 1e-9);
+}
+
 TEST_F(Dumps, TheFilterKeepsMpiCallsInAnySpelling) {
   dump.time = 0.011;
   dump.callees = {"MPI_Test", "PMPI_Test", "mpi_test_", "tiny"};
