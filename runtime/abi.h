@@ -135,12 +135,12 @@ uint64_t* pm_rt_counters(struct PmFunction* function);
 /// The slow ways of these three where they are in line. The first two note a shortcut to the node.
 uint64_t* pm_rt_enter_and_note(struct PmFunction* function, struct PmFrame* frame);
 uint64_t* pm_rt_counters_and_note(struct PmFunction* function);
+/// `previous` is the caller's node if the entry was in line and left the frame empty, or else null.
+void pm_rt_return_to(const struct PmFrame* frame, struct PmNode* previous);
 /// The slow way into a leaf whose node has these counters, unless they are spare ones. Its caller
 /// may be a leaf too, and then is not current.
 uint64_t* pm_rt_enter_embedded(struct PmFunction* function, struct PmFrame* frame,
                                uint64_t* counters);
-/// `previous` is the caller's node if the entry was in line and left the frame empty, or else null.
-void pm_rt_return_to(const struct PmFrame* frame, struct PmNode* previous);
 /// The current call path's floating-point operations and memory bytes.
 uint64_t* pm_rt_requirements(void);
 /// Precedes each access to memory in a module that counts requirements.

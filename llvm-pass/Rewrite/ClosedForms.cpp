@@ -5,7 +5,6 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -115,10 +114,7 @@ static bool closeInnerCount(Instruction &Sum, const LoopInfo &Loops,
 }
 
 bool closeCounts(Function &F, FunctionAnalysisManager &Analyses) {
-  SmallVector<StoreInst *> Stores;
-  for (Instruction &I : instructions(F))
-    if (isa<StoreInst>(I) && accessesCounter(I))
-      Stores.push_back(cast<StoreInst>(&I));
+  const SmallVector<StoreInst *> Stores = counterStoresIn(F);
   if (Stores.empty() || F.hasOptNone())
     return false;
   const auto &Loops = Analyses.getResult<LoopAnalysis>(F);

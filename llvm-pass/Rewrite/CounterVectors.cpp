@@ -4,7 +4,6 @@
 #include "Rewrite/Hooks.h"
 
 #include "llvm/Analysis/VectorUtils.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -56,15 +55,10 @@ static void splitAddition(StoreInst &Store) {
 }
 
 void splitCounterVectors(Module &M) {
-  SmallVector<StoreInst *> Stores;
   for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (auto *Store = dyn_cast<StoreInst>(&I);
-          Store && isa<FixedVectorType>(Store->getValueOperand()->getType()) &&
-          accessesCounter(I))
-        Stores.push_back(Store);
-  for (StoreInst *Store : Stores)
-    splitAddition(*Store);
+    for (StoreInst *Store : counterStoresIn(F))
+      if (isa<FixedVectorType>(Store->getValueOperand()->getType()))
+        splitAddition(*Store);
 }
 
 } // namespace pm

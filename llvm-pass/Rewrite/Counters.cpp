@@ -332,4 +332,12 @@ bool accessesCounter(const Instruction &I) {
   return Name && Name->getString() == CounterType;
 }
 
+SmallVector<StoreInst *> counterStoresIn(Function &F) {
+  SmallVector<StoreInst *> Stores;
+  for (Instruction &I : instructions(F))
+    if (isa<StoreInst>(I) && accessesCounter(I))
+      Stores.push_back(cast<StoreInst>(&I));
+  return Stores;
+}
+
 } // namespace pm

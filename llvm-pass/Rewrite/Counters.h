@@ -24,4 +24,6 @@ void insertCounters(const FunctionFacts &Facts, const Selection &Chosen,
 
 bool accessesCounter(const llvm::Instruction &I);
 
+llvm::SmallVector<llvm::StoreInst *> counterStoresIn(llvm::Function &F);
+
 } // namespace pm

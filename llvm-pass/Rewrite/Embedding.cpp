@@ -25,10 +25,6 @@ static GlobalVariable *describedBy(const CallInst &Hook) {
 
 namespace {
 
-struct Candidate : KnownLookup {
-  unsigned Depth; ///< Of loops.
-};
-
 class NodeLayouts {
 public:
   /// Gives what now stands for the lookup's result, or null if there is no
@@ -78,9 +74,9 @@ private:
 } // namespace
 
 /// Those in the deepest loops come first.
-static std::vector<Candidate> candidatesIn(Module &M) {
+static std::vector<KnownLookup> lookupsToEmbed(Module &M) {
   CurrentPaths Paths(M);
-  std::vector<Candidate> Candidates;
+  std::vector<std::pair<unsigned, KnownLookup>> ByDepth;
   for (Function &F : M) {
     const std::vector<KnownLookup> Found = Paths.lookupsIn(F);
     if (Found.empty())
@@ -90,13 +86,13 @@ static std::vector<Candidate> candidatesIn(Module &M) {
     for (const KnownLookup &Known : Found)
       if (describedBy(*Known.Entry) && describedBy(*Known.Lookup) &&
           Dominators.dominates(Known.Entry, Known.Lookup))
-        Candidates.push_back(
-            {Known, Loops.getLoopDepth(Known.Lookup->getParent())});
+        ByDepth.emplace_back(Loops.getLoopDepth(Known.Lookup->getParent()),
+                             Known);
   }
-  stable_sort(Candidates, [](const Candidate &A, const Candidate &B) {
-    return A.Depth > B.Depth;
-  });
-  return Candidates;
+  stable_sort(ByDepth,
+              [](const auto &A, const auto &B) { return A.first > B.first; });
+  const auto Lookups = make_second_range(ByDepth);
+  return {Lookups.begin(), Lookups.end()};
 }
 
 /// The descriptions of functions that are not a leaf in every copy. Only these
@@ -123,7 +119,7 @@ static SmallPtrSet<const Value *, 16> callersIn(Module &M) {
 EmbeddedLeaves embedInlinedCounters(Module &M) {
   NodeLayouts Layouts;
   std::vector<KnownLookup> Entries;
-  for (const Candidate &Known : candidatesIn(M)) {
+  for (const KnownLookup &Known : lookupsToEmbed(M)) {
     if (hookOf(*Known.Lookup) == "enter") {
       Entries.push_back(Known);
     } else if (Layouts.embed(Known)) {

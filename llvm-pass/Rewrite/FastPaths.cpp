@@ -260,15 +260,25 @@ private:
     Hook.eraseFromParent();
   }
 
+  void enterEmbedded(CallInst &Hook, FrameVariables Frame, Value *Counters) {
+    FastPath B(Hook);
+    B.requireUnclockedVisit(Counters);
+    // Of a leaf's `Previous` it only matters that it is not null.
+    B.CreateStore(B.CreateIntToPtr(B.getInt64(1), B.Pointer), Frame.Previous);
+    B.otherwise();
+    B.CreateStore(ConstantPointerNull::get(B.Pointer), Frame.Previous);
+    B.finishWith(*Rarely, "enter_embedded",
+                 {Hook.getArgOperand(0), Hook.getArgOperand(1), Counters});
+  }
+
   void enter(CallInst &Hook, FrameVariables Frame) {
+    if (Value *Counters = Embedded.lookup(&Hook)) {
+      enterEmbedded(Hook, Frame, Counters);
+      return;
+    }
     FastPath B(Hook);
     Value *Described = Hook.getArgOperand(0);
-    Value *Known = Embedded.lookup(&Hook);
-    // Of a leaf's `Previous` it only matters that it is not null.
-    const Child Found =
-        Known
-            ? Child{nullptr, B.CreateIntToPtr(B.getInt64(1), B.Pointer), Known}
-            : requireChild(B, Described);
+    const Child Found = requireChild(B, Described);
     B.requireUnclockedVisit(Found.Counters);
     B.CreateStore(Found.Parent, Frame.Previous);
     if (Frame.Charged) {
@@ -277,14 +287,9 @@ private:
               offsetof(PmThreadView, current));
     }
 
-    B.otherwise(Known ? nullptr : Found.Counters);
+    B.otherwise(Found.Counters);
     B.CreateStore(ConstantPointerNull::get(B.Pointer), Frame.Previous);
-    if (Known)
-      B.finishWith(*Rarely, "enter_embedded",
-                   {Described, Hook.getArgOperand(1), Known});
-    else
-      B.finishWith(*Rarely, "enter_and_note",
-                   {Described, Hook.getArgOperand(1)});
+    B.finishWith(*Rarely, "enter_and_note", {Described, Hook.getArgOperand(1)});
   }
 
   void leave(CallInst &Hook, FrameVariables Frame) {

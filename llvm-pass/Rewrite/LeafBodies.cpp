@@ -115,7 +115,7 @@ SplitFunction splitOffBody(const TimedCall &Timed) {
   Function &F = *Timed.Frame->getFunction();
   CallInst *Entry = Timed.Entries[0];
   Function *Body = addPart(F, ".pm", Entry->getType());
-  // A register of its own leaves the arguments on the stack where they are.
+  // A register of its own, as the arguments may fill all the others.
   Body->addParamAttr(F.arg_size(), Attribute::Nest);
   Body->setSubprogram(F.getSubprogram());
   F.setSubprogram(nullptr);

@@ -27,7 +27,7 @@ void pm_rt_signal_end(uint64_t outer) {
     pm_this_thread->interrupted = NULL;
 }
 
-/// With its untimed functions, and those that are embedded in it.
+/// With its untimed functions, and with all its children if some are embedded.
 static bool may_hold_counts(const PmNode* node) {
   const PmRegion* region = node->region;
   for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)

@@ -40,7 +40,7 @@ RunCosts costs_of(const CallTree& tree, const Run& run) {
     if (is_mpi(tree.regions()[node.region]))
       continue;
     const double time = path->totals(time_index).sum;
-    const double timers = path->cost_of_visits(run.header);
+    const double timers = path->overhead(run.header);
     inclusive[path->node] += time;
     if (node.parent)
       inclusive[*node.parent] += inclusive[path->node];

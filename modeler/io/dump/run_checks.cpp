@@ -68,7 +68,7 @@ void warn_about_builds(RunSet& set) {
 
 /// Seconds that a path's timers add to the time of its slowest thread, summed over ranks.
 double timer_seconds(const CallTree& tree, const Run& run, const RunPath& path) {
-  const double seconds = path.cost_of_visits(run.header);
+  const double seconds = path.overhead(run.header);
   for (const DumpFile::Value& value : path.values)
     if (tree.metrics()[value.metric] == metric::thread_blocks && path.totals(blocks_index).sum > 0)
       return seconds * path.totals(value.metric).sum / path.totals(blocks_index).sum;

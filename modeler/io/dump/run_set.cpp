@@ -183,13 +183,11 @@ RankTotals RunPath::totals(std::uint32_t metric) const {
 }
 
 double RunPath::overhead(const RunHeader& run) const {
-  return std::max(totals(visits_index).sum - unclocked_visits, 0.0) * run.overhead_per_call;
-}
-
-double RunPath::cost_of_visits(const RunHeader& run) const {
-  // In real programs such a visit takes 1 to 3 ns where one that reads the clock takes 20.
+  // In real programs an unclocked visit takes 1 to 3 ns where a clocked one takes 20.
   constexpr double unclocked_share = 0.1;
-  return overhead(run) + unclocked_share * unclocked_visits * run.overhead_per_call;
+  const double clocked_visits = std::max(totals(visits_index).sum - unclocked_visits, 0.0);
+  return clocked_visits * run.overhead_per_call +
+         unclocked_share * unclocked_visits * run.overhead_per_call;
 }
 
 RunMerger::RunMerger() {

@@ -60,10 +60,8 @@ struct RunPath {
   [[nodiscard]] RankTotals totals(std::uint32_t metric) const;
   /// Null if the loop was not entered.
   [[nodiscard]] const DumpFile::LoopValues* loop(std::uint32_t metric) const;
-  /// Estimated seconds that reading the clock added, over all ranks.
+  /// Estimated seconds that its timers added, over all ranks.
   [[nodiscard]] double overhead(const RunHeader& run) const;
-  /// The same with the visits that did not read it.
-  [[nodiscard]] double cost_of_visits(const RunHeader& run) const;
 };
 
 /// One repetition: the files of a run, merged.
