@@ -5,9 +5,12 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace pm {
 
@@ -113,6 +116,47 @@ static bool closeInnerCount(Instruction &Sum, const LoopInfo &Loops,
   return true;
 }
 
+/// A loop of `n` trips that is skipped if `n` is 0 gains `n` either way. A join
+/// of the two counts would keep a block after the loop, and so change where the
+/// program's own values are spilled.
+static bool closeGuardedCount(PHINode &Join, unsigned Skipped,
+                              const DominatorTree &Dominators,
+                              ScalarEvolution &Evolution) {
+  auto *Guard =
+      dyn_cast<BranchInst>(Join.getIncomingBlock(Skipped)->getTerminator());
+  auto *Test = Guard && Guard->isConditional()
+                   ? dyn_cast<ICmpInst>(Guard->getCondition())
+                   : nullptr;
+  if (!Test || !Test->isEquality() || !match(Test->getOperand(1), m_ZeroInt()))
+    return false;
+  Value *Length = Test->getOperand(0);
+  Type *Count = Join.getType();
+  const BasicBlockEdge Entry(
+      Guard->getParent(),
+      Guard->getSuccessor(Test->getPredicate() == ICmpInst::ICMP_EQ));
+  if (!Length->getType()->isIntegerTy() || !Count->isIntegerTy() ||
+      Length->getType()->getIntegerBitWidth() > Count->getIntegerBitWidth() ||
+      Entry.getEnd() == Join.getParent() ||
+      !Dominators.dominates(Entry, Join.getIncomingBlock(1 - Skipped)))
+    return false;
+  Value *Before = Join.getIncomingValue(Skipped);
+  const SCEV *Gain = Evolution.getMinusSCEV(
+      Evolution.getSCEV(Join.getIncomingValue(1 - Skipped)),
+      Evolution.getSCEV(Before));
+  const SCEV *Trips = Evolution.getSCEV(Length);
+  const SCEV *Repeats =
+      Evolution.getMinusSCEV(Trips, Evolution.getOne(Length->getType()));
+  if (Gain != Evolution.getNoopOrZeroExtend(Trips, Count) &&
+      Gain !=
+          Evolution.getAddExpr(Evolution.getNoopOrZeroExtend(Repeats, Count),
+                               Evolution.getOne(Count)))
+    return false;
+  Builder B(&*Join.getParent()->getFirstInsertionPt());
+  Join.replaceAllUsesWith(B.CreateAdd(Before, B.CreateZExt(Length, Count)));
+  RecursivelyDeleteTriviallyDeadInstructions(&Join);
+  return true;
+}
+
 bool closeCounts(Function &F, FunctionAnalysisManager &Analyses) {
   const SmallVector<StoreInst *> Stores = counterStoresIn(F);
   if (Stores.empty() || F.hasOptNone())
@@ -147,9 +191,16 @@ bool closeCounts(Function &F, FunctionAnalysisManager &Analyses) {
     Changed = true;
   }
   const SetVector<Instruction *> Sums = sumsIn(Stores);
-  for (Value *Sum : SmallVector<WeakVH>(Sums.begin(), Sums.end()))
+  const SmallVector<WeakVH> Living(Sums.begin(), Sums.end());
+  for (Value *Sum : Living)
     Changed |=
         Sum && closeInnerCount(*cast<Instruction>(Sum), Loops, Evolution);
+  const auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
+  for (Value *Sum : Living)
+    if (auto *Join = dyn_cast_or_null<PHINode>(Sum);
+        Join && Join->getNumIncomingValues() == 2)
+      Changed |= closeGuardedCount(*Join, 0, Dominators, Evolution) ||
+                 closeGuardedCount(*Join, 1, Dominators, Evolution);
   return Changed;
 }
 
