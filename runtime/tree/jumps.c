@@ -27,11 +27,11 @@ void pm_rt_signal_end(uint64_t outer) {
     pm_this_thread->interrupted = NULL;
 }
 
-/// With its untimed functions, and with all its children if some are embedded.
+/// With the functions that count under it without becoming current.
 static bool may_hold_counts(const PmNode* node) {
   const PmRegion* region = node->region;
   for (const PmNode* child = pm_first_child(node); child; child = child->next_sibling)
-    if ((child->region->kind == pm_region_counted || region->embedded) && may_hold_counts(child))
+    if ((child->region->kind == pm_region_counted || child->is_embedded) && may_hold_counts(child))
       return true;
   for (uint32_t i = 0; i < region->counter_count && !region->counts_in_memory; ++i)
     if (region->counters[i].kind == pm_counter_body && region->counters[i].ordinal)

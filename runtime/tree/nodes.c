@@ -119,6 +119,7 @@ static void link_child(PmThread* thread, PmNode* parent, PmNode* node, const PmR
   char* next = (char*)node + size_of_node(region);
   for (size_t i = 0; embedded_in(region->embedded, i); ++i) {
     const PmRegion* inlined = embedded_in(region->embedded, i)->region;
+    ((PmNode*)next)->is_embedded = true;
     link_child(thread, node, (PmNode*)next, inlined);
     thread->node_count += inlined->kind == pm_region_timed;
     next += size_with_embedded(inlined);

@@ -64,6 +64,7 @@ typedef struct PmNode {
       uint32_t period;     ///< Visits for each that reads the clock; 0 while all do.
       bool always_clocked; ///< It is, or leads to, an MPI call or a parallel region.
       bool has_parked;     ///< Some of its children may be parked.
+      bool is_embedded;    ///< It lies at a fixed distance from its parent.
       uint64_t clocked_visits;
       uint64_t recursive_visits;
       uint64_t ticks;         ///< Exclusive, except that it holds the unclocked calls below it.

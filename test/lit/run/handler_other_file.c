@@ -6,8 +6,9 @@
 // WARNING: a signal handler has left {{main|fill}} {{.*}} PM_COUNT_IN_MEMORY=1
 // LOST: notes=['left by a signal handler
 
-// A handler that returns loses nothing, and nor does its call by the program.
-// RUN: for how in return call; do ./app $how 2> err && test ! -s err && \
+// A handler that returns loses nothing. Nor does its call by the program, or a signal that comes
+// two calls above the loop.
+// RUN: for how in return call above; do ./app $how 2> err && test ! -s err && \
 // RUN:   %dump | FileCheck %s --check-prefix=WHOLE || exit 1; done
 // WHOLE: notes=[]
 
@@ -56,12 +57,27 @@ static void handle(int signal_number) {
   mprotect(memory + page, page, PROT_READ | PROT_WRITE);
 }
 
+__attribute__((always_inline)) static inline void touch(long n) {
+  for (long i = 0; i < n; ++i)
+    memory[i] = 2;
+}
+
+__attribute__((noinline)) void prepare(void) {
+  touch(page);
+  for (long i = 0; i < page; ++i)
+    fill(memory, i);
+}
+
 int main(int argc, char** argv) {
   how = argv[argc - 1][0];
   page = sysconf(_SC_PAGESIZE);
   memory = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   mprotect(memory + page, page, PROT_NONE);
   signal(SIGSEGV, handle);
+  if (how == 'a') {
+    prepare();
+    return sigsetjmp(target, 1) ? 0 : raise(SIGSEGV) + 1;
+  }
   for (int i = 0; i < 200000; ++i) // From now on its calls are short ones.
     fill(memory, 1);
   if (sigsetjmp(target, 1) != 0)

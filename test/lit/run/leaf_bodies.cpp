@@ -5,7 +5,7 @@
 // RUN: %cxx -O2 -g -S -emit-llvm %s -o app.ll && opt -passes=verify -disable-output app.ll
 // RUN: FileCheck %s --check-prefix=CODE < app.ll
 // Arguments on the stack would be copied.
-// RUN: not grep -F on_stack.pm app.ll
+// RUN: not grep -F on_stack.pm app.ll && not grep '^define.*\.pm(.*byval' app.ll
 
 #include <cstdarg>
 
