@@ -8,9 +8,10 @@
 // Its length serves for both ways, so no count is joined after it.
 // RUN: %cc -O2 -fno-unroll-loops -S -emit-llvm %s -o - | FileCheck %s --check-prefix=CODE
 // CODE-LABEL: define {{.*}} @relax(
-// CODE: fmul
-// CODE-NOT: phi i64
-// CODE: call void %
+// Only the two loops' indices are.
+// CODE-COUNT-2: phi i64 [
+// CODE-NOT: phi i64 [
+// CODE: {{^}}}
 
 volatile double sink;
 
