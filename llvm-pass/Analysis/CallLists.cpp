@@ -12,21 +12,20 @@ namespace pm {
 static constexpr const char *AnyFunction = "*";
 
 /// Helpers that call helpers would otherwise make lists grow exponentially.
-static constexpr size_t LongestCallList = 256;
-static constexpr long MostRepeatedCalls = 32;
+static constexpr unsigned MostRepeatedCalls = 32;
 /// The symbols of templates are long, and would make up most of a dump.
-static constexpr long MostRepeatedLibraryCalls = 2;
+static constexpr unsigned MostRepeatedLibraryCalls = 2;
+static constexpr size_t MostMpiSites = 256;
 
-static void appendCall(std::vector<std::string> &Calls, StringRef Symbol) {
-  const long Most = isInLibraryNamespace(Symbol) ? MostRepeatedLibraryCalls
-                                                 : MostRepeatedCalls;
-  if (Calls.size() > LongestCallList || count(Calls, Symbol) >= Most)
-    return;
-  Calls.emplace_back(Calls.size() < LongestCallList ? Symbol : AnyFunction);
+void CallLists::List::append(StringRef Symbol) {
+  const unsigned Most = isInLibraryNamespace(Symbol) ? MostRepeatedLibraryCalls
+                                                     : MostRepeatedCalls;
+  if (Repeats[Symbol]++ < Most)
+    Symbols.emplace_back(Symbol);
 }
 
 static void appendSite(std::vector<MpiSite> &Sites, const MpiSite &Site) {
-  if (Site.Line > 0 && Sites.size() < LongestCallList &&
+  if (Site.Line > 0 && Sites.size() < MostMpiSites &&
       !is_contained(Sites, Site))
     Sites.push_back(Site);
 }
@@ -38,26 +37,26 @@ void CallLists::addCall(const CallBase &Call, bool IsCold, List &Calls) const {
     // Error messages are built with libraries, often through a logger.
     const bool IsMessage = IsCold && Facts->IsLibrary;
     if (Facts->countsCalls()) {
-      appendCall(Calls.Symbols, Facts->symbol());
+      Calls.append(Facts->symbol());
     } else if (Helper != Helpers.end() && !IsMessage) {
       for (const std::string &Symbol : Helper->second.Symbols)
         if (!IsCold || !isInLibraryNamespace(Symbol))
-          appendCall(Calls.Symbols, Symbol);
+          Calls.append(Symbol);
       for (const MpiSite &Site : Helper->second.MpiSites)
         appendSite(Calls.MpiSites, Site);
     }
   } else if (!Callee) {
     if (!Call.isInlineAsm())
-      appendCall(Calls.Symbols, AnyFunction);
+      Calls.append(AnyFunction);
   } else if (Chosen.kindOf(Call) == CallKind::Mpi) {
     const auto Name = parseMpiName(Callee->getName());
     if (Name)
-      appendCall(Calls.Symbols, Name->Operation);
+      Calls.append(Name->Operation);
     if (const DebugLoc &Place = Call.getDebugLoc(); Name && Place)
       appendSite(Calls.MpiSites, {Name->Operation, Place->getFilename().str(),
                                   Place.getLine()});
   } else if (Chosen.isOfAnotherFile(*Callee)) {
-    appendCall(Calls.Symbols, regionName(*Callee));
+    Calls.append(regionName(*Callee));
   }
 }
 
@@ -65,13 +64,13 @@ void CallLists::add(const FunctionFacts &Facts, CounterPlan &Plan) {
   const Shape &Flow = *Facts.Flow;
   DenseMap<const Loop *, List> Lists;
   if (!Facts.countsCalls() && !Plan.Counters.empty())
-    Lists[nullptr].Symbols.push_back(Facts.symbol());
+    Lists[nullptr].append(Facts.symbol());
   unsigned ParallelRegions = 0;
   for (CallBase *Call : callsIn(Flow.Body)) {
     const BasicBlock &Block = *Call->getParent();
     List &Calls = Lists[Flow.countedLoopOf(Block)];
     if (Chosen.kindOf(*Call) == CallKind::ParallelRegion)
-      appendCall(Calls.Symbols, parallelRegionName(++ParallelRegions));
+      Calls.append(parallelRegionName(++ParallelRegions));
     else if (Flow.Dominators.isReachableFromEntry(&Block))
       addCall(*Call, Flow.isCold(Block), Calls);
   }

@@ -3,6 +3,7 @@
 #include "Analysis/CounterPlan.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <string>
 #include <vector>
@@ -31,6 +32,9 @@ private:
   struct List {
     std::vector<std::string> Symbols;
     std::vector<MpiSite> MpiSites;
+    llvm::StringMap<unsigned> Repeats;
+
+    void append(llvm::StringRef Symbol);
   };
 
   void addCall(const llvm::CallBase &Call, bool IsCold, List &Calls) const;
