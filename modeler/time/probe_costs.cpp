@@ -148,8 +148,11 @@ void discount_first_touches(const Probe::Stretch& done, const std::vector<Probed
   const double saved = std::min(done.count(metric::touch_time), most_touching * done.seconds) *
                        (1 - untouched_bytes / at_this_rate);
   const double scale = std::clamp((done.seconds - saved) / read, 1 - saved / done.seconds, 1.0);
-  // The error of a binomial sample, for the part of the saving that the slices did not show.
-  const double error = std::sqrt((1 - scale) * kernel_tick_seconds / (scale * done.seconds));
+  // The error of a binomial sample, for the part of the saving that the slices did not show. With
+  // less than a tick that says nothing, and the scale may lie anywhere in its range.
+  const double error =
+      std::min(std::sqrt((1 - scale) * kernel_tick_seconds / (scale * done.seconds)),
+               -std::log(1 - most_touching) / normal_95);
   for (LoopReading& reading : readings) {
     reading.factor *= scale;
     reading.deviation = std::hypot(reading.deviation, error);

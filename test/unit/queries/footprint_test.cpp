@@ -291,6 +291,18 @@ TEST(Probes, ChargeTheFirstTouchesOfPagesOnlyUntilAllAreResident) {
   EXPECT_NEAR(predicted(0.03 * all, 0.03 * all), 8, 0.1);
 }
 
+TEST(Probes, ShorterThanTheKernelsTickDoubtTheirFirstTouchesOnlyByTheirShare) {
+  Experiment experiment = two_loops(small_runs);
+  Probe probe = probe_of(in_turns(600));
+  Probe::Stretch& whole = probe.paths["main"].whole;
+  const double all = 2e6 + 6 * cells(target);
+  whole.counts.insert(
+      {{"touched_bytes", all}, {"touch_time", 0.75 * whole.seconds}, {"peak_rss", 1.1 * all}});
+  experiment.probes.push_back(probe);
+  const Interval time = forecast(models_of(experiment), target).total;
+  EXPECT_LT(time.high / time.value, 11);
+}
+
 TEST(Probes, ThatEndWhileTheCachesAreColdLeaveRoomBelow) {
   const auto room_below = [](double blocks) {
     Experiment experiment = two_loops(small_runs);
