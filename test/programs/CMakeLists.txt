@@ -24,6 +24,8 @@ if(PM_BUILD_PASS)
   pm_add_program_test(package)
 endif()
 pm_add_program_test(laws)
+# It measures the network between two ranks, which other tests would keep off the cores.
+set_tests_properties(programs.laws PROPERTIES RUN_SERIAL TRUE)
 pm_add_program_test(plan)
 pm_add_program_test(launchers)
 pm_add_program_test(run)
