@@ -76,12 +76,12 @@ void CallLists::add(const FunctionFacts &Facts, CounterPlan &Plan) {
   }
   for (unsigned I = 0; I < Plan.Counters.size(); ++I)
     if (Plan.Counters[I].kind == pm_counter_body) {
-      List Calls = Lists.lookup(Plan.Notes[I].Within);
-      Plan.Notes[I].Calls = std::move(Calls.Symbols);
-      Plan.Notes[I].MpiSites = std::move(Calls.MpiSites);
+      const List &Calls = Lists[Plan.Notes[I].Within];
+      Plan.Notes[I].Calls = Calls.Symbols;
+      Plan.Notes[I].MpiSites = Calls.MpiSites;
     }
   if (!Facts.countsCalls())
-    Helpers[&Flow.Body] = Lists.lookup(nullptr);
+    Helpers[&Flow.Body] = std::move(Lists[nullptr]);
 }
 
 } // namespace pm

@@ -74,6 +74,13 @@ static SetVector<Instruction *> sumsIn(ArrayRef<StoreInst *> Stores) {
   return Sums;
 }
 
+/// A loop makes one trip more than it repeats.
+static const SCEV *tripsFrom(const SCEV *Repeats, Type *Count,
+                             ScalarEvolution &Evolution) {
+  return Evolution.getAddExpr(Evolution.getTruncateOrZeroExtend(Repeats, Count),
+                              Evolution.getOne(Count));
+}
+
 /// For a count that goes on in an outer loop, as in a triangular nest. The
 /// vectoriser would make it a reduction, which costs more than a short loop.
 static bool closeInnerCount(Instruction &Sum, const LoopInfo &Loops,
@@ -101,9 +108,7 @@ static bool closeInnerCount(Instruction &Sum, const LoopInfo &Loops,
           Repeats, [](const SCEV *Part) { return isa<SCEVMinMaxExpr>(Part); }))
     return false;
   Builder B(L->getLoopPredecessor()->getTerminator());
-  const SCEV *Trips = Evolution.getAddExpr(
-      Evolution.getTruncateOrZeroExtend(Repeats, Sum.getType()),
-      Evolution.getOne(Sum.getType()));
+  const SCEV *Trips = tripsFrom(Repeats, Sum.getType(), Evolution);
   Value *Gain =
       expandBefore(Evolution.getMulExpr(Trips, Evolution.getSCEV(Step)),
                    &*B.GetInsertPoint(), Evolution);
@@ -147,9 +152,7 @@ static bool closeGuardedCount(PHINode &Join, unsigned Skipped,
   const SCEV *Repeats =
       Evolution.getMinusSCEV(Trips, Evolution.getOne(Length->getType()));
   if (Gain != Evolution.getNoopOrZeroExtend(Trips, Count) &&
-      Gain !=
-          Evolution.getAddExpr(Evolution.getNoopOrZeroExtend(Repeats, Count),
-                               Evolution.getOne(Count)))
+      Gain != tripsFrom(Repeats, Count, Evolution))
     return false;
   Builder B(&*Join.getParent()->getFirstInsertionPt());
   Join.replaceAllUsesWith(B.CreateAdd(Before, B.CreateZExt(Length, Count)));

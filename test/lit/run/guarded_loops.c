@@ -5,10 +5,9 @@
 // CHECK-DAG: {{^}}main->rows rows.L2 entries=5/5 trips=12{{ }}
 // CHECK-DAG: {{^}}main->at_least_once at_least_once.L2 entries=4/4 trips=268{{ }}
 
-// Its length serves for both ways, so no count is joined after it.
+// Its length serves for both ways, so only the two loops' indices are joined, and no count.
 // RUN: %cc -O2 -fno-unroll-loops -S -emit-llvm %s -o - | FileCheck %s --check-prefix=CODE
 // CODE-LABEL: define {{.*}} @relax(
-// Only the two loops' indices are.
 // CODE-COUNT-2: phi i64 [
 // CODE-NOT: phi i64 [
 // CODE: {{^}}}
